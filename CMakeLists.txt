@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.22)
+project(morphkit VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Tools for facial blendshape rigs")
+
+option(MORPHKIT_BUILD_TESTS "Build the tests and the sample generator" ${PROJECT_IS_TOP_LEVEL})
+option(MORPHKIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Dependencies.cmake)
+
+function(morphkit_set_warnings target)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    # Designated initializers leave defaulted members out on purpose.
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                           $<$<BOOL:${MORPHKIT_WARNINGS_AS_ERRORS}>:-Werror>)
+    # Fused multiply-adds would make the output depend on the processor.
+    target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 raises these inside the standard library on correct code.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+  endif()
+endfunction()
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(MORPHKIT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

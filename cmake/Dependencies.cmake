@@ -1,0 +1,29 @@
+# MORPHKIT_PREFIX names a conda prefix, as scripts/setup makes it. Its libraries need its own newer C++
+# runtime, and once -L names the folder CMake drops the run path, so both flags are given.
+if(MORPHKIT_PREFIX)
+  list(PREPEND CMAKE_PREFIX_PATH "${MORPHKIT_PREFIX}")
+  add_link_options("-L${MORPHKIT_PREFIX}/lib" "LINKER:-rpath,${MORPHKIT_PREFIX}/lib")
+endif()
+
+find_package(assimp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_package(embree REQUIRED)
+find_package(fmt REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Brotli ships no CMake package, and Draco's differs between releases.
+function(morphkit_find_library target header library)
+  find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${library}_LIBRARY ${library} REQUIRED)
+  add_library(${target} UNKNOWN IMPORTED)
+  set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${${library}_LIBRARY}"
+                        INTERFACE_INCLUDE_DIRECTORIES "${${library}_INCLUDE_DIR}")
+endfunction()
+morphkit_find_library(morphkit_deps::brotli brotli/encode.h brotlienc)
+morphkit_find_library(morphkit_deps::draco draco/compression/decode.h draco)

@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(morphkit STATIC ${sources})
+add_library(morphkit::morphkit ALIAS morphkit)
+target_compile_features(morphkit PUBLIC cxx_std_20)
+target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
+target_link_libraries(morphkit PRIVATE
+  assimp::assimp Eigen3::Eigen embree fmt::fmt meshoptimizer::meshoptimizer morphkit_deps::brotli
+  morphkit_deps::draco nlohmann_json::nlohmann_json PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
+set_source_files_properties(src/core/version.cpp PROPERTIES
+  COMPILE_DEFINITIONS MORPHKIT_VERSION="${PROJECT_VERSION}")
+morphkit_set_warnings(morphkit)
+
+# The headers under src/, for the program and the tests. They are not installed.
+add_library(morphkit_internals INTERFACE)
+target_include_directories(morphkit_internals INTERFACE src)
+target_link_libraries(morphkit_internals INTERFACE morphkit fmt::fmt nlohmann_json::nlohmann_json)

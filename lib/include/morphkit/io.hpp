@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+#include "morphkit/error.hpp"
+
+namespace morphkit {
+
+/// Past one of these a file is refused before the memory is taken.
+struct Limits {
+    std::uint64_t file_bytes = 4'000'000'000;
+    std::uint64_t decoded_bytes = 8'000'000'000;
+    std::uint64_t vertices = 50'000'000; ///< In one mesh.
+    std::uint64_t targets = 10'000;      ///< In one mesh.
+    std::uint64_t nesting = 200;         ///< Of JSON values and FBX records.
+};
+
+struct ReadOptions {
+    /// Files that the input refers to must lie in its own folder or under this one.
+    std::filesystem::path root;
+    /// For formats that state no unit. Without it the unit is guessed from the size of a head.
+    std::optional<double> metres_per_unit;
+    /// For a shape folder: the neutral mesh, and globs that choose among the shapes by name.
+    std::filesystem::path neutral;
+    std::vector<std::string> include;
+    std::vector<std::string> exclude;
+    Limits limits;
+};
+
+/// Something that the user should know about a job that succeeded.
+struct Note {
+    enum class Kind { info, warning, loss };
+    Kind kind = Kind::info;
+    std::string code; ///< A stable id, such as "units/guessed".
+    std::string message;
+};
+
+struct Loaded {
+    Asset asset;
+    std::vector<Note> notes;
+    std::vector<std::filesystem::path> sources; ///< Every file that was read.
+};
+
+/// Reads glTF, GLB, VRM, FBX, a shape folder, or a format that Assimp knows. Throws `Error`.
+Loaded read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Writes .glb, .vrm or .gltf, by the extension. The file appears whole or not at all. Throws `Error`.
+void write_asset(const Asset& asset, const std::filesystem::path& path);
+
+} // namespace morphkit

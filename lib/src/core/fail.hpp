@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string_view>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "morphkit/error.hpp"
+
+namespace morphkit {
+
+template <typename... Args>
+[[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) {
+    throw Error(fmt::format(cause, std::forward<Args>(args)...));
+}
+
+inline void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what) {
+    if (count > limit) fail("{} {} are over the limit of {}", count, what, limit);
+}
+
+/// Runs `work`, and sees that any failure in it becomes an `Error` that starts with the file's name.
+template <typename Work>
+auto naming_file(const std::filesystem::path& path, Work&& work) {
+    try {
+        return work();
+    } catch (const std::bad_alloc&) {
+        fail("{}: out of memory", path.string());
+    } catch (const std::exception& error) {
+        if (std::string_view(error.what()).starts_with(path.string() + ": ")) throw Error(error.what());
+        fail("{}: {}", path.string(), error.what());
+    }
+}
+
+} // namespace morphkit

@@ -1,0 +1,92 @@
+#include "core/files.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <random>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace morphkit {
+namespace {
+
+[[noreturn]] void fail_to(std::string_view action, const fs::path& path,
+                          std::error_code cause = {errno, std::generic_category()}) {
+    fail("{}: cannot {} the file: {}", path.string(), action, lower_case(cause.message()));
+}
+
+struct CloseFile {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+} // namespace
+
+Bytes read_file(const fs::path& path, std::uint64_t limit_bytes) {
+    std::error_code error;
+    const std::uint64_t size = fs::file_size(path, error);
+    if (error) fail_to("read", path, error);
+    naming_file(path, [&] { check_limit(size, limit_bytes, "bytes"); });
+    const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.string().c_str(), "rb"));
+    if (!file) fail_to("read", path);
+    Bytes bytes(size);
+    if (size > 0 && std::fread(bytes.data(), 1, size, file.get()) != size) fail_to("read", path);
+    return bytes;
+}
+
+PendingFile::PendingFile(fs::path path) : path_(std::move(path)) {
+    std::error_code error;
+    if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error);
+    if (error) fail_to("write", path_, error);
+    // Renaming over a device or a pipe would replace it.
+    if (fs::exists(path_, error) && !fs::is_regular_file(path_, error))
+        fail("{}: cannot write the file: a folder or a device has that name", path_.string());
+    temporary_ = path_.parent_path() / fmt::format(".morphkit-{:08x}.partial", std::random_device()());
+    file_ = std::fopen(temporary_.string().c_str(), "wbx");
+    if (file_ == nullptr) fail_to("write", path_);
+}
+
+PendingFile::~PendingFile() {
+    if (file_ != nullptr) std::fclose(file_);
+    std::error_code ignored;
+    if (!temporary_.empty()) fs::remove(temporary_, ignored);
+}
+
+void PendingFile::append(ByteView bytes) {
+    if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size())
+        fail_to("write", path_);
+}
+
+void PendingFile::commit() {
+    if (std::fclose(std::exchange(file_, nullptr)) != 0) fail_to("write", path_);
+    std::error_code error;
+    fs::rename(temporary_, path_, error);
+    if (error) fail_to("write", path_, error);
+    temporary_.clear();
+}
+
+void write_file(const fs::path& path, ByteView bytes) {
+    PendingFile file(path);
+    file.append(bytes);
+    file.commit();
+}
+
+std::string extension_of(const fs::path& path) {
+    return lower_case(path.extension().string());
+}
+
+bool is_inside(const fs::path& path, const fs::path& folder) {
+    const auto resolved = [](const fs::path& given) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(given.empty() ? "." : given), ignored);
+    };
+    const fs::path relative = resolved(path).lexically_relative(resolved(folder));
+    return !relative.empty() && *relative.begin() != "..";
+}
+
+bool is_same_file(const fs::path& a, const fs::path& b) {
+    std::error_code ignored;
+    return fs::equivalent(a, b, ignored);
+}
+
+} // namespace morphkit

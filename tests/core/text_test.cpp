@@ -1,0 +1,31 @@
+#include <doctest/doctest.h>
+
+#include "core/text.hpp"
+#include "support/files.hpp"
+
+using namespace morphkit;
+
+TEST_CASE("globs match whole names in any letter case") {
+    CHECK(matches_glob("eyeBlinkLeft", "EYE*left"));
+    CHECK(matches_glob("eye_L", "eye_?*"));
+    CHECK_FALSE(matches_glob("eyeBlinkLeft", "eye*Right"));
+    CHECK_FALSE(matches_glob("eyeBlinkLeft", "eye"));
+}
+
+TEST_CASE("swapped neighbours count as one edit") {
+    CHECK(edit_distance("jawOpen", "jwaOpen") == 1);
+    CHECK(edit_distance("kitten", "sitting") == 3);
+}
+
+TEST_CASE("names from files cannot drive a terminal") {
+    CHECK(printable("a\x1b[2J\n\xc2\x9bé") == "a\\x1b[2J\\x0a\\x9bé");
+    CHECK(valid_utf8("caf\xe9") == "café");
+}
+
+TEST_CASE("sizes are read and written with their units") {
+    CHECK(parse_bytes("500KB") == 500'000);
+    CHECK(parse_bytes("1.5 MiB") == 1'572'864);
+    CHECK(test::contains(test::error_of([] { parse_bytes("big"); }), "not a size"));
+    CHECK(format_bytes(12'345) == "12.3 KB");
+    CHECK(format_bytes(999'999) == "1.00 MB");
+}

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+
+namespace morphkit::test {
+
+/// A curved 0.2 m square with normals and UVs on one root node. Each named shape moves the upper half
+/// in a way of its own, by up to about 10 mm.
+Asset grid_asset(const std::vector<std::string>& shape_names = {"jawOpen", "mouthClose"}, unsigned side = 6);
+
+/// Binds the first node's mesh to two joints, whose weights blend from left to right.
+void add_two_joint_skin(Asset& asset);
+
+} // namespace morphkit::test

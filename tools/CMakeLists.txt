@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS morphkit/*.cpp)
+add_executable(morphkit_cli ${sources})
+set_target_properties(morphkit_cli PROPERTIES OUTPUT_NAME morphkit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(morphkit_cli PRIVATE morphkit_internals CLI11::CLI11)
+morphkit_set_warnings(morphkit_cli)
