@@ -1,3 +1,73 @@
-int main() {
-    return 2;
+#include <CLI/CLI.hpp>
+
+#include "command.hpp"
+#include "morphkit/version.hpp"
+#include "terminal.hpp"
+
+namespace morphkit::cli {
+namespace {
+
+void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
+    const bool is_positional = !flag.name.starts_with('-');
+    const auto record = [&flag, &invocation, is_positional](const std::vector<std::string>& values) {
+        invocation.given[flag.name] = values;
+        if (is_positional && flag.is_path && invocation.first_input.empty())
+            invocation.first_input = values.front();
+        return true;
+    };
+    if (flag.kind == Flags::Kind::toggle) {
+        const auto record_toggle = [record](std::int64_t count) { record({count > 0 ? "true" : "false"}); };
+        app.add_flag_function(flag.name, record_toggle, flag.help)->group(flag.group);
+        return;
+    }
+    CLI::Option* option = app.add_option(flag.name, CLI::callback_t(record), flag.help);
+    option->required(flag.is_required && is_positional)->group(flag.group);
+    if (flag.kind == Flags::Kind::list) option->expected(1, -1)->allow_extra_args(is_positional);
+    option->option_text(flag.placeholder + (flag.kind == Flags::Kind::list ? "..." : ""));
+}
+
+int run(int argc, char** argv) {
+    CLI::App app("Validate, convert, audit and compress facial blendshape rigs.", "morphkit");
+    app.set_version_flag("--version", "morphkit " + std::string(version()));
+    app.require_subcommand(0, 1);
+    Invocation invocation;
+    std::string config;
+    for (const Command& command : commands()) {
+        CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
+        sub->group("Commands")->footer("Example:\n  " + std::string(command.example));
+        sub->callback([&] { invocation.command = &command; });
+        for (const Flags::Flag& flag : command.flags().all())
+            if (flag.kind != Flags::Kind::table) add_flag(*sub, flag, invocation);
+        sub->add_option("--config", config, "Use this file in place of the nearest morphkit.toml")
+            ->option_text("PATH")
+            ->group("General");
+    }
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        print_error(std::string(error.what()) + "; see: morphkit " +
+                    (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
+        return exit_failed;
+    }
+    if (invocation.command == nullptr) {
+        print_result(app.help());
+        return exit_failed;
+    }
+    invocation.config = config;
+    return invocation.command->run(invocation);
+}
+
+} // namespace
+} // namespace morphkit::cli
+
+int main(int argc, char** argv) {
+    try {
+        return morphkit::cli::run(argc, argv);
+    } catch (const std::exception& error) {
+        morphkit::cli::print_error(error.what());
+        return morphkit::cli::exit_failed;
+    }
 }

@@ -1,0 +1,33 @@
+#include "formats/gltf/extensions.hpp"
+
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "formats/gltf/draco_codec.hpp"
+#include "formats/gltf/meshopt_codec.hpp"
+
+namespace morphkit::gltf {
+
+bool is_storage_extension(std::string_view name) {
+    return name == ext_meshopt || name == khr_meshopt || name == khr_draco || name == khr_quantization;
+}
+
+bool is_known_extension(std::string_view name) {
+    static const std::vector<std::string> known{"KHR_materials_*",
+                                                "KHR_texture_*",
+                                                "EXT_texture_*",
+                                                "MSFT_texture_dds",
+                                                "KHR_lights_punctual",
+                                                "KHR_xmp_json_ld",
+                                                "KHR_node_visibility",
+                                                "KHR_animation_pointer",
+                                                ext_instancing,
+                                                "VRM",
+                                                "VRMC_*"};
+    return is_storage_extension(name) || matches_any_glob(name, known);
+}
+
+std::vector<std::string> used_extensions(const Asset& asset) {
+    return parse_kept(asset.kept).value("extensionsUsed", std::vector<std::string>());
+}
+
+} // namespace morphkit::gltf

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+
+namespace morphkit::gltf {
+
+inline constexpr const char* khr_quantization = "KHR_mesh_quantization";
+inline constexpr const char* ext_instancing = "EXT_mesh_gpu_instancing";
+
+/// An extension that only says how bytes are stored. Reading undoes it.
+bool is_storage_extension(std::string_view name);
+
+/// Whether we know what the extension refers to. An unknown one may hold any index.
+bool is_known_extension(std::string_view name);
+
+/// The extensions that the asset declares.
+std::vector<std::string> used_extensions(const Asset& asset);
+
+} // namespace morphkit::gltf

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/gltf/stream.hpp"
+
+namespace morphkit::gltf {
+
+inline constexpr const char* ext_meshopt = "EXT_meshopt_compression";
+inline constexpr const char* khr_meshopt = "KHR_meshopt_compression";
+
+/// The vertex codec picks a bit width for each byte of the row in each run of this many rows.
+inline constexpr std::size_t meshopt_group_rows = 16;
+
+enum class MeshoptMode { attributes, triangles, indices };
+
+std::string_view name_of(MeshoptMode mode);
+std::string_view name_of(Filter filter);
+MeshoptMode meshopt_mode(std::string_view name);
+
+/// Whether this build's meshoptimizer has the bitstream that only KHR_meshopt_compression allows.
+bool has_khr_meshopt();
+
+Bytes meshopt_encode(ByteView rows, std::size_t stride, MeshoptMode mode, bool use_khr_bitstream);
+
+/// Throws `Error` for a damaged stream, or a stride that the mode or the filter forbids.
+Bytes meshopt_decode(ByteView encoded, std::size_t count, std::size_t stride, MeshoptMode mode,
+                     std::string_view filter_name);
+
+void apply_filter(Filter filter, Bytes& rows, std::size_t stride);
+
+} // namespace morphkit::gltf

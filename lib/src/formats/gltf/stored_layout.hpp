@@ -1,0 +1,44 @@
+#pragma once
+
+#include <vector>
+
+#include "core/files.hpp"
+#include "morphkit/io.hpp"
+
+namespace morphkit {
+
+enum class DataKind {
+    json,
+    vertices,
+    indices,
+    skin,
+    shape_positions,
+    shape_normals,
+    shape_others,
+    clips,
+    images,
+    other
+};
+
+struct DataOwner {
+    DataKind kind = DataKind::other;
+    int mesh = none;
+    int target = none;
+};
+
+/// Bytes of a glTF file that hold one thing.
+struct StoredPiece {
+    DataOwner owner;
+    std::uint64_t bytes = 0;
+    /// What is stored. For part of a meshopt view this is the part encoded alone, and `bytes` is its
+    /// share of the view in proportion.
+    Bytes content;
+};
+
+/// The pieces' bytes add up to the size of the file and of all that it refers to.
+using StoredLayout = std::vector<StoredPiece>;
+
+/// `bytes` is the content of a file that `read_gltf` accepts.
+StoredLayout stored_layout(ByteView bytes, const fs::path& path = {}, const ReadOptions& options = {});
+
+} // namespace morphkit

@@ -1,0 +1,61 @@
+#include "formats/sniff.hpp"
+
+#include <array>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace morphkit {
+namespace {
+
+struct Unread {
+    std::string_view signature;
+    std::string_view extension_glob;
+    std::string_view message;
+};
+
+constexpr std::string_view usd_message =
+    "this is USD, which morphkit does not read; export FBX or glTF with blend shapes on";
+constexpr std::array<Unread, 6> unread{{
+    {"Ogawa", ".abc",
+     "this is Alembic, which holds baked frames and no blend shapes; export the rig as FBX or glTF"},
+    {"PXR-USDC", ".usd*", usd_message},
+    {"#usda", "", usd_message},
+    {"\x7FNSJb", ".bgeo*",
+     "this is Houdini geometry; export FBX with the ROP FBX Character Output node, or glTF"},
+    {"BLENDER", ".blend", "this is a Blender project; export glTF or FBX with shape keys on"},
+    {"PK\x03\x04", ".zip", "this is a ZIP archive; unpack it first"},
+}};
+
+} // namespace
+
+FileFormat sniff_format(ByteView bytes, const fs::path& path) {
+    std::string_view start = as_text(bytes).substr(0, 1024);
+    if (start.starts_with("glTF")) return FileFormat::gltf;
+    if (start.starts_with("Kaydara FBX Binary")) return FileFormat::fbx;
+    if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
+    const std::string text = lower_case(trimmed(start));
+    const std::string extension = extension_of(path.extension() == ".sc" ? path.stem() : path);
+
+    if (text.empty() && bytes.size() <= 1024) fail("the file is empty");
+    if (text.starts_with("version ") && text.find("\noid sha256:") != std::string::npos)
+        fail("this is a Git LFS pointer, not the model; run: git lfs pull");
+    if (text.starts_with("<!doctype html") ||
+        (text.starts_with("<") && text.find("<html") != std::string::npos))
+        fail("this is an HTML page, not a model; the download probably failed");
+    for (const Unread& format : unread)
+        if (!format.extension_glob.empty() && matches_glob(extension, format.extension_glob))
+            fail("{}", format.message);
+    for (const Unread& format : unread)
+        if (start.starts_with(format.signature) && extension != ".3mf") fail("{}", format.message);
+    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
+        fail("the text is UTF-16; save it as UTF-8");
+
+    if (text.starts_with("{")) return FileFormat::gltf;
+    if (extension == ".fbx" || text.starts_with("; fbx")) return FileFormat::fbx;
+    if (extension == ".glb" || extension == ".vrm" || extension == ".gltf")
+        fail("it starts with neither a GLB header nor JSON, so it is truncated or not glTF");
+    return FileFormat::other;
+}
+
+} // namespace morphkit

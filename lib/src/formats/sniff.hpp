@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/files.hpp"
+
+namespace morphkit {
+
+enum class FileFormat { gltf, fbx, other };
+
+/// Tells formats apart by content first and extension second. Throws `Error`, saying what the file is,
+/// for one that is known to be no rig or to be a format that morphkit does not read.
+FileFormat sniff_format(ByteView bytes, const fs::path& path);
+
+} // namespace morphkit

@@ -1,0 +1,15 @@
+#include "command.hpp"
+
+namespace morphkit::cli {
+
+// Each is defined in the file of its name.
+Command convert_command();
+
+std::span<const Command> commands() {
+    static const std::vector<Command> all{
+        convert_command(),
+    };
+    return all;
+}
+
+} // namespace morphkit::cli

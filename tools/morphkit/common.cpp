@@ -1,0 +1,46 @@
+#include "common.hpp"
+
+#include "core/fail.hpp"
+#include "results.hpp"
+#include "terminal.hpp"
+
+namespace morphkit::cli {
+
+void CommonSettings::declare(Flags& flags, std::vector<std::string> formats) {
+    flags.group("Reading");
+    flags.path("--root", read.root, "Allow the input to refer to files anywhere under this folder");
+    flags.choice<std::optional<double>>(
+        "--unit", read.metres_per_unit,
+        {{"m", 1.0}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}},
+        "The unit of an OBJ, PLY or shape folder (default: guessed)");
+    flags.path("--neutral", read.neutral, "A shape folder's neutral mesh (default: found by name)");
+    flags.list("--include", read.include, "GLOB", "Read only these shapes of a shape folder");
+    flags.list("--exclude", read.exclude, "GLOB", "Leave these shapes of a shape folder out");
+
+    flags.group("General");
+    formats.insert(formats.begin(), {"text", "json"});
+    flags.one_of(
+        "--format", formats, [this, formats](std::size_t i) { format = formats[i]; },
+        "The form of the result on stdout");
+    flags.count("-j,--jobs", jobs, "Threads to use (default: one for each core)");
+    flags.toggle("-q,--quiet", quiet, "Print only errors and findings");
+}
+
+Loaded load(const fs::path& path, const CommonSettings& settings) {
+    Loaded loaded = read_asset(path, settings.read);
+    for (const Note& note : loaded.notes)
+        if (!settings.quiet)
+            print_remark(
+                fmt::format("{}: {} {}: {}", path.string(), name_of(note.kind), note.code, note.message));
+    return loaded;
+}
+
+void refuse_to_overwrite(std::span<const fs::path> outputs, std::span<const fs::path> sources) {
+    for (const fs::path& output : outputs)
+        for (const fs::path& source : sources)
+            if (is_same_file(output, source))
+                fail("{}: the output would replace an input; choose another name, or give --in-place",
+                     output.string());
+}
+
+} // namespace morphkit::cli

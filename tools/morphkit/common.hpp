@@ -1,0 +1,25 @@
+#pragma once
+
+#include "command.hpp"
+#include "morphkit/io.hpp"
+
+namespace morphkit::cli {
+
+/// The flags that every command takes.
+struct CommonSettings {
+    std::string format = "text";
+    std::size_t jobs = 0;
+    bool quiet = false;
+    ReadOptions read;
+
+    /// `formats` are those that the command offers beside text and json.
+    void declare(Flags& flags, std::vector<std::string> formats = {});
+};
+
+/// Reads a rig and prints the reader's notes to stderr.
+Loaded load(const fs::path& path, const CommonSettings& settings);
+
+/// Throws `Error` if writing one of `outputs` would replace one of `sources`.
+void refuse_to_overwrite(std::span<const fs::path> outputs, std::span<const fs::path> sources);
+
+} // namespace morphkit::cli

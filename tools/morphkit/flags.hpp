@@ -1,0 +1,101 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "core/files.hpp"
+
+namespace morphkit::cli {
+
+/// A command's settings, declared once for the command line, the help and morphkit.toml.
+/// A name is "--max-error" or "-o,--output"; one with no dash, such as "INPUT", is a positional argument.
+class Flags {
+public:
+    enum class Kind { toggle, value, list, table };
+
+    struct Flag {
+        std::string name;
+        std::string help;
+        std::string placeholder;
+        Kind kind = Kind::value;
+        /// Called once for each value. Throws `Error` for a bad one.
+        std::function<void(const std::string&)> set;
+        std::function<void(const nlohmann::json&)> set_table;
+        std::string group;
+        bool is_path = false; ///< In a config file it is relative to that file.
+        bool is_required = false;
+    };
+
+    Flag& toggle(std::string name, bool& target, std::string help);
+    Flag& text(std::string name, std::string& target, std::string placeholder, std::string help);
+    Flag& path(std::string name, fs::path& target, std::string help);
+    Flag& paths(std::string name, std::vector<fs::path>& target, std::string help);
+    /// May be repeated, and takes values separated by commas.
+    Flag& list(std::string name, std::vector<std::string>& target, std::string placeholder, std::string help);
+    Flag& custom(std::string name, std::function<void(const std::string&)> set, std::string placeholder,
+                 std::string help);
+
+    /// A finite number that is not negative. `target` may be a `std::optional`.
+    template <typename Number>
+    Flag& number(std::string name, Number& target, std::string placeholder, std::string help) {
+        return custom(
+            std::move(name), [&target](const std::string& value) { target = parse_amount(value); },
+            std::move(placeholder), std::move(help));
+    }
+
+    /// A whole number that is not negative.
+    template <typename Number>
+    Flag& count(std::string name, Number& target, std::string help) {
+        return custom(
+            std::move(name), [&target](const std::string& value) { target = parse_count(value); }, "N",
+            std::move(help));
+    }
+
+    /// Such as "500KB".
+    template <typename Number>
+    Flag& size(std::string name, Number& target, std::string help) {
+        return custom(
+            std::move(name), [&target](const std::string& value) { target = parse_size(value); }, "SIZE",
+            std::move(help));
+    }
+
+    template <typename Value>
+    Flag& choice(std::string name, Value& target, const std::vector<std::pair<std::string, Value>>& choices,
+                 std::string help) {
+        std::vector<std::string> words;
+        words.reserve(choices.size());
+        for (const auto& entry : choices) words.push_back(entry.first);
+        return one_of(
+            std::move(name), words, [&target, choices](std::size_t i) { target = choices[i].second; },
+            std::move(help));
+    }
+
+    Flag& one_of(std::string name, const std::vector<std::string>& words,
+                 const std::function<void(std::size_t)>& choose, std::string help);
+
+    /// A table that only morphkit.toml can give, at its top level or inside the command's table.
+    void table(std::string key, std::function<void(const nlohmann::json&)> set);
+
+    /// The heading in the help for the flags that follow.
+    void group(std::string heading) { group_ = std::move(heading); }
+
+    const std::vector<Flag>& all() const { return flags_; }
+
+    static double parse_number(const std::string& text);
+    static double parse_amount(const std::string& text);
+    static std::uint32_t parse_count(const std::string& text);
+    static std::uint64_t parse_size(const std::string& text);
+
+private:
+    std::vector<Flag> flags_;
+    std::string group_ = "Options";
+};
+
+/// "max-error" for "--max-error", and "output" for "-o,--output". Empty for a positional argument.
+std::string config_key(const Flags::Flag& flag);
+
+} // namespace morphkit::cli
