@@ -2,9 +2,9 @@
 
 #include <cstring>
 
-#include "formats/gltf/extensions.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
 #include "formats/gltf/uri.hpp"
+#include "rig/extensions.hpp"
 
 namespace morphkit::gltf {
 namespace {

@@ -3,10 +3,9 @@
 #include <map>
 
 #include "formats/gltf/stream.hpp"
+#include "rig/extensions.hpp"
 
 namespace morphkit::gltf {
-
-inline constexpr const char* khr_draco = "KHR_draco_mesh_compression";
 
 struct DracoMesh {
     struct Values {

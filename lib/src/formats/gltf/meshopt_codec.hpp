@@ -3,11 +3,9 @@
 #include <string_view>
 
 #include "formats/gltf/stream.hpp"
+#include "rig/extensions.hpp"
 
 namespace morphkit::gltf {
-
-inline constexpr const char* ext_meshopt = "EXT_meshopt_compression";
-inline constexpr const char* khr_meshopt = "KHR_meshopt_compression";
 
 /// The vertex codec picks a bit width for each byte of the row in each run of this many rows.
 inline constexpr std::size_t meshopt_group_rows = 16;

@@ -1,11 +1,11 @@
 #include "formats/gltf/read_gltf.hpp"
 
 #include "formats/gltf/accessors.hpp"
-#include "formats/gltf/extensions.hpp"
 #include "formats/gltf/read_mesh.hpp"
 #include "formats/gltf/read_scene.hpp"
 #include "formats/gltf/uri.hpp"
 #include "formats/gltf/usage.hpp"
+#include "rig/extensions.hpp"
 
 namespace morphkit {
 namespace {

@@ -6,11 +6,11 @@
 #include "core/fail.hpp"
 #include "formats/gltf/buffer_builder.hpp"
 #include "formats/gltf/draco_codec.hpp"
-#include "formats/gltf/extensions.hpp"
 #include "formats/gltf/properties.hpp"
 #include "formats/gltf/uri.hpp"
 #include "morphkit/io.hpp"
 #include "morphkit/version.hpp"
+#include "rig/extensions.hpp"
 
 namespace morphkit {
 namespace {

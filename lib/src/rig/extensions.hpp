@@ -6,12 +6,16 @@
 
 #include "morphkit/asset.hpp"
 
-namespace morphkit::gltf {
+namespace morphkit {
 
+inline constexpr const char* ext_meshopt = "EXT_meshopt_compression";
+inline constexpr const char* khr_meshopt = "KHR_meshopt_compression";
+inline constexpr const char* khr_draco = "KHR_draco_mesh_compression";
 inline constexpr const char* khr_quantization = "KHR_mesh_quantization";
+inline constexpr const char* khr_animation_pointer = "KHR_animation_pointer";
 inline constexpr const char* ext_instancing = "EXT_mesh_gpu_instancing";
 
-/// An extension that only says how bytes are stored. Reading undoes it.
+/// A glTF extension that only says how bytes are stored. Reading undoes it.
 bool is_storage_extension(std::string_view name);
 
 /// Whether we know what the extension refers to. An unknown one may hold any index.
@@ -20,4 +24,4 @@ bool is_known_extension(std::string_view name);
 /// The extensions that the asset declares.
 std::vector<std::string> used_extensions(const Asset& asset);
 
-} // namespace morphkit::gltf
+} // namespace morphkit

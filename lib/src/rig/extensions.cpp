@@ -1,11 +1,9 @@
-#include "formats/gltf/extensions.hpp"
+#include "rig/extensions.hpp"
 
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "formats/gltf/draco_codec.hpp"
-#include "formats/gltf/meshopt_codec.hpp"
 
-namespace morphkit::gltf {
+namespace morphkit {
 
 bool is_storage_extension(std::string_view name) {
     return name == ext_meshopt || name == khr_meshopt || name == khr_draco || name == khr_quantization;
@@ -19,7 +17,7 @@ bool is_known_extension(std::string_view name) {
                                                 "KHR_lights_punctual",
                                                 "KHR_xmp_json_ld",
                                                 "KHR_node_visibility",
-                                                "KHR_animation_pointer",
+                                                khr_animation_pointer,
                                                 ext_instancing,
                                                 "VRM",
                                                 "VRMC_*"};
@@ -30,4 +28,4 @@ std::vector<std::string> used_extensions(const Asset& asset) {
     return parse_kept(asset.kept).value("extensionsUsed", std::vector<std::string>());
 }
 
-} // namespace morphkit::gltf
+} // namespace morphkit

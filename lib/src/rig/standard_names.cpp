@@ -1,0 +1,26 @@
+#include "rig/standard_names.hpp"
+
+namespace morphkit {
+
+std::vector<NameMatch> match_targets(const Mesh& mesh) {
+    std::vector<std::string> names;
+    names.reserve(mesh.targets.size());
+    for (const Target& target : mesh.targets)
+        names.push_back(target.in_between_of == none ? target.name : "");
+    return match_names(names);
+}
+
+std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig) {
+    std::vector<NameMatch> matches(rig.shapes.size());
+    std::vector<bool> is_matched(asset.meshes.size());
+    for (const FlatPart& part : rig.parts) {
+        if (is_matched[part.mesh]) continue;
+        is_matched[part.mesh] = true;
+        const std::vector<NameMatch> on_mesh = match_targets(asset.meshes[part.mesh]);
+        for (std::size_t t = 0; t < on_mesh.size(); ++t)
+            if (matches[part.shapes[t]].shape == nullptr) matches[part.shapes[t]] = on_mesh[t];
+    }
+    return matches;
+}
+
+} // namespace morphkit

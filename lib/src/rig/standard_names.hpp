@@ -1,0 +1,14 @@
+#pragma once
+
+#include "names/spelling.hpp"
+#include "rig/flat_rig.hpp"
+
+namespace morphkit {
+
+/// What the name of each of a mesh's targets means. An in-between means nothing of its own.
+std::vector<NameMatch> match_targets(const Mesh& mesh);
+
+/// The same for each of a flattened rig's shapes, judged on the meshes that carry it.
+std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig);
+
+} // namespace morphkit

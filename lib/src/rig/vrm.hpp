@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+
+namespace morphkit {
+
+struct VrmBind {
+    int mesh = none;   ///< `none` if the bind names no mesh that exists.
+    int target = none; ///< As written; it may be out of range.
+    float weight = 1;  ///< From 0 to 1 in both versions of VRM.
+};
+
+struct VrmExpression {
+    std::string name;
+    std::vector<VrmBind> binds;
+};
+
+/// VRM 0.x or 1.0.
+bool is_vrm(const Asset& asset);
+
+std::vector<VrmExpression> vrm_expressions(const Asset& asset);
+
+/// Points the binds on one mesh at `new_index[target]`, and removes those where that is `none`.
+void renumber_vrm_binds(Asset& asset, int mesh, std::span<const int> new_index);
+
+/// Gives a node, and its mesh, the first-person visibility of the one that it was split from.
+void copy_vrm_annotation(Asset& asset, int from_node, int to_node);
+
+} // namespace morphkit
