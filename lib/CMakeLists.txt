@@ -4,7 +4,7 @@ add_library(morphkit::morphkit ALIAS morphkit)
 target_compile_features(morphkit PUBLIC cxx_std_20)
 target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(morphkit PRIVATE
-  assimp::assimp Eigen3::Eigen embree fmt::fmt meshoptimizer::meshoptimizer morphkit_deps::brotli
+  assimp::assimp Eigen3::Eigen embree fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer morphkit_deps::brotli
   morphkit_deps::draco nlohmann_json::nlohmann_json PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS MORPHKIT_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 #include "common.hpp"
 
 #include "core/fail.hpp"
+#include "formats/units.hpp"
 #include "results.hpp"
 #include "terminal.hpp"
 
@@ -9,10 +10,10 @@ namespace morphkit::cli {
 void CommonSettings::declare(Flags& flags, std::vector<std::string> formats) {
     flags.group("Reading");
     flags.path("--root", read.root, "Allow the input to refer to files anywhere under this folder");
-    flags.choice<std::optional<double>>(
-        "--unit", read.metres_per_unit,
-        {{"m", 1.0}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}},
-        "The unit of an OBJ, PLY or shape folder (default: guessed)");
+    flags.paths("--texture-dir", read.texture_folders, "Look for missing textures under this folder");
+    flags.custom(
+        "--unit", [this](const std::string& unit) { read.metres_per_unit = parse_unit(unit); },
+        "m|dm|cm|mm|in|ft", "The unit of an input other than glTF (default: the file's own, or guessed)");
     flags.path("--neutral", read.neutral, "A shape folder's neutral mesh (default: found by name)");
     flags.list("--include", read.include, "GLOB", "Read only these shapes of a shape folder");
     flags.list("--exclude", read.exclude, "GLOB", "Leave these shapes of a shape folder out");

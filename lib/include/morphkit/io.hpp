@@ -23,7 +23,9 @@ struct Limits {
 struct ReadOptions {
     /// Files that the input refers to must lie in its own folder or under this one.
     std::filesystem::path root;
-    /// For formats that state no unit. Without it the unit is guessed from the size of a head.
+    /// Searched, with all below them, for textures that are not where the input says.
+    std::vector<std::filesystem::path> texture_folders;
+    /// Overrides the file's unit. Where there is neither, it is guessed from the size of a head or body.
     std::optional<double> metres_per_unit;
     /// For a shape folder: the neutral mesh, and globs that choose among the shapes by name.
     std::filesystem::path neutral;

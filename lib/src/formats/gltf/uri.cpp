@@ -1,10 +1,10 @@
 #include "formats/gltf/uri.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <charconv>
 
+#include "core/base64.hpp"
 #include "core/fail.hpp"
 
 namespace morphkit::gltf {
@@ -23,25 +23,6 @@ std::string percent_decoded(std::string_view text) {
     return decoded;
 }
 
-Bytes base64_decoded(std::string_view text) {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> value_of{};
-    value_of.fill(-1);
-    for (int i = 0; i < 64; ++i) value_of[static_cast<unsigned char>(alphabet[i])] = i;
-
-    Bytes bytes;
-    bytes.reserve(text.size() / 4 * 3 + 2);
-    std::uint32_t bits = 0, bit_count = 0;
-    for (const unsigned char letter : text) {
-        if (letter == '=' || std::isspace(letter) != 0) continue;
-        if (value_of[letter] < 0) fail("a data URI is not valid base64");
-        bits = bits << 6 | value_of[letter];
-        bit_count += 6;
-        if (bit_count >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (bit_count -= 8)));
-    }
-    return bytes;
-}
-
 } // namespace
 
 bool is_data_uri(std::string_view uri) {
@@ -51,7 +32,7 @@ bool is_data_uri(std::string_view uri) {
 Bytes decode_data_uri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos) fail("a data URI has no data");
-    if (uri.substr(0, comma).ends_with(";base64")) return base64_decoded(uri.substr(comma + 1));
+    if (uri.substr(0, comma).ends_with(";base64")) return decode_base64(uri.substr(comma + 1));
     const std::string text = percent_decoded(uri.substr(comma + 1));
     return {text.begin(), text.end()};
 }

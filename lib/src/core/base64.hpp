@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string_view>
+
+#include "core/files.hpp"
+
+namespace morphkit {
+
+/// Skips padding and white space. Throws `Error` for any other letter that base64 lacks.
+Bytes decode_base64(std::string_view text);
+
+} // namespace morphkit

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "formats/fbx/document.hpp"
+
+namespace morphkit::fbx {
+
+/// The way from a file's units and axes to metres with +Y up. Lengths are scaled wherever they occur, so no
+/// node carries the unit; only the roots take the turn of the axes.
+struct Space {
+    double scale = 1;         ///< For vertices, and for translations below a root.
+    double root_scale = 1;    ///< A scale that the roots had, which `scale` now holds in their place.
+    bool is_mirrored = false; ///< A left-handed file has x negated throughout.
+    Quat root_rotation;
+
+    Mat4 matrix() const;
+    Transform local(Transform transform, bool is_root) const;
+};
+
+Space space_of(const Document& document, const ReadOptions& options);
+
+} // namespace morphkit::fbx

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "formats/fbx/hierarchy.hpp"
+#include "formats/fbx/shapes.hpp"
+
+namespace morphkit::fbx {
+
+/// Adds a clip for each take that has curves. `sliders` has a list for each of the asset's meshes.
+void add_takes(const Document& document, const Hierarchy& hierarchy,
+               std::span<const std::vector<Slider>> sliders, Loaded& loaded);
+
+} // namespace morphkit::fbx

@@ -1,0 +1,179 @@
+#include "formats/points.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace morphkit {
+namespace {
+
+/// Reads the number after any blanks, and moves past it.
+bool take_number(std::string_view& text, double& number) {
+    while (!text.empty() && (static_cast<unsigned char>(text[0]) <= ' ' || text[0] == '+'))
+        text.remove_prefix(1);
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    text.remove_prefix(end - text.data());
+    return error == std::errc() &&
+           (text.empty() || static_cast<unsigned char>(text[0]) <= ' ' || text[0] == '#');
+}
+
+struct PlyType {
+    std::string_view name, sized_name;
+    std::size_t size;
+    char kind; ///< 'i', 'u' or 'f'.
+};
+
+constexpr std::array<PlyType, 8> ply_types{{{"char", "int8", 1, 'i'},
+                                            {"uchar", "uint8", 1, 'u'},
+                                            {"short", "int16", 2, 'i'},
+                                            {"ushort", "uint16", 2, 'u'},
+                                            {"int", "int32", 4, 'i'},
+                                            {"uint", "uint32", 4, 'u'},
+                                            {"float", "float32", 4, 'f'},
+                                            {"double", "float64", 8, 'f'}}};
+
+struct PlyProperty {
+    std::string_view name;
+    const PlyType* type = nullptr;
+    const PlyType* list_length = nullptr;
+};
+
+struct PlyElement {
+    std::string_view name;
+    double count = 0;
+    std::vector<PlyProperty> properties;
+};
+
+struct PlyFile {
+    std::string_view format;
+    std::vector<PlyElement> elements;
+    std::string_view body;
+};
+
+const PlyType* ply_type(std::string_view name) {
+    for (const PlyType& type : ply_types)
+        if (name == type.name || name == type.sized_name) return &type;
+    fail("the PLY header has the unknown type \"{}\"", printable(name));
+}
+
+PlyFile parse_ply_header(std::string_view text) {
+    if (!text.starts_with("ply")) fail("it does not start as a PLY file does");
+    PlyFile file;
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+        std::vector<std::string_view> words = split(trimmed(text.substr(0, end)), ' ');
+        std::erase(words, "");
+        words.resize(std::max<std::size_t>(words.size(), 5));
+        text.remove_prefix(end + 1);
+        if (words[0] == "format") file.format = words[1];
+        if (words[0] == "element") {
+            PlyElement& element = file.elements.emplace_back(PlyElement{words[1]});
+            if (!take_number(words[2], element.count) || !(element.count >= 0))
+                fail("the PLY header is damaged");
+        } else if (words[0] == "property" && !file.elements.empty()) {
+            file.elements.back().properties.push_back(
+                words[1] == "list" ? PlyProperty{words[4], ply_type(words[3]), ply_type(words[2])}
+                                   : PlyProperty{words[2], ply_type(words[1])});
+        } else if (words[0] == "end_header") {
+            file.body = text;
+            return file;
+        }
+    }
+    fail("the PLY file is cut short in its header");
+}
+
+double take_ply_value(PlyFile& file, const PlyType& type) {
+    double number = 0;
+    if (file.format == "ascii" ? !take_number(file.body, number) : file.body.size() < type.size)
+        fail("the PLY file is cut short or damaged: it holds less than its header says");
+    if (file.format == "ascii") return number;
+    const bool is_big_endian = file.format == "binary_big_endian";
+    std::uint64_t bits = 0;
+    for (std::size_t i = 0; i < type.size; ++i)
+        bits = bits << 8U | static_cast<std::uint8_t>(file.body[is_big_endian ? i : type.size - 1 - i]);
+    file.body.remove_prefix(type.size);
+    if (type.kind == 'f')
+        return type.size == 4 ? std::bit_cast<float>(static_cast<std::uint32_t>(bits))
+                              : std::bit_cast<double>(bits);
+    const bool is_negative = type.kind == 'i' && bits >> (8 * type.size - 1) != 0;
+    return static_cast<double>(bits) - (is_negative ? std::ldexp(1.0, static_cast<int>(8 * type.size)) : 0);
+}
+
+bool is_finite(Vec3 p) {
+    return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
+}
+
+} // namespace
+
+bool has_points_extension(const fs::path& path) {
+    return extension_of(path) == ".obj" || extension_of(path) == ".ply";
+}
+
+void for_each_obj_point(std::string_view text, const std::function<void(Vec3, std::string_view)>& visit) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+    for (std::size_t number = 1; !text.empty(); ++number) {
+        std::string_view line = text.substr(0, text.find(line_end));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        while (!line.empty() && (line[0] == ' ' || line[0] == '\t')) line.remove_prefix(1);
+        if (line.size() < 2 || line[0] != 'v' || (line[1] != ' ' && line[1] != '\t')) continue;
+        line.remove_prefix(2);
+        std::string_view rest = line;
+        Vec3 point;
+        bool is_read = true;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            double coordinate = 0;
+            is_read = is_read && take_number(rest, coordinate);
+            point[axis] = static_cast<float>(coordinate);
+        }
+        if (!is_read || !is_finite(point)) fail("the vertex on line {} is not three finite numbers", number);
+        visit(point, line.substr(0, line.size() - rest.size()));
+    }
+}
+
+std::vector<Vec3> parse_obj_points(std::string_view text) {
+    std::vector<Vec3> points;
+    for_each_obj_point(text, [&](Vec3 point, std::string_view) { points.push_back(point); });
+    return points;
+}
+
+std::vector<Vec3> parse_ply_points(ByteView bytes) {
+    PlyFile file = parse_ply_header(as_text(bytes));
+    std::vector<Vec3> points;
+    // Elements after the vertices are read too: that is how a file that is cut short shows.
+    for (const PlyElement& element : file.elements)
+        for (std::uint64_t row = 0; static_cast<double>(row) < element.count && !element.properties.empty();
+             ++row) {
+            Vec3 point;
+            for (const PlyProperty& property : element.properties) {
+                const double length =
+                    property.list_length != nullptr ? take_ply_value(file, *property.list_length) : 1;
+                const bool is_axis = property.name == "x" || property.name == "y" || property.name == "z";
+                for (std::uint64_t i = 0; static_cast<double>(i) < length; ++i) {
+                    const double value = take_ply_value(file, *property.type);
+                    if (is_axis) point[property.name[0] - 'x'] = static_cast<float>(value);
+                }
+            }
+            if (element.name != "vertex") continue;
+            if (!is_finite(point)) fail("vertex {} is not three finite numbers", row);
+            points.push_back(point);
+        }
+    return points;
+}
+
+std::vector<Vec3> read_points(const fs::path& path, const Limits& limits) {
+    return naming_file(path, [&] {
+        const Bytes bytes = read_file(path, limits.file_bytes);
+        if (as_text(bytes).starts_with("version https://git-lfs"))
+            fail("it is a Git LFS pointer, not a mesh; run: git lfs pull");
+        std::vector<Vec3> points =
+            extension_of(path) == ".ply" ? parse_ply_points(bytes) : parse_obj_points(as_text(bytes));
+        check_limit(points.size(), limits.vertices, "vertices");
+        return points;
+    });
+}
+
+} // namespace morphkit

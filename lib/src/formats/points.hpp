@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "core/files.hpp"
+#include "morphkit/io.hpp"
+
+// The positions of an OBJ or PLY file in file order and file units, and nothing else: all that a shape or a
+// frame of a point cache needs, at a fraction of a full import's cost. These throw `Error`.
+namespace morphkit {
+
+bool has_points_extension(const fs::path& path);
+
+std::vector<Vec3> read_points(const fs::path& path, const Limits& limits = {});
+std::vector<Vec3> parse_obj_points(std::string_view text);
+std::vector<Vec3> parse_ply_points(ByteView bytes);
+
+/// Calls `visit` for each `v` line with its position and the text of its three coordinates.
+void for_each_obj_point(std::string_view text, const std::function<void(Vec3, std::string_view)>& visit);
+
+} // namespace morphkit

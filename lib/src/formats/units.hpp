@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "geometry/bounds.hpp"
+#include "morphkit/io.hpp"
+
+namespace morphkit {
+
+/// Metres in one "m", "dm", "cm", "mm", "in" or "ft"; or the number itself. Throws `Error`.
+double parse_unit(std::string_view text);
+
+/// The unit of the options, or else the one that brings a head or a standing figure of these bounds nearest
+/// to life size. A guess adds a note.
+double choose_unit(const Bounds& bounds, const ReadOptions& options, std::vector<Note>& notes);
+
+} // namespace morphkit
