@@ -5,7 +5,7 @@ list(FILTER sources EXCLUDE REGEX "/node_modules/")
 add_executable(morphkit_tests ${sources})
 set_target_properties(morphkit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_include_directories(morphkit_tests PRIVATE .)
-target_link_libraries(morphkit_tests PRIVATE morphkit_internals doctest::doctest assimp::assimp ZLIB::ZLIB)
+target_link_libraries(morphkit_tests PRIVATE morphkit_internals morphkit_sample doctest::doctest assimp::assimp ZLIB::ZLIB)
 # The work is in the library; optimising the tests' own code would only slow the build.
 target_compile_options(morphkit_tests PRIVATE -O0)
 target_compile_definitions(morphkit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)

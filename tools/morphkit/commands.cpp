@@ -4,10 +4,12 @@ namespace morphkit::cli {
 
 // Each is defined in the file of its name.
 Command convert_command();
+Command preview_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
         convert_command(),
+        preview_command(),
     };
     return all;
 }

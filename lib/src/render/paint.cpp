@@ -1,0 +1,62 @@
+#include "render/paint.hpp"
+
+#include <algorithm>
+
+#include "core/json.hpp"
+
+namespace morphkit {
+namespace {
+
+/// Textures are not read, so a blended surface may be clear anywhere. This shows it and what it covers.
+constexpr float shell_opacity = 0.3F;
+/// Some exporters mark the skin itself as blended. No shell has this share of the area that shapes move.
+constexpr double skin_area_share = 0.3;
+
+Colour base_colour(const Material& material, bool may_be_shell) {
+    const Json properties = parse_kept(material.kept);
+    const Json& pbr = member(properties, "pbrMetallicRoughness");
+    const Json& factor = member(pbr, "baseColorFactor");
+    const auto channel = [&](std::size_t i) {
+        const bool is_given = factor.is_array() && i < factor.size() && factor[i].is_number();
+        return is_given ? std::clamp(factor[i].get<float>(), 0.F, 1.F) : 1.F;
+    };
+    Colour colour{{channel(0), channel(1), channel(2)}};
+    if (colour.rgb == Vec3{1, 1, 1} || !member(pbr, "baseColorTexture").is_null()) colour.rgb = clay;
+    if (may_be_shell && member(properties, "alphaMode") == "BLEND")
+        colour.opacity = std::min(channel(3), shell_opacity);
+    return colour;
+}
+
+std::vector<double> moving_area_shares(const FlatRig& rig, std::size_t material_count) {
+    std::vector<bool> moves(rig.positions.size(), rig.shapes.empty());
+    for (const FlatShape& shape : rig.shapes)
+        for (const std::uint32_t vertex : shape.deltas.vertices) moves[vertex] = true;
+    std::vector<double> shares(material_count);
+    double total = 0;
+    for (std::size_t t = 0; t < rig.triangle_materials.size(); ++t) {
+        const std::uint32_t* corners = &rig.triangles[3 * t];
+        if (!moves[corners[0]]) continue;
+        const Vec3 first = rig.positions[corners[0]];
+        const double area =
+            length(cross(rig.positions[corners[1]] - first, rig.positions[corners[2]] - first));
+        total += area;
+        if (rig.triangle_materials[t] != none) shares[rig.triangle_materials[t]] += area;
+    }
+    for (double& share : shares) share = total > 0 ? share / total : 0;
+    return shares;
+}
+
+} // namespace
+
+Paint material_paint(const Asset& asset, const FlatRig& rig) {
+    const std::vector<double> shares = moving_area_shares(rig, asset.materials.size());
+    std::vector<Colour> colours(asset.materials.size());
+    for (std::size_t m = 0; m < colours.size(); ++m)
+        colours[m] = base_colour(asset.materials[m], shares[m] < skin_area_share);
+    Paint paint;
+    for (const int material : rig.triangle_materials)
+        paint.triangles.push_back(material == none ? Colour{clay} : colours[material]);
+    return paint;
+}
+
+} // namespace morphkit

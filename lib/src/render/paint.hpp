@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "rig/flat_rig.hpp"
+
+namespace morphkit {
+
+/// Linear light, from 0 to 1.
+struct Colour {
+    Vec3 rgb;
+    float opacity = 1;
+};
+
+/// For surfaces whose colour is unknown or lies in a texture.
+inline constexpr Vec3 clay{0.62F, 0.52F, 0.45F};
+
+struct Paint {
+    std::vector<Colour> triangles; ///< One for each triangle of the rig.
+    std::vector<Vec3> vertices;    ///< Unless empty, replaces the triangles' colours but not their opacity.
+};
+
+/// Base colour factors. Blended shells, such as corneas and lash cards, are made see-through.
+Paint material_paint(const Asset& asset, const FlatRig& rig);
+
+} // namespace morphkit

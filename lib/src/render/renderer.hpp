@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "formats/images/png.hpp"
+#include "geometry/weld.hpp"
+#include "render/camera.hpp"
+#include "render/paint.hpp"
+
+namespace morphkit {
+
+/// Draws poses of one rig, from any number of threads. The rig must outlive it.
+class Renderer {
+public:
+    explicit Renderer(const FlatRig& rig);
+
+    /// An opaque square picture of the rig with its vertices at `positions`.
+    Bitmap draw(std::span<const Vec3> positions, const Paint& paint, const Camera& camera,
+                std::uint32_t side_px) const;
+
+private:
+    const FlatRig* rig_;
+    Welding welding_;
+};
+
+} // namespace morphkit

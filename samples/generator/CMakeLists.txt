@@ -1,0 +1,12 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main.cpp$")
+add_library(morphkit_sample STATIC ${sources})
+# Users of the library include "generator/head.hpp".
+target_include_directories(morphkit_sample INTERFACE ..)
+target_link_libraries(morphkit_sample PUBLIC morphkit_internals)
+morphkit_set_warnings(morphkit_sample)
+
+add_executable(make_sample main.cpp)
+set_target_properties(make_sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_link_libraries(make_sample PRIVATE morphkit_sample)
+morphkit_set_warnings(make_sample)

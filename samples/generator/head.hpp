@@ -1,0 +1,27 @@
+#pragma once
+
+#include "morphkit/asset.hpp"
+
+namespace morphkit::sample {
+
+/// Factors on the default head, which is life size. Proportions hold from about 0.85 to 1.2.
+struct HeadParameters {
+    double width = 1;
+    double height = 1;
+    double depth = 1;
+    double eye_distance = 1; ///< Besides what `width` does to it. The default is 63 mm.
+    double eye_size = 1;
+    double nose_length = 1; ///< How far it stands out from the face.
+    double mouth_width = 1;
+    double jaw_width = 1;
+    double resolution = 1; ///< Edges across the skin, from 0.6 up. Heads of one resolution share a topology.
+};
+
+/// A skinned head with the 52 ARKit shapes, in metres, +Y up and facing +Z. Its meshes are Head, Eyes,
+/// Lashes, Brows, Hair, UpperTeeth, LowerTeeth and Tongue; each has only the shapes that move it.
+Asset make_head(const HeadParameters& parameters = {});
+
+/// Gives a head from `make_head` the faults that samples/README.md lists.
+void add_faults(Asset& head);
+
+} // namespace morphkit::sample

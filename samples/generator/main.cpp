@@ -1,0 +1,52 @@
+// Usage: make_sample FOLDER [PARAMETER=VALUE...]
+#include <map>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "head.hpp"
+#include "morphkit/io.hpp"
+
+namespace morphkit::sample {
+namespace {
+
+void set_parameter(HeadParameters& parameters, const std::string& term) {
+    const std::map<std::string_view, double*> factors{{"width", &parameters.width},
+                                                      {"height", &parameters.height},
+                                                      {"depth", &parameters.depth},
+                                                      {"eye_distance", &parameters.eye_distance},
+                                                      {"eye_size", &parameters.eye_size},
+                                                      {"nose_length", &parameters.nose_length},
+                                                      {"mouth_width", &parameters.mouth_width},
+                                                      {"jaw_width", &parameters.jaw_width},
+                                                      {"resolution", &parameters.resolution}};
+    const std::vector<std::string_view> sides = split(term, '=');
+    if (sides.size() != 2 || !factors.contains(sides[0])) fail("\"{}\" sets no parameter of head.hpp", term);
+    const double value = std::strtod(std::string(sides[1]).c_str(), nullptr);
+    if (!(value >= 0.5 && value <= 16)) fail("\"{}\": a factor lies between 0.5 and 16", term);
+    *factors.at(sides[0]) = value;
+}
+
+void write_samples(const std::vector<std::string>& arguments) {
+    if (arguments.empty() || arguments[0].starts_with('-'))
+        fail("usage: make_sample FOLDER [PARAMETER=VALUE...]");
+    HeadParameters parameters;
+    for (std::size_t i = 1; i < arguments.size(); ++i) set_parameter(parameters, arguments[i]);
+    const std::filesystem::path folder = arguments[0];
+    Asset head = make_head(parameters);
+    write_asset(head, folder / "head.glb");
+    add_faults(head);
+    write_asset(head, folder / "faulty.glb");
+}
+
+} // namespace
+} // namespace morphkit::sample
+
+int main(int count, char** arguments) {
+    try {
+        morphkit::sample::write_samples({arguments + 1, arguments + count});
+        return 0;
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "{}\n", error.what());
+        return 2;
+    }
+}
