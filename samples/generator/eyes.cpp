@@ -82,9 +82,10 @@ Part make_lashes(const std::vector<Vertex>& left_rim) {
             return vertex;
         });
     };
-    const Loop roots = add_row(0, 1.2), bends = add_row(0.6, 0.2), tips = add_row(1.1, -0.6);
-    add_strip(left, roots, bends, Finish::lashes);
-    add_strip(left, bends, tips, Finish::lashes);
+    // A wedge, not a card, so that it shows from the front whether the eye is open or shut.
+    const Loop above = add_row(0.15, 1.1), tips = add_row(1.2, 0.3), below = add_row(-0.1, -0.3);
+    add_strip(left, above, tips, Finish::lashes);
+    add_strip(left, tips, below, Finish::lashes);
     Part lashes{.name = "Lashes"};
     add_pair(lashes, left);
     project_uvs(lashes);

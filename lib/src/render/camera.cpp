@@ -10,11 +10,11 @@ namespace morphkit {
 namespace {
 
 /// Below this share of a shape's peak, motion is the faint edge of a brush or noise.
-constexpr float clear_motion = 0.15F;
+constexpr float clear_motion = 0.3F;
 /// A shape this many times wider than the usual one, or as far from it, belongs to the body.
 constexpr float body_shape_ratio = 3;
 /// Room around the moving skin for the outline of the head and an open jaw.
-constexpr float margin = 1.3F;
+constexpr float margin = 1.42F;
 constexpr double three_quarter_deg = 35;
 
 struct Region {
@@ -51,14 +51,24 @@ void drop_body_regions(std::vector<Region>& regions) {
                   [&](const Region& region) { return length(region.bounds.centre() - middle) > reach; });
 }
 
-/// Closed parts such as eyeballs cancel out of the summed area, which leaves the way the skin faces.
-Vec3 facing_axis(const FlatRig& rig, const std::vector<bool>& moves) {
-    Vec3 sum;
+/// Each shape votes with the way that its patch of surface faces. Closed parts such as eyeballs cancel out.
+Vec3 facing_axis(const FlatRig& rig, const std::vector<Region>& regions) {
+    std::vector<Vec3> areas(rig.positions.size());
     for (std::size_t i = 0; i < rig.triangles.size(); i += 3) {
         const std::uint32_t* corners = &rig.triangles[i];
-        if (!moves[corners[0]] || !moves[corners[1]] || !moves[corners[2]]) continue;
         const Vec3 first = rig.positions[corners[0]];
-        sum += cross(rig.positions[corners[1]] - first, rig.positions[corners[2]] - first);
+        const Vec3 area = cross(rig.positions[corners[1]] - first, rig.positions[corners[2]] - first);
+        for (std::size_t corner = 0; corner < 3; ++corner) areas[corners[corner]] += area;
+    }
+    Vec3 sum;
+    for (const Region& region : regions) {
+        Vec3 facing;
+        float total = 0;
+        for (const std::uint32_t vertex : region.vertices) {
+            facing += areas[vertex];
+            total += length(areas[vertex]);
+        }
+        if (total > 0) sum += facing / total;
     }
     const float clearly = 0.8F * length(sum);
     if (std::abs(sum.x) > clearly) return {std::copysign(1.F, sum.x), 0, 0};
@@ -75,14 +85,12 @@ Framing frame_motion(const FlatRig& rig) {
     }
     drop_body_regions(regions);
     Bounds face;
-    std::vector<bool> moves(rig.positions.size());
     for (const Region& region : regions) {
         face.add(region.bounds.min);
         face.add(region.bounds.max);
-        for (const std::uint32_t vertex : region.vertices) moves[vertex] = true;
     }
     return {
-        .centre = face.centre(), .extent = margin * longest_side(face), .forward = facing_axis(rig, moves)};
+        .centre = face.centre(), .extent = margin * longest_side(face), .forward = facing_axis(rig, regions)};
 }
 
 Camera camera_for(const Framing& framing, View view) {
