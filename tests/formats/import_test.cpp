@@ -131,3 +131,42 @@ TEST_CASE("a material library outside the folder is read only under the root") {
     CHECK(contains(import_text(scratch, "in/a.obj", obj, {.root = scratch.path()}).asset.materials.at(0).kept,
                    "[1,0,0,1]"));
 }
+
+TEST_CASE("a DAE morph arrives in metres with +Y up, and parts closed lips") {
+    const auto geometry = [](const std::string& id, const std::string& numbers) {
+        return "<geometry id='" + id + "' name='" + id + "'><mesh><source id='" + id +
+               "-p'><float_array id='" + id + "-a' count='18'>" + numbers +
+               "</float_array><technique_common><accessor source='#" + id +
+               "-a' count='6' stride='3'><param name='X' type='float'/>"
+               "<param name='Y' type='float'/><param name='Z' "
+               "type='float'/></accessor></technique_common></source><vertices id='" +
+               id + "-v'><input semantic='POSITION' source='#" + id +
+               "-p'/></vertices><triangles count='2'><input semantic='VERTEX' source='#" + id +
+               "-v' offset='0'/><p>0 1 2 4 3 5</p></triangles></mesh></geometry>";
+    };
+    const std::string dae =
+        "<?xml version='1.0'?><COLLADA version='1.4.1'><asset><unit "
+        "meter='0.01'/><up_axis>Z_UP</up_axis></asset><library_geometries>" +
+        geometry("lips", "0 0 0 9 0 0 0 0 5 0 0 0 9 0 0 0 0 -5") +
+        geometry("jawOpen", "0 0 0 9 0 0 0 0 5 0 0 -2 9 0 -2 0 0 -5") +
+        "</library_geometries><library_controllers><controller id='m'><morph source='#lips' "
+        "method='NORMALIZED'><source id='t'>"
+        "<IDREF_array id='ta' count='1'>jawOpen</IDREF_array><technique_common><accessor source='#ta' "
+        "count='1' stride='1'>"
+        "<param name='IDREF' type='IDREF'/></accessor></technique_common></source><source "
+        "id='w'><float_array id='wa' count='1'>0</float_array>"
+        "<technique_common><accessor source='#wa' count='1' stride='1'><param name='MORPH_WEIGHT' "
+        "type='float'/></accessor></technique_common>"
+        "</source><targets><input semantic='MORPH_TARGET' source='#t'/><input semantic='MORPH_WEIGHT' "
+        "source='#w'/></targets></morph></controller>"
+        "</library_controllers><library_visual_scenes><visual_scene id='s'><node id='n' "
+        "name='Head'><instance_geometry url='#lips'/></node>"
+        "</visual_scene></library_visual_scenes><scene><instance_visual_scene url='#s'/></scene></COLLADA>";
+    const FlatRig rig = flatten(import_text(Scratch(), "a.dae", dae).asset);
+    REQUIRE(rig.shapes.size() == 1);
+    CHECK(rig.shapes[0].name == "jawOpen");
+    const std::vector<Vec3> open = morphed_positions(rig, std::vector{1.0F});
+    REQUIRE(open.size() == 6);
+    CHECK(is_near(open[1], {0.09F, 0, 0}));
+    CHECK(is_near(open[3], {0.09F, -0.02F, 0}));
+}

@@ -125,7 +125,6 @@ void check_contents(const aiScene& scene, const Limits& limits, std::vector<Note
     std::size_t loose = 0;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
         check_limit(mesh->mNumVertices / 6, limits.vertices, "vertices");
-        check_limit(mesh->mNumAnimMeshes, limits.targets, "shapes");
         loose += std::ranges::count_if(std::span(mesh->mFaces, mesh->mNumFaces),
                                        [](const aiFace& face) { return face.mNumIndices < 3; });
     }
@@ -137,7 +136,10 @@ void check_contents(const aiScene& scene, const Limits& limits, std::vector<Note
 Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& options) {
     const std::string extension = extension_of(path);
     std::vector<Vec3> points;
-    const std::string labelled = extension == ".obj" ? with_labels_for_positions(as_text(bytes), points) : "";
+    std::string edited;
+    imported::Morphs morphs;
+    if (extension == ".obj") edited = with_labels_for_positions(as_text(bytes), points);
+    if (extension == ".dae") morphs = imported::extract_morphs(edited.assign(as_text(bytes)));
     if (extension == ".ply") points = parse_ply_points(bytes);
     if (has_points_extension(path) && points.empty()) fail("the file holds no vertices");
     check_limit(points.size(), options.limits.vertices, "vertices");
@@ -146,7 +148,7 @@ Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& opti
     Assimp::Importer importer;
     if (!importer.IsExtensionSupported(extension)) fail("the format is not one that morphkit reads");
     importer.SetIOHandler(
-        new ConfinedFiles(path, labelled.empty() ? bytes : bytes_of(labelled), options, loaded));
+        new ConfinedFiles(path, edited.empty() ? bytes : bytes_of(edited), options, loaded));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     const aiScene* scene = importer.ReadFile(path.string(), 0);
     if (scene == nullptr || scene->mRootNode == nullptr)
@@ -156,20 +158,25 @@ Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& opti
     if (has_points_extension(path)) {
         const double unit = choose_unit(bounds_of(points), options, loaded.notes);
         for (Vec3& point : points) point = to_float(to_double(point) * unit);
-        add_surfaces(*scene, std::move(points), !labelled.empty(), path, loaded.asset);
+        add_surfaces(*scene, std::move(points), extension == ".obj", path, loaded.asset);
     } else if (extension == ".dae" || extension == ".zae") {
         // Assimp has put the file's unit into the root's scale.
         const aiMatrix4x4& root = scene->mRootNode->mTransformation;
         const double stated = length(Vec3d{root.a1, root.b1, root.c1});
-        imported::add_scene(*scene, options.metres_per_unit.value_or(stated), loaded);
+        imported::add_scene(*scene, morphs, options.metres_per_unit.value_or(stated), loaded);
         if (stated > 0) loaded.asset.nodes[0].transform.scale *= 1 / stated;
     } else {
         Loaded as_stored;
-        imported::add_scene(*scene, 1, as_stored);
-        imported::add_scene(*scene,
+        imported::add_scene(*scene, morphs, 1, as_stored);
+        imported::add_scene(*scene, morphs,
                             choose_unit(bounds_of(flatten(as_stored.asset).positions), options, loaded.notes),
                             loaded);
     }
+    if (!morphs.empty() &&
+        (edited.find("-weights(") != std::string::npos || edited.find("MORPH_WEIGHT") != std::string::npos))
+        loaded.notes.push_back(
+            {Note::Kind::loss, "import/shape-animation",
+             "the animation of a DAE file's shapes is left out; export FBX or glTF to keep it"});
     if (loaded.asset.meshes.empty()) fail("the file holds no faces");
     add_materials(keep_used(imported::materials_of(*scene), loaded.asset), path, options, loaded);
     return loaded;

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "formats/assimp/collada_morphs.hpp"
 #include "formats/materials/materials.hpp"
 #include "rig/polygons.hpp"
 
@@ -26,6 +27,6 @@ void append_polygons(const aiMesh& mesh, std::span<const std::uint32_t> point_of
 std::vector<SourceMaterial> materials_of(const aiScene& scene);
 
 /// A scene with nodes, and perhaps with shapes, skins and clips. Lengths are multiplied by `unit`.
-void add_scene(const aiScene& scene, double unit, Loaded& loaded);
+void add_scene(const aiScene& scene, const Morphs& morphs, double unit, Loaded& loaded);
 
 } // namespace morphkit::imported

@@ -39,22 +39,25 @@ struct Soup {
     std::vector<Influence> influences;
 };
 
-void append_shapes(const aiMesh& mesh, std::uint32_t first, double unit, Soup& soup) {
-    for (unsigned t = 0; t < mesh.mNumAnimMeshes; ++t) {
-        const aiAnimMesh& target = *mesh.mAnimMeshes[t];
-        if (t == soup.shapes.size()) {
-            soup.targets.push_back(
-                {text_of(target.mName), std::isfinite(target.mWeight) ? target.mWeight : 0});
-            soup.shapes.emplace_back();
-        }
-        if (!target.HasPositions() || target.mNumVertices != mesh.mNumVertices)
-            fail("the shape \"{}\" has {} vertices, but its mesh has {}", printable(text_of(target.mName)),
-                 target.mNumVertices, mesh.mNumVertices);
-        for (unsigned v = 0; v < mesh.mNumVertices; ++v) {
-            if (target.mVertices[v] == mesh.mVertices[v]) continue;
-            soup.shapes[t].vertices.push_back(first + v);
-            soup.shapes[t].positions.push_back(scaled(target.mVertices[v] - mesh.mVertices[v], unit));
-        }
+std::vector<Vec3> positions_of(const aiScene& scene, const aiNode& node, double unit) {
+    std::vector<Vec3> positions;
+    for (const unsigned part : std::span(node.mMeshes, node.mNumMeshes))
+        for (const aiVector3D& position :
+             std::span(scene.mMeshes[part]->mVertices, scene.mMeshes[part]->mNumVertices))
+            positions.push_back(scaled(position, unit));
+    return positions;
+}
+
+void take_deltas(const aiScene& scene, const Morph& morph, double unit, Soup& soup) {
+    soup.targets = morph.targets;
+    for (const std::string& id : morph.geometry_ids) {
+        const aiNode* node = scene.mRootNode->FindNode((std::string(target_node_prefix) + id).c_str());
+        std::vector<Vec3> deltas = node == nullptr ? std::vector<Vec3>() : positions_of(scene, *node, unit);
+        if (deltas.size() != soup.positions.size())
+            fail("the shape \"{}\" has {} corners, but its mesh has {}", printable(id), deltas.size(),
+                 soup.positions.size());
+        for (std::size_t v = 0; v < deltas.size() && !morph.holds_deltas; ++v) deltas[v] -= soup.positions[v];
+        soup.shapes.push_back(sparse_shape(deltas));
     }
 }
 
@@ -90,16 +93,16 @@ Welding weld(const Soup& soup) {
 }
 
 void add_mesh(const aiScene& scene, const aiNode& source, int node, double unit, const NodeIndex& nodes,
-              Asset& asset) {
+              const Morphs& morphs, Asset& asset) {
     const std::span<const unsigned> parts(source.mMeshes, source.mNumMeshes);
-    Soup soup;
+    if (parts.empty()) return;
+    Soup soup{positions_of(scene, source, unit)};
+    if (const auto morph = morphs.find(scene.mMeshes[parts[0]]->mName.C_Str()); morph != morphs.end())
+        take_deltas(scene, morph->second, unit, soup);
+    std::uint32_t first = 0;
     for (const unsigned part : parts) {
-        const aiMesh& mesh = *scene.mMeshes[part];
-        const auto first = static_cast<std::uint32_t>(soup.positions.size());
-        for (const aiVector3D& position : std::span(mesh.mVertices, mesh.mNumVertices))
-            soup.positions.push_back(scaled(position, unit));
-        append_shapes(mesh, first, unit, soup);
-        append_bones(mesh, first, unit, nodes, soup);
+        append_bones(*scene.mMeshes[part], first, unit, nodes, soup);
+        first += scene.mMeshes[part]->mNumVertices;
     }
     // Each point goes by the number of its first vertex, where the shapes and weights already have it.
     const Welding welding = weld(soup);
@@ -108,7 +111,7 @@ void add_mesh(const aiScene& scene, const aiNode& source, int node, double unit,
     for (const std::uint32_t point : welding.point_of) point_of.push_back(vertices_of[point][0]);
 
     PolygonMesh polygons{std::move(soup.positions)};
-    std::size_t first = 0;
+    first = 0;
     for (const unsigned part : parts) {
         append_polygons(*scene.mMeshes[part],
                         std::span(point_of).subspan(first, scene.mMeshes[part]->mNumVertices), polygons);
@@ -152,7 +155,7 @@ void add_channel(Clip& clip, int node, Property property, std::span<AiKey> keys,
         clip.channels.push_back(std::move(channel));
 }
 
-Clip clip_of(const aiAnimation& animation, double unit, const NodeIndex& nodes, const Asset& asset) {
+Clip clip_of(const aiAnimation& animation, double unit, const NodeIndex& nodes) {
     constexpr double assimp_default_rate = 25;
     const double rate = animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : assimp_default_rate;
     const auto vectors = [](double factor) {
@@ -176,28 +179,19 @@ Clip clip_of(const aiAnimation& animation, double unit, const NodeIndex& nodes, 
                 return std::vector{float(q.x), float(q.y), float(q.z), float(q.w)};
             });
     }
-    for (const aiMeshMorphAnim* track :
-         std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-        const auto node = nodes.find(text_of(track->mName));
-        if (node == nodes.end() || asset.nodes[node->second].mesh == none) continue;
-        add_channel(clip, node->second, Property::weights, std::span(track->mKeys, track->mNumKeys), rate,
-                    [&](const aiMeshMorphKey& key) {
-                        std::vector<float> weights(
-                            asset.meshes[asset.nodes[node->second].mesh].targets.size());
-                        for (unsigned i = 0; i < key.mNumValuesAndWeights; ++i)
-                            if (key.mValues[i] < weights.size())
-                                weights[key.mValues[i]] = static_cast<float>(key.mWeights[i]);
-                        return weights;
-                    });
-    }
     return clip;
 }
 
 } // namespace
 
-void add_scene(const aiScene& scene, double unit, Loaded& loaded) {
+void add_scene(const aiScene& scene, const Morphs& morphs, double unit, Loaded& loaded) {
     Asset& asset = loaded.asset;
-    const std::vector<const aiNode*> sources = nodes_of(scene);
+    const auto is_target_node = [](const aiNode* node) {
+        return node->mParent != nullptr && node->mNumChildren == 0 &&
+               text_of(node->mName).starts_with(target_node_prefix);
+    };
+    std::vector<const aiNode*> sources = nodes_of(scene);
+    std::erase_if(sources, is_target_node);
     NodeIndex nodes;
     int next_child = 1;
     for (const aiNode* source : sources) {
@@ -205,13 +199,14 @@ void add_scene(const aiScene& scene, double unit, Loaded& loaded) {
         Node& node =
             asset.nodes.emplace_back(Node{.name = text_of(source->mName),
                                           .transform = decompose(matrix_of(source->mTransformation, unit))});
-        for (unsigned child = 0; child < source->mNumChildren; ++child) node.children.push_back(next_child++);
+        for (const aiNode* child : std::span(source->mChildren, source->mNumChildren))
+            if (!is_target_node(child)) node.children.push_back(next_child++);
     }
     asset.scenes.push_back({.roots = {0}});
     for (std::size_t n = 0; n < sources.size(); ++n)
-        add_mesh(scene, *sources[n], static_cast<int>(n), unit, nodes, asset);
+        add_mesh(scene, *sources[n], static_cast<int>(n), unit, nodes, morphs, asset);
     for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        Clip clip = clip_of(*animation, unit, nodes, asset);
+        Clip clip = clip_of(*animation, unit, nodes);
         if (!clip.channels.empty()) asset.clips.push_back(std::move(clip));
     }
     if (scene.HasCameras() || scene.HasLights())

@@ -29,7 +29,9 @@ bool has_other_geometry(const Object& model) {
 }
 
 bool has_limits(const Object& model) {
-    return model.kind == "Model" &&
+    // On a node that stands still they only guide the animator.
+    const auto is_keyed = [](const Link& link) { return link.property.starts_with("Lcl "); };
+    return std::ranges::any_of(model.members, is_keyed) &&
            std::ranges::any_of(model["Properties70"].children, [](const Record& property) {
                const std::string name(property.text());
                return property.integer(first_property_value) != 0 &&
@@ -77,7 +79,9 @@ bool is_carried(const Link& target) {
     if (target.property.empty() || target.object->kind == "AnimationLayer") return true;
     if (target.object->kind == "Model" && target.property.starts_with("Lcl ")) return true;
     if (target.object->subtype == "BlendShapeChannel") return true;
-    return target.object->kind == "Geometry" && (*target.object)["Shape"].exists();
+    // Version 7100 drives shapes through the geometry's properties, and Blender repeats its curves there.
+    return target.object->kind == "Geometry" &&
+           ((*target.object)["Shape"].exists() || has_member(*target.object, "Deformer", "BlendShape"));
 }
 
 bool changes(const Document& document, const Object& curve_node) {

@@ -20,13 +20,14 @@ struct Slot {
     std::vector<std::string_view> properties;
 };
 
-const std::array<Slot, 7> slots{{
+const std::array<Slot, 8> slots{{
     {&SourceMaterial::colour_map,
      {"diffusecolor", "diffuse", "tex_color_map", "basecolor", "base_color_map"}},
     {&SourceMaterial::opacity_map,
      {"transparentcolor", "transparencyfactor", "opacity", "cutout_map", "opacity_map"}},
     {&SourceMaterial::normal_map, {"normalmap", "tex_normal_map", "normalcamera", "norm_map"}},
     {&SourceMaterial::emissive_map, {"emissivecolor", "tex_emissive_map", "emissioncolor", "emit_color_map"}},
+    {&SourceMaterial::specular_map, {"specularcolor", "specularfactor"}},
     {&SourceMaterial::occlusion_map, {"tex_ao_map", "ao_map"}},
     {&SourceMaterial::metallic_map, {"tex_metallic_map", "metalness", "metalness_map"}},
     {&SourceMaterial::roughness_map, {"tex_roughness_map", "specularroughness", "roughness_map"}},

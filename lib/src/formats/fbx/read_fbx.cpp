@@ -111,7 +111,7 @@ private:
             return {};
         }
         mesh.name = name;
-        sliders_.push_back(add_shapes(document_, geometry, mesh_from_file, point_count, mesh, notes));
+        sliders_.push_back(read_shapes(document_, geometry, mesh_from_file, point_count, mesh, notes));
         Read read{static_cast<int>(loaded_.asset.meshes.size()),
                   read_skin(document_, geometry, hierarchy_, point_count, mesh, notes)};
         loaded_.asset.meshes.push_back(std::move(mesh));

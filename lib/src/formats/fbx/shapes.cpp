@@ -10,6 +10,7 @@
 #include "formats/fbx/geometry.hpp"
 #include "geometry/transform.hpp"
 #include "rig/curves.hpp"
+#include "rig/edit_targets.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/polygons.hpp"
 
@@ -130,14 +131,7 @@ Shape read_shape(const Document& document, const Record& record, std::span<const
 
 Shape blend(const Stop& from, const Stop& to, double percent) {
     const auto share = static_cast<float>((percent - from.percent) / (to.percent - from.percent));
-    Shape sum;
-    for (const auto& [shape, weight] : {std::pair{&from.shape, 1 - share}, {&to.shape, share}})
-        for (std::size_t i = 0; i < shape->vertices.size(); ++i) {
-            sum.vertices.push_back(shape->vertices[i]);
-            sum.positions.push_back(shape->positions[i] * weight);
-            sum.normals.push_back(shape->normals[i] * weight);
-        }
-    return in_point_order(std::move(sum));
+    return add_shapes(add_shapes({}, from.shape, 1 - share), to.shape, share);
 }
 
 /// Returns the shape at 100%, and leaves the in-betweens in `stops`. If the file has none there, it is made
@@ -186,8 +180,8 @@ std::vector<Stop> read_stops(const Document& document, const BlendChannel& chann
 
 } // namespace
 
-std::vector<Slider> add_shapes(const Document& document, const Object& geometry, const Mat4& mesh_from_file,
-                               std::size_t point_count, Mesh& mesh, std::vector<Note>& notes) {
+std::vector<Slider> read_shapes(const Document& document, const Object& geometry, const Mat4& mesh_from_file,
+                                std::size_t point_count, Mesh& mesh, std::vector<Note>& notes) {
     const std::vector<BlendChannel> channels = find_channels(document, geometry);
     std::size_t shape_count = 0;
     for (const BlendChannel& channel : channels)

@@ -15,7 +15,7 @@ struct Slider {
 };
 
 /// Gives `mesh` the geometry's shapes. Slider i drives target i; the in-betweens come after them all.
-std::vector<Slider> add_shapes(const Document& document, const Object& geometry, const Mat4& mesh_from_file,
-                               std::size_t point_count, Mesh& mesh, std::vector<Note>& notes);
+std::vector<Slider> read_shapes(const Document& document, const Object& geometry, const Mat4& mesh_from_file,
+                                std::size_t point_count, Mesh& mesh, std::vector<Note>& notes);
 
 } // namespace morphkit::fbx

@@ -80,6 +80,12 @@ Json material_json(const SourceMaterial& source, ImageStore& images, Json& root)
     const auto set_plain = [&](const char* slot, const std::optional<SourceTexture>& texture) {
         return set_texture(material, slot, images.image_of(images.source_of(texture)), texture, root);
     };
+    Json specular;
+    if (set_texture(specular, "specularColorTexture", images.image_of(images.source_of(source.specular_map)),
+                    source.specular_map, root)) {
+        material["extensions"]["KHR_materials_specular"] = specular;
+        index_in(root["extensionsUsed"], "KHR_materials_specular");
+    }
     set_plain("normalTexture", source.normal_map);
     set_plain("occlusionTexture", source.occlusion_map);
     if (set_plain("emissiveTexture", source.emissive_map))
@@ -99,7 +105,7 @@ void supply_uv_sets(Asset& asset, std::span<const SourceMaterial> materials) {
             const SourceMaterial& m = materials[primitive.material];
             int last_set = 0;
             for (const auto* map : {&m.colour_map, &m.opacity_map, &m.normal_map, &m.emissive_map,
-                                    &m.occlusion_map, &m.metallic_map, &m.roughness_map})
+                                    &m.occlusion_map, &m.metallic_map, &m.roughness_map, &m.specular_map})
                 if (*map) last_set = std::max(last_set, (*map)->uv_set);
             VertexSet& set = mesh.vertex_sets[primitive.vertex_set];
             for (int uv_set = 0; uv_set <= last_set; ++uv_set) {

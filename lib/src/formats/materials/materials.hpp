@@ -31,7 +31,7 @@ struct SourceMaterial {
     Vec3d emissive;
     /// A texture that is found replaces the plain value.
     std::optional<SourceTexture> colour_map, opacity_map, normal_map, emissive_map, occlusion_map,
-        metallic_map, roughness_map;
+        metallic_map, roughness_map, specular_map;
 };
 
 /// The roughness whose highlight is as wide as that of a Blinn-Phong exponent.
