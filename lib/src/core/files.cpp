@@ -5,6 +5,9 @@
 #include <memory>
 #include <random>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "core/fail.hpp"
 #include "core/text.hpp"
 
@@ -19,6 +22,19 @@ namespace {
 struct CloseFile {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
+
+/// A file in `folder` that has no name yet, so that not even a kill leaves it behind. Null where the system
+/// or the file system has no such thing.
+std::FILE* open_nameless([[maybe_unused]] const fs::path& folder) {
+#ifdef O_TMPFILE
+    if (access("/proc/self/fd", X_OK) != 0) return nullptr;
+    const int descriptor =
+        open(folder.empty() ? "." : folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    return descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
+#else
+    return nullptr;
+#endif
+}
 
 } // namespace
 
@@ -42,7 +58,9 @@ PendingFile::PendingFile(fs::path path) : path_(std::move(path)) {
     if (fs::exists(path_, error) && !fs::is_regular_file(path_, error))
         fail("{}: cannot write the file: a folder or a device has that name", path_.string());
     temporary_ = path_.parent_path() / fmt::format(".morphkit-{:08x}.partial", std::random_device()());
-    file_ = std::fopen(temporary_.string().c_str(), "wbx");
+    file_ = open_nameless(path_.parent_path());
+    is_nameless_ = file_ != nullptr;
+    if (!is_nameless_) file_ = std::fopen(temporary_.string().c_str(), "wbx");
     if (file_ == nullptr) fail_to("write", path_);
 }
 
@@ -58,6 +76,12 @@ void PendingFile::append(ByteView bytes) {
 }
 
 void PendingFile::commit() {
+    if (is_nameless_) {
+        const std::string handle = fmt::format("/proc/self/fd/{}", fileno(file_));
+        if (std::fflush(file_) != 0 ||
+            linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+            fail_to("write", path_);
+    }
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail_to("write", path_);
     std::error_code error;
     fs::rename(temporary_, path_, error);

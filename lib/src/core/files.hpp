@@ -44,6 +44,7 @@ private:
     fs::path path_;
     fs::path temporary_;
     std::FILE* file_ = nullptr;
+    bool is_nameless_ = false;
 };
 
 /// Makes missing folders. The file appears whole or not at all.
