@@ -56,9 +56,16 @@ fs::path program_path() {
 }
 
 Run run_morphkit(const std::vector<std::string>& arguments) {
-    const Scratch scratch;
     std::string line = shell_word(program_path());
     for (const std::string& argument : arguments) line += " " + shell_word(argument);
+    return run_shell(line);
+}
+
+Run run_shell(const std::string& script, const fs::path& folder) {
+    const Scratch scratch;
+    std::string line = "(cd " + shell_word(folder) +
+                       " && export PATH=" + shell_word(program_path().parent_path()) + ":\"$PATH\" && {\n" +
+                       script + "\n})";
     line += " >" + shell_word(scratch / "out") + " 2>" + shell_word(scratch / "err");
     const int status = std::system(line.c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(scratch / "out"),

@@ -45,6 +45,9 @@ fs::path program_path();
 /// Runs the built program to its end.
 Run run_morphkit(const std::vector<std::string>& arguments);
 
+/// Runs a POSIX shell script in `folder`, with the built program on the PATH.
+Run run_shell(const std::string& script, const fs::path& folder = ".");
+
 /// The message of the `Error` that `work` throws, or an empty text.
 std::string error_of(const std::function<void()>& work);
 

@@ -27,12 +27,15 @@ void CommonSettings::declare(Flags& flags, std::vector<std::string> formats) {
     flags.toggle("-q,--quiet", quiet, "Print only errors and findings");
 }
 
+void print_note(const fs::path& path, const Note& note, const CommonSettings& settings) {
+    if (!settings.quiet)
+        print_remark(
+            fmt::format("{}: {} {}: {}", path.string(), name_of(note.kind), note.code, note.message));
+}
+
 Loaded load(const fs::path& path, const CommonSettings& settings) {
     Loaded loaded = read_asset(path, settings.read);
-    for (const Note& note : loaded.notes)
-        if (!settings.quiet)
-            print_remark(
-                fmt::format("{}: {} {}: {}", path.string(), name_of(note.kind), note.code, note.message));
+    for (const Note& note : loaded.notes) print_note(path, note, settings);
     return loaded;
 }
 

@@ -16,6 +16,9 @@ struct CommonSettings {
     void declare(Flags& flags, std::vector<std::string> formats = {});
 };
 
+/// To stderr, unless the settings ask for quiet.
+void print_note(const fs::path& path, const Note& note, const CommonSettings& settings);
+
 /// Reads a rig and prints the reader's notes to stderr.
 Loaded load(const fs::path& path, const CommonSettings& settings);
 

@@ -1,47 +1,67 @@
+#include "pipeline/convert.hpp"
+
+#include "batch.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/write_gltf.hpp"
-#include "results.hpp"
 
 namespace morphkit::cli {
 namespace {
 
 struct ConvertSettings {
-    fs::path input;
-    fs::path output;
-    bool in_place = false;
+    ConvertOptions options;
+    bool strict = false;
+    BatchSettings batch;
     CommonSettings common;
 
     void declare(Flags& flags) {
-        flags.path("INPUT", input, "A rig file or a shape folder");
-        flags.path("-o,--output", output, "The .glb, .gltf or .vrm file to write").is_required = true;
-        flags.toggle("--in-place", in_place, "Allow the output to replace the input");
+        flags.choice<MorphNormals>(
+            "--morph-normals", options.morph_normals,
+            {{"keep", MorphNormals::keep},
+             {"recompute", MorphNormals::recompute},
+             {"none", MorphNormals::remove}},
+            "The shapes' normal deltas (default: keep, and make those that an import lacks)");
+        flags.choice<bool>("--in-betweens", options.drop_in_betweens, {{"keep", false}, {"drop", true}},
+                           "Keep in-betweens as extra targets (default), or drop them and report the error");
+        flags.choice<bool>("--rename", options.rename_to_arkit, {{"none", false}, {"arkit", true}},
+                           "Give the shapes Apple's names, and sum their halves");
+        flags.toggle("--strict", strict, "Exit 1 if anything could not be carried over");
+        batch.declare(flags);
         common.declare(flags);
     }
 };
 
+FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettings& settings) {
+    for (const Note& note : apply_conversion(loaded.asset, settings.options)) {
+        print_note(item.input, note, settings.common);
+        loaded.notes.push_back(note);
+    }
+    const Bytes glb = encode_glb(loaded.asset);
+    loaded.asset = {};
+    save_glb(glb, item.output);
+
+    FileResult result{.text = printable(fmt::format("{} -> {}: {}", item.input.string(), item.output.string(),
+                                                    format_bytes(glb.size()))) +
+                              "\n",
+                      .json = {{"output_bytes", glb.size()}, {"notes", notes_json(loaded.notes)}}};
+    for (const Note& note : loaded.notes) {
+        if (!settings.strict || note.kind != Note::Kind::loss) continue;
+        result.exit_code = exit_findings;
+        result.text += printable(fmt::format("  lost ({}): {}", note.code, note.message)) + "\n";
+    }
+    return result;
+}
+
 int run(const Invocation& invocation) {
-    const auto settings = settings_of<ConvertSettings>(invocation);
-    return run_once(settings.input, settings.common, [&] {
-        const std::vector<fs::path> outputs = gltf_output_files(settings.output);
-        const Loaded loaded = load(settings.input, settings.common);
-        if (!settings.in_place) refuse_to_overwrite(outputs, loaded.sources);
-        const Bytes glb = encode_glb(loaded.asset);
-        save_glb(glb, settings.output);
-        return FileResult{.text = printable(fmt::format("{} -> {}: {}", settings.input.string(),
-                                                        settings.output.string(), format_bytes(glb.size()))) +
-                                  "\n",
-                          .json = {{"output", settings.output.string()},
-                                   {"output_bytes", glb.size()},
-                                   {"notes", notes_json(loaded.notes)}}};
-    });
+    return run_batch(invocation, convert_one);
 }
 
 } // namespace
 
 Command convert_command() {
     return {"convert", "Convert FBX, shape folders and other formats to glTF",
-            "morphkit convert hero.fbx -o hero.glb", flags_of<ConvertSettings>, run};
+            "morphkit convert hero.fbx -o hero.glb\n  morphkit convert deliveries/ -o out/",
+            flags_of<ConvertSettings>, run};
 }
 
 } // namespace morphkit::cli

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "morphkit/io.hpp"
+
+namespace morphkit {
+
+enum class MorphNormals { keep, recompute, remove };
+
+struct ConvertOptions {
+    MorphNormals morph_normals = MorphNormals::keep;
+    bool drop_in_betweens = false;
+    bool rename_to_arkit = false;
+};
+
+/// The changes that a conversion may make to a rig between reading and writing it. Returns what it did.
+std::vector<Note> apply_conversion(Asset& asset, const ConvertOptions& options);
+
+} // namespace morphkit
