@@ -41,37 +41,34 @@ public:
 
     /// A finite number that is not negative. `target` may be a `std::optional`.
     template <typename Number>
-    Flag& number(std::string name, Number& target, std::string placeholder, std::string help) {
+    Flag& number(const std::string& name, Number& target, const std::string& placeholder,
+                 const std::string& help) {
         return custom(
-            std::move(name), [&target](const std::string& value) { target = parse_amount(value); },
-            std::move(placeholder), std::move(help));
+            name, [&target](const std::string& value) { target = parse_amount(value); }, placeholder, help);
     }
 
     /// A whole number that is not negative.
     template <typename Number>
-    Flag& count(std::string name, Number& target, std::string help) {
+    Flag& count(const std::string& name, Number& target, const std::string& help) {
         return custom(
-            std::move(name), [&target](const std::string& value) { target = parse_count(value); }, "N",
-            std::move(help));
+            name, [&target](const std::string& value) { target = parse_count(value); }, "N", help);
     }
 
     /// Such as "500KB".
     template <typename Number>
-    Flag& size(std::string name, Number& target, std::string help) {
+    Flag& size(const std::string& name, Number& target, const std::string& help) {
         return custom(
-            std::move(name), [&target](const std::string& value) { target = parse_size(value); }, "SIZE",
-            std::move(help));
+            name, [&target](const std::string& value) { target = parse_size(value); }, "SIZE", help);
     }
 
     template <typename Value>
-    Flag& choice(std::string name, Value& target, const std::vector<std::pair<std::string, Value>>& choices,
-                 std::string help) {
+    Flag& choice(const std::string& name, Value& target,
+                 const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
         std::vector<std::string> words;
         words.reserve(choices.size());
         for (const auto& entry : choices) words.push_back(entry.first);
         return one_of(
-            std::move(name), words, [&target, choices](std::size_t i) { target = choices[i].second; },
-            std::move(help));
+            name, words, [&target, choices](std::size_t i) { target = choices[i].second; }, help);
     }
 
     Flag& one_of(std::string name, const std::vector<std::string>& words,

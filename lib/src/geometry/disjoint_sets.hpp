@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <vector>
+
+namespace morphkit {
+
+/// Union-find. A set is known by its least member.
+class DisjointSets {
+public:
+    explicit DisjointSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+    std::uint32_t find(std::uint32_t item) {
+        while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+        return item;
+    }
+
+    /// False if the two were in one set already.
+    bool join(std::uint32_t a, std::uint32_t b) {
+        a = find(a);
+        b = find(b);
+        parents_[std::max(a, b)] = std::min(a, b);
+        return a != b;
+    }
+
+private:
+    std::vector<std::uint32_t> parents_;
+};
+
+} // namespace morphkit
