@@ -146,6 +146,17 @@ TEST_CASE("each way of inheriting scale is exact, with a helper node only for un
     CHECK(is_near(corner("2,2,2", "2", 2), {1, 1, 0}));
 }
 
+TEST_CASE("an uneven scale that a joint has undone needs no helper further down") {
+    FbxText file;
+    int parent = file.model("Hip", property("Lcl Scaling", "2,3,1"));
+    for (const char* name : {"Knee", "Foot"}) parent = file.model(name, property("InheritType", "2"), parent);
+    file.square(parent);
+    const Asset asset = file.read().asset;
+    CHECK(asset.nodes.size() == 4);
+    CHECK(is_near(drawn_points(asset, "Foot")[2], {1, 1, 0}));
+    CHECK(contains(asset.materials.at(0).kept, R"("metallicFactor":0)"));
+}
+
 TEST_CASE("instances share a mesh unless their geometric transforms differ") {
     FbxText file;
     const int geometry = file.square(file.model("A"));

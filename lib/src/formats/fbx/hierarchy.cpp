@@ -16,6 +16,8 @@ constexpr std::array<std::array<std::size_t, 3>, 7> rotation_orders{
     {{0, 1, 2}, {0, 2, 1}, {1, 2, 0}, {1, 0, 2}, {2, 0, 1}, {2, 1, 0}, {0, 1, 2}}};
 /// A shear of this share moves a point a metre away by 0.01 mm.
 constexpr double least_uneven_share = 1e-5;
+/// Each node of such a chain looks at all above it. Real tails and ropes have a few hundred.
+constexpr std::size_t longest_compensating_chain = 2000;
 
 Vec3d times(Vec3d a, Vec3d b) {
     return {a.x * b.x, a.y * b.y, a.z * b.z};
@@ -88,23 +90,29 @@ bool is_scaled_unevenly_by_a_take(const Document& document, const Model& model) 
     return false;
 }
 
-/// The scale that a model ends up with along its own axes, before any shear from above.
-Vec3d own_scale(const Hierarchy& hierarchy, int model, const std::function<Motion(int)>& motion_of) {
-    Vec3d scale = motion_of(model).scale;
+/// The models whose scales multiply into the one that a model ends up with along its own axes.
+std::vector<int> scale_sources(const Hierarchy& hierarchy, int model) {
+    std::vector<int> sources{model};
     for (const Model* at = &hierarchy.models[model];
          at->inheritance != Inheritance::normal && at->parent != none; at = &hierarchy.models[at->parent])
-        if (at->inheritance == Inheritance::per_axis)
-            return times(scale, own_scale(hierarchy, at->parent, motion_of));
+        if (at->inheritance == Inheritance::per_axis) sources.push_back(at->parent);
+    return sources;
+}
+
+Vec3d own_scale(const Hierarchy& hierarchy, int model, const std::function<Motion(int)>& motion_of) {
+    Vec3d scale{1, 1, 1};
+    for (const int source : scale_sources(hierarchy, model)) scale = times(scale, motion_of(source).scale);
     return scale;
 }
 
 void add_helper_nodes(const Document& document, Hierarchy& hierarchy, Asset& asset) {
     std::vector<std::optional<bool>> is_ever_uneven(hierarchy.models.size());
     for (std::size_t m = 0; m < hierarchy.models.size(); ++m) {
-        const std::vector<int> involved = models_that_place(hierarchy, static_cast<int>(m));
-        check_limit(involved.size(), document.budget().limits().nesting,
+        const Model& child = hierarchy.models[m];
+        if (child.inheritance == Inheritance::normal || child.parent == none) continue;
+        check_limit(models_that_place(hierarchy, static_cast<int>(m)).size(), longest_compensating_chain,
                     "nested nodes that compensate scale");
-        const bool needs_helper = std::any_of(involved.begin() + 1, involved.end(), [&](int above) {
+        const bool needs_helper = std::ranges::any_of(scale_sources(hierarchy, child.parent), [&](int above) {
             const Model& model = hierarchy.models[above];
             if (!is_ever_uneven[above])
                 is_ever_uneven[above] =

@@ -181,4 +181,13 @@ int MaterialReader::index_of(const Object& object, std::span<const std::string_v
     return static_cast<int>(objects_.size() - 1);
 }
 
+int MaterialReader::index_of_plain() {
+    const auto index = static_cast<std::size_t>(std::ranges::find(objects_, nullptr) - objects_.begin());
+    if (index == objects_.size()) {
+        objects_.push_back(nullptr);
+        materials_.push_back({.name = "Default", .colour = {0.8, 0.8, 0.8}});
+    }
+    return static_cast<int>(index);
+}
+
 } // namespace morphkit::fbx

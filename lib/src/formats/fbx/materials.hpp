@@ -16,6 +16,9 @@ public:
     /// The material's index among `materials()`, read at its first use. `uv_sets` are those of its mesh.
     int index_of(const Object& material, std::span<const std::string_view> uv_sets, std::vector<Note>& notes);
 
+    /// For a mesh without a material. glTF's own default is metal, which is black in most viewers.
+    int index_of_plain();
+
     /// Embedded images refer to the document and to this reader.
     const std::vector<SourceMaterial>& materials() const { return materials_; }
 

@@ -67,6 +67,7 @@ public:
         for (const Link& link : model.members)
             if (link.object->kind == "Material")
                 slots.push_back(materials_.index_of(*link.object, uv_set_names(geometry), loaded_.notes));
+        if (slots.empty()) slots.push_back(materials_.index_of_plain());
 
         // Instances share a mesh unless their materials or geometric transforms differ.
         const Mat4 mesh_from_file = hierarchy_.space.matrix() * geometric_transform(model);
