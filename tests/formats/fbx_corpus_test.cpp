@@ -112,13 +112,10 @@ TEST_SUITE("corpus") {
                                           {"maya_blend_shape_cube_7100_binary", 2U},
                                           {"maya_blend_shape_cube_7700_ascii", 2U},
                                           {"synthetic_blend_order_7500_ascii", 5U}}) {
-            const FlatRig rig =
-                flatten(read_asset(corpus_path("fbx/small") / (std::string(name) + ".fbx")).asset);
-            CHECK_MESSAGE(std::ranges::count_if(rig.shapes,
-                                                [](const FlatShape& shape) {
-                                                    return largest_delta(shape.deltas) > 0;
-                                                }) == count,
-                          name);
+            const fs::path path = corpus_path("fbx/small") / (std::string(name) + ".fbx");
+            const auto moves = [](const FlatShape& shape) { return largest_delta(shape.deltas) > 0; };
+            CHECK_MESSAGE(std::ranges::count_if(flatten(read_asset(path).asset).shapes, moves) == count,
+                          path);
         }
         const std::vector<Target> targets =
             read_asset(corpus_path("fbx/rokoko/newton.FBX")).asset.meshes.at(0).targets;

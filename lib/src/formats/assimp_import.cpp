@@ -13,6 +13,7 @@
 #include "formats/assimp/parts.hpp"
 #include "formats/points.hpp"
 #include "formats/units.hpp"
+#include "geometry/disjoint_sets.hpp"
 #include "geometry/transform.hpp"
 #include "rig/flat_rig.hpp"
 
@@ -55,21 +56,18 @@ std::vector<std::uint32_t> source_points_of(const aiMesh& mesh, bool is_labelled
 std::vector<std::size_t> surfaces_of(std::span<const aiNode* const> nodes,
                                      std::span<const std::vector<std::uint32_t>> points_of_mesh,
                                      std::size_t point_count) {
-    std::vector<std::size_t> leader(nodes.size()), first_user(point_count, nodes.size());
-    std::iota(leader.begin(), leader.end(), std::size_t{0});
-    const auto find = [&](std::size_t node) {
-        while (leader[node] != node) node = leader[node] = leader[leader[node]];
-        return node;
-    };
-    for (std::size_t n = 0; n < nodes.size(); ++n)
+    const auto count = static_cast<std::uint32_t>(nodes.size());
+    DisjointSets joined(count);
+    std::vector<std::uint32_t> first_user(point_count, count);
+    for (std::uint32_t n = 0; n < count; ++n)
         for (const unsigned mesh : std::span(nodes[n]->mMeshes, nodes[n]->mNumMeshes))
             for (const std::uint32_t point : points_of_mesh[mesh]) {
                 first_user[point] = std::min(first_user[point], n);
-                const std::size_t a = find(first_user[point]), b = find(n);
-                leader[std::max(a, b)] = std::min(a, b);
+                joined.join(first_user[point], n);
             }
-    for (std::size_t n = 0; n < nodes.size(); ++n) leader[n] = find(n);
-    return leader;
+    std::vector<std::size_t> leaders(count);
+    for (std::uint32_t n = 0; n < count; ++n) leaders[n] = joined.find(n);
+    return leaders;
 }
 
 /// One mesh for each object or group of an OBJ or PLY. Groups that share points are one mesh, so that no
