@@ -67,7 +67,7 @@ TEST_CASE("reading undoes writing, in each container and under meshopt") {
 TEST_CASE("the stored layout accounts for every byte") {
     const Asset asset = rich_asset();
     gltf::EncodingPlan plan = gltf::plain_plan(asset);
-    for (const auto codec : {gltf::ViewCodec::none, gltf::ViewCodec::meshopt}) {
+    for (const auto codec : {gltf::ViewCodec::uncoded, gltf::ViewCodec::meshopt}) {
         plan.codec = codec;
         const Bytes glb = encode_glb(asset, plan);
         std::uint64_t total = 0, unexplained = 0;

@@ -4,11 +4,13 @@ namespace morphkit::cli {
 
 // Each is defined in the file of its name.
 Command convert_command();
+Command compress_command();
 Command preview_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
         convert_command(),
+        compress_command(),
         preview_command(),
     };
     return all;

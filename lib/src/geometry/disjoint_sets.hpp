@@ -10,7 +10,9 @@ namespace morphkit {
 /// Union-find. A set is known by its least member.
 class DisjointSets {
 public:
-    explicit DisjointSets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
+    explicit DisjointSets(std::size_t count) : parents_(count) {
+        std::iota(parents_.begin(), parents_.end(), 0);
+    }
 
     std::uint32_t find(std::uint32_t item) {
         while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];

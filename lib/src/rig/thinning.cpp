@@ -33,6 +33,10 @@ double key_error(Property property, std::span<const float> from, std::span<const
 }
 
 void thin_keys(Channel& channel, double tolerance) {
+    thin_keys(channel, tolerance, std::bind_front(key_error, channel.property));
+}
+
+void thin_keys(Channel& channel, double tolerance, const KeyError& error_of) {
     const std::size_t count = channel.times.size(), width = channel.width;
     if (channel.interpolation != Interpolation::linear || count < 3) return;
     const auto value = [&](std::size_t key) { return std::span(channel.values).subspan(key * width, width); };
@@ -49,7 +53,7 @@ void thin_keys(Channel& channel, double tolerance) {
         std::size_t split = first;
         for (std::size_t key = first + 1; key < last; ++key) {
             const double share = (channel.times[key] - start) / seconds;
-            const double error = key_error(channel.property, value(first), value(last), share, value(key));
+            const double error = error_of(value(first), value(last), share, value(key));
             worst = std::max(worst, error);
             if (error > at_split && key >= first + margin && key + margin <= last) {
                 at_split = error;

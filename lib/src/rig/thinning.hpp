@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "morphkit/asset.hpp"
@@ -14,5 +15,11 @@ double key_error(Property property, std::span<const float> from, std::span<const
 /// Removes keys from a linear channel, so that the curve stays within `tolerance` of every key that it had,
 /// as `key_error` measures it. The first and the last key stay. Other channels are left alone.
 void thin_keys(Channel& channel, double tolerance);
+
+using KeyError = std::function<double(std::span<const float> from, std::span<const float> to, double share,
+                                      std::span<const float> value)>;
+
+/// The same with another measure in place of `key_error`.
+void thin_keys(Channel& channel, double tolerance, const KeyError& error_of);
 
 } // namespace morphkit

@@ -6,9 +6,30 @@ namespace morphkit::gltf {
 namespace {
 
 constexpr int array_buffer = 34962, element_array_buffer = 34963;
+constexpr std::size_t widest_stride = 256;
 
 bool is_vertex_data(Use use) {
     return use == Use::vertex || use == Use::target_position || use == Use::target_other;
+}
+
+bool is_target(Use use) {
+    return use == Use::target_position || use == Use::target_other;
+}
+
+/// The bytes of the zero rows at each end of a dense stream.
+struct ZeroEnds {
+    std::size_t leading = 0, trailing = 0;
+};
+
+ZeroEnds zero_ends(const Stream& stream) {
+    const std::size_t size = stream.bytes.size();
+    const auto is_zero = [&](std::size_t at) {
+        return stream.bytes[at] == 0 || (stream.filter == Filter::exponential && at % 4 == 3);
+    };
+    ZeroEnds ends;
+    while (ends.leading < size && is_zero(ends.leading)) ++ends.leading;
+    while (ends.trailing < size && is_zero(size - 1 - ends.trailing)) ++ends.trailing;
+    return {ends.leading / stream.stride * stream.stride, ends.trailing / stream.stride * stream.stride};
 }
 
 /// Takes the first slot from `next` on that no foreign object holds.
@@ -91,13 +112,52 @@ Json BufferBuilder::place(View& view, ByteView bytes, std::size_t alignment) {
     return range;
 }
 
+// Even a run of zeros costs the codec its group headers. Accessors may overlap, so the zeros that end one
+// target also begin the next. Each starts on a group, which is what compression chose its values for.
+void BufferBuilder::overlap_targets(std::vector<const Accessor*> targets) {
+    const Stream& first = *targets.front()->stream;
+    const std::size_t group_bytes = meshopt_group_rows * first.stride;
+    View& view = view_for({Use::target_position, first.stride, first.filter, 0});
+    std::vector<ZeroEnds> ends;
+    ends.reserve(targets.size());
+    for (const Accessor* target : targets) ends.push_back(zero_ends(*target->stream));
+    Bytes& bytes = padding_.emplace_back();
+    std::size_t shared_from = 0;
+    for (std::size_t placed = 0; placed < targets.size(); ++placed) {
+        const std::size_t spare = bytes.size() - shared_from;
+        const auto misfit = [&](std::size_t i) {
+            return std::pair(targets[i]->use,
+                             std::max(spare, ends[i].leading) - std::min(spare, ends[i].leading));
+        };
+        std::size_t best = placed;
+        for (std::size_t i = placed; i < std::min(targets.size(), placed + 256); ++i)
+            if (misfit(i) < misfit(best)) best = i;
+        std::swap(targets[placed], targets[best]);
+        std::swap(ends[placed], ends[best]);
+
+        const Stream& stream = *targets[placed]->stream;
+        const std::size_t start = (bytes.size() - std::min(spare, ends[placed].leading) + group_bytes - 1) /
+                                  group_bytes * group_bytes;
+        // Whatever the filter, the zeros of any target decode to zero.
+        for (std::size_t at = bytes.size(); at < start; ++at) bytes.push_back(bytes[at - stream.stride]);
+        const std::size_t overlap = bytes.size() - start;
+        bytes.insert(bytes.end(), stream.bytes.begin() + static_cast<std::ptrdiff_t>(overlap),
+                     stream.bytes.end());
+        shared_from = bytes.size() - std::min(ends[placed].trailing, stream.bytes.size() - overlap);
+        overlapped_[&stream] = {{"bufferView", view.index}};
+        if (start > 0) overlapped_[&stream]["byteOffset"] = start;
+    }
+    view.runs.emplace_back(bytes);
+    view.size = bytes.size();
+}
+
 Json BufferBuilder::describe_sparse(const Stream& stream) {
     Stream indices = pack_indices(stream.sparse_rows, stream.count);
     // Lists of two-byte and of four-byte indices may have the same bytes.
     indices.bytes.push_back(static_cast<std::uint8_t>(indices.stride));
     const auto [entry, is_new] = sparse_indices_.try_emplace(std::move(indices.bytes));
     if (is_new) {
-        entry->second = place(view_for({Use::data, 4, Filter::none, 1}),
+        entry->second = place(view_for({Use::data, 4, Filter::unfiltered, 1}),
                               ByteView(entry->first).first(entry->first.size() - 1), 4);
         entry->second["componentType"] = code_of(indices.format.type);
     }
@@ -111,14 +171,15 @@ Json BufferBuilder::describe(const Accessor& accessor) {
     const Stream& stream = *accessor.stream;
     Json json = Json::object();
     if (stream.storage == Storage::sparse) json["sparse"] = describe_sparse(stream);
-    if (stream.storage == Storage::dense) {
-        const bool is_target = is_vertex_data(accessor.use) && accessor.use != Use::vertex;
-        const std::size_t stride =
-            accessor.use == Use::data ? std::lcm<std::size_t>(stream.stride, 4) : stream.stride;
-        // Compression chooses a target's values for the groups that the codec will cut it into.
-        const std::size_t rows = is_target && codec_ != ViewCodec::none ? meshopt_group_rows : 1;
-        json = place(view_for({is_target ? Use::target_position : accessor.use, stride, stream.filter, 0}),
-                     stream.bytes, rows * stride);
+    if (const auto placed = overlapped_.find(&stream); placed != overlapped_.end()) {
+        json = placed->second;
+    } else if (stream.storage == Storage::dense) {
+        const Use use = is_target(accessor.use) ? Use::target_position : accessor.use;
+        const std::size_t key_bytes = std::lcm<std::size_t>(stream.stride * stream.period, 4);
+        const std::size_t stride = use != Use::data             ? stream.stride
+                                   : key_bytes <= widest_stride ? key_bytes
+                                                                : std::lcm<std::size_t>(stream.stride, 4);
+        json = place(view_for({use, stride, stream.filter, 0}), stream.bytes, stride);
     }
     json["componentType"] = code_of(stream.format.type);
     json["count"] = stream.count;
@@ -137,7 +198,7 @@ Json BufferBuilder::store(const View& view, Bytes& out, std::size_t& fallback_si
 
     const Use use = *view.use;
     if (is_vertex_data(use)) json["byteStride"] = view.stride;
-    if (codec_ == ViewCodec::none) {
+    if (codec_ == ViewCodec::uncoded) {
         if (use != Use::data) json["target"] = is_vertex_data(use) ? array_buffer : element_array_buffer;
         return json;
     }
@@ -149,7 +210,7 @@ Json BufferBuilder::store(const View& view, Bytes& out, std::size_t& fallback_si
     const Bytes encoded =
         meshopt_encode(ByteView(out).subspan(offset), view.stride, mode, codec_ == ViewCodec::meshopt_khr);
     constexpr std::size_t extension_json_bytes = 130;
-    if (view.filter == Filter::none && encoded.size() + extension_json_bytes >= view.size) return json;
+    if (view.filter == Filter::unfiltered && encoded.size() + extension_json_bytes >= view.size) return json;
 
     out.resize(offset);
     out.insert(out.end(), encoded.begin(), encoded.end());
@@ -159,7 +220,7 @@ Json BufferBuilder::store(const View& view, Bytes& out, std::size_t& fallback_si
                    {"count", count},
                    {"mode", name_of(mode)}};
     if (offset > 0) extension["byteOffset"] = offset;
-    if (view.filter != Filter::none) extension["filter"] = name_of(view.filter);
+    if (view.filter != Filter::unfiltered) extension["filter"] = name_of(view.filter);
     json.update({{"buffer", 1}, {"byteLength", count * view.stride}, {"byteOffset", fallback_size}});
     json["extensions"][codec_ == ViewCodec::meshopt_khr ? khr_meshopt : ext_meshopt] = extension;
     fallback_size += (count * view.stride + 3) / 4 * 4;
@@ -169,6 +230,12 @@ Json BufferBuilder::store(const View& view, Bytes& out, std::size_t& fallback_si
 void BufferBuilder::finish(Json& root, Bytes& out) {
     // Like data side by side compresses better on the wire.
     std::ranges::stable_sort(accessors_, {}, &Accessor::use);
+    std::map<std::pair<std::size_t, Filter>, std::vector<const Accessor*>> dense_targets;
+    for (const Accessor& accessor : accessors_)
+        if (codec_ != ViewCodec::uncoded && is_target(accessor.use) &&
+            accessor.stream->storage == Storage::dense)
+            dense_targets[{accessor.stream->stride, accessor.stream->filter}].push_back(&accessor);
+    for (const auto& entry : dense_targets) overlap_targets(entry.second);
     for (const Accessor& accessor : accessors_) accessors_json_[accessor.index] = describe(accessor);
     for (Json& gap : accessors_json_)
         if (gap.is_null())

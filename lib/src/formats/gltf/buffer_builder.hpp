@@ -40,13 +40,14 @@ private:
         std::size_t size = 0;
         std::size_t stride = 0;
         std::optional<Use> use; ///< None for bytes that no accessor reads.
-        Filter filter = Filter::none;
+        Filter filter = Filter::unfiltered;
     };
     /// Sparse values and indices are told apart from the other data by the last member.
     using ViewKey = std::tuple<Use, std::size_t, Filter, int>;
 
     View& view_for(const ViewKey& key);
     Json place(View& view, ByteView bytes, std::size_t alignment);
+    void overlap_targets(std::vector<const Accessor*> targets);
     Json describe(const Accessor& accessor);
     Json describe_sparse(const Stream& stream);
     Json store(const View& view, Bytes& out, std::size_t& fallback_size) const;
@@ -61,6 +62,7 @@ private:
     std::deque<View> views_;
     std::map<ViewKey, View*> views_by_key_;
     std::map<Bytes, Json> sparse_indices_;
+    std::map<const Stream*, Json> overlapped_;
     std::deque<Bytes> padding_;
 };
 

@@ -136,6 +136,10 @@ void Document::charge(std::uint64_t bytes) const {
         fail("the decoded data is over the limit of {} bytes", options_.limits.decoded_bytes);
 }
 
+ByteView json_chunk(ByteView file) {
+    return split_container(file).json;
+}
+
 const Json& meshopt_extension(const Json& view) {
     const Json& extensions = member(view, "extensions");
     return member(extensions, extensions.contains(khr_meshopt) ? khr_meshopt : ext_meshopt);

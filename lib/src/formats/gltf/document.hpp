@@ -57,6 +57,9 @@ private:
     mutable std::atomic<std::uint64_t> decoded_bytes_ = 0;
 };
 
+/// The JSON of a .gltf or .glb file's content.
+ByteView json_chunk(ByteView file);
+
 /// A view's meshopt extension under either name, or null.
 const Json& meshopt_extension(const Json& view);
 

@@ -19,4 +19,17 @@ struct DracoMesh {
 
 DracoMesh draco_decode(ByteView encoded);
 
+struct DracoAttribute {
+    enum class Kind { position, normal, uv, other };
+    Kind kind = Kind::other;
+    const Stream* stream = nullptr; ///< Dense. Integers are stored exactly.
+    double step = 0;                ///< For floats: rounds them to its multiples. Zero stores them exactly.
+    int normal_bits = 0;            ///< For float normals: of each octahedral coordinate.
+};
+
+/// Attribute i gets the id i. Unless `keep_order`, vertices and triangles come out in another order.
+/// Vertices are never merged.
+Bytes draco_encode(std::span<const DracoAttribute> attributes, std::span<const std::uint32_t> triangles,
+                   bool keep_order);
+
 } // namespace morphkit::gltf

@@ -34,7 +34,7 @@ void apply_named_filter(std::string_view name, Bytes& rows, std::size_t stride) 
         return meshopt_decodeFilterColor(rows.data(), rows.size() / stride, stride);
 #endif
     const auto filter = static_cast<Filter>(std::ranges::find(filter_names, name) - filter_names.begin());
-    const bool fits = filter == Filter::none || (filter == Filter::exponential && stride % 4 == 0) ||
+    const bool fits = filter == Filter::unfiltered || (filter == Filter::exponential && stride % 4 == 0) ||
                       (filter == Filter::octahedral && (stride == 4 || stride == 8)) ||
                       (filter == Filter::quaternion && stride == 8);
     if (!fits) fail("the meshopt filter {} cannot be applied at a stride of {}", name, stride);
@@ -106,7 +106,7 @@ Bytes meshopt_decode(ByteView encoded, std::size_t count, std::size_t stride, Me
 void apply_filter(Filter filter, Bytes& rows, std::size_t stride) {
     const std::size_t count = rows.size() / stride;
     switch (filter) {
-    case Filter::none: break;
+    case Filter::unfiltered: break;
     case Filter::octahedral: meshopt_decodeFilterOct(rows.data(), count, stride); break;
     case Filter::quaternion: meshopt_decodeFilterQuat(rows.data(), count, stride); break;
     case Filter::exponential: meshopt_decodeFilterExp(rows.data(), count, stride); break;

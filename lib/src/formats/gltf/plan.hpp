@@ -7,7 +7,7 @@
 
 namespace morphkit::gltf {
 
-enum class ViewCodec { none, meshopt, meshopt_khr };
+enum class ViewCodec { uncoded, meshopt, meshopt_khr };
 
 /// By semantic, such as "POSITION".
 using Streams = std::map<std::string, Stream>;
@@ -35,7 +35,7 @@ struct ChannelPlan {
 
 /// All of an asset's numbers in stored form. The writer takes only names and structure from the asset.
 struct EncodingPlan {
-    ViewCodec codec = ViewCodec::none;
+    ViewCodec codec = ViewCodec::uncoded;
     std::vector<MeshPlan> meshes;
     std::vector<Stream> inverse_binds;
     std::vector<std::vector<ChannelPlan>> clips;

@@ -65,7 +65,20 @@ Bytes content_of(const Claim& claim, const View& view, const Json& meshopt) {
     return rows;
 }
 
+std::uint64_t zero_bytes_of(const Claim& claim, const View& view, bool is_meshopt) {
+    if (claim.owner.target == none) return 0;
+    const std::size_t stride = std::max(view.stride, claim.row_bytes);
+    std::uint64_t rows = 0;
+    for (std::size_t row = 0, at = claim.offset;
+         row < claim.rows && at + claim.row_bytes <= view.bytes.size(); ++row, at += stride)
+        rows += std::ranges::all_of(view.bytes.subspan(at, claim.row_bytes),
+                                    [](std::uint8_t byte) { return byte == 0; });
+    // The codec still spends two bits on each byte of a group.
+    return is_meshopt ? rows * stride / (4 * meshopt_group_rows) : rows * claim.row_bytes;
+}
+
 void add_view(const std::vector<Claim>& claims, View view, const Json& meshopt, StoredLayout& layout) {
+    const View decoded = view;
     Bytes unfiltered;
     if (meshopt.contains("filter")) {
         // It is the filter's input that was compressed.
@@ -79,7 +92,8 @@ void add_view(const std::vector<Claim>& claims, View view, const Json& meshopt, 
     for (const Claim& claim : claims) {
         Bytes content = content_of(claim, view, meshopt);
         total += content.size();
-        layout.push_back({claim.owner, content.size(), std::move(content)});
+        layout.push_back({claim.owner, content.size(), std::move(content),
+                          zero_bytes_of(claim, decoded, !meshopt.is_null())});
     }
     if (total == 0 || (meshopt.is_null() && total <= view.stored.size())) return;
     std::uint64_t before = 0, shared_out = 0;
@@ -88,6 +102,7 @@ void add_view(const std::vector<Claim>& claims, View view, const Json& meshopt, 
         layout[i].bytes =
             std::llround(double(view.stored.size()) * double(before) / double(total)) - shared_out;
         shared_out += layout[i].bytes;
+        layout[i].zero_bytes = layout[i].zero_bytes * view.stored.size() / total;
     }
 }
 
@@ -141,6 +156,20 @@ StoredLayout stored_layout(ByteView bytes, const fs::path& path, const ReadOptio
     for (const StoredPiece& piece : layout) accounted += piece.bytes;
     if (total > accounted) layout.push_back({{DataKind::other}, total - accounted});
     return layout;
+}
+
+TargetSemantics stored_target_semantics(ByteView bytes) {
+    const Json root = Json::parse(as_text(json_chunk(bytes)));
+    TargetSemantics semantics;
+    for (const Json& mesh : array_member(root, "meshes")) {
+        semantics.emplace_back();
+        for (const Json& primitive : array_member(mesh, "primitives")) {
+            std::set<std::string>& names = semantics.back().emplace_back();
+            for (const Json& target : array_member(primitive, "targets"))
+                for (const auto& item : target.items()) names.insert(item.key());
+        }
+    }
+    return semantics;
 }
 
 } // namespace morphkit

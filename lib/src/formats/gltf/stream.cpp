@@ -36,7 +36,7 @@ Stream pack_rows(std::span<const float> values, Format format, std::size_t strid
     Stream stream{format,
                   count,
                   Storage::dense,
-                  Filter::none,
+                  Filter::unfiltered,
                   static_cast<std::uint32_t>(stride),
                   Bytes(count * stride)};
     with_type(format.type, [&]<typename T>(T) {
@@ -118,7 +118,7 @@ Stream pack_indices(std::span<const std::uint32_t> indices, std::size_t vertex_c
     const Format format{vertex_count <= 0xFFFF ? ComponentType::uint16 : ComponentType::uint32};
     const auto stride = static_cast<std::uint32_t>(format.row_bytes());
     const auto count = static_cast<std::uint32_t>(indices.size());
-    Stream stream{format, count, Storage::dense, Filter::none, stride, Bytes(indices.size() * stride)};
+    Stream stream{format, count, Storage::dense, Filter::unfiltered, stride, Bytes(indices.size() * stride)};
     for (std::size_t i = 0; i < indices.size(); ++i)
         std::memcpy(&stream.bytes[i * stride], &indices[i], stride);
     return stream;
@@ -146,7 +146,7 @@ std::vector<float> unpack(ByteView bytes, Format format, std::size_t count, std:
 std::vector<float> unpack(const Stream& stream) {
     if (stream.bytes.empty()) return {};
     const std::size_t rows = stream.bytes.size() / stream.stride;
-    if (stream.filter == Filter::none) return unpack(stream.bytes, stream.format, rows, stream.stride);
+    if (stream.filter == Filter::unfiltered) return unpack(stream.bytes, stream.format, rows, stream.stride);
     Bytes filtered = stream.bytes;
     apply_filter(stream.filter, filtered, stream.stride);
     return unpack(filtered, stream.format, rows, stream.stride);

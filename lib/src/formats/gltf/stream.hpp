@@ -33,7 +33,7 @@ struct Format {
 };
 
 /// A step that a meshopt decoder runs after decompressing.
-enum class Filter { none, octahedral, quaternion, exponential };
+enum class Filter { unfiltered, octahedral, quaternion, exponential };
 
 enum class Storage {
     dense,
@@ -47,10 +47,12 @@ struct Stream {
     Format format;
     std::uint32_t count = 0;
     Storage storage = Storage::zeros;
-    Filter filter = Filter::none;
+    Filter filter = Filter::unfiltered;
     std::uint32_t stride = 0;
     Bytes bytes;
     std::vector<std::uint32_t> sparse_rows;
+    /// How many rows back the codec should look for a like one. For weight curves, the rows of one key.
+    std::uint32_t period = 1;
 
     friend bool operator==(const Stream&, const Stream&) = default;
 };

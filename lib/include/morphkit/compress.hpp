@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+#include "morphkit/error.hpp"
+
+namespace morphkit {
+
+enum class Codec {
+    meshopt,     ///< EXT_meshopt_compression.
+    meshopt_khr, ///< KHR_meshopt_compression: smaller, and read by fewer loaders.
+    draco,       ///< Draco for the base mesh; quantized, sparse targets.
+    uncoded,     ///< Quantized and sparse only: `--codec none`.
+};
+
+enum class Effort { fast, normal, max };
+
+/// Changes of structure that save GPU memory. None is made unless asked for.
+struct Restructuring {
+    /// Shapes to add to the mesh at a weight, and then remove.
+    std::vector<std::pair<std::string, float>> bake;
+    /// Unless empty, only these shapes stay: globs, or "arkit52", "speech" or "visemes".
+    std::vector<std::string> keep;
+    bool drop_normals = false; ///< Removes normal and tangent deltas.
+    bool split_still = false;  ///< Moves triangles that no shape touches to a mesh without targets.
+    bool drop_empty = false;   ///< Removes a mesh's targets that do nothing to it.
+};
+
+struct CompressOptions {
+    /// The default is 0.1 on a life-size head or with no face, and scales with other heads.
+    std::optional<double> max_error_mm;
+    double max_normal_error_deg = 2.0;
+    /// Finds the least error that fits, up to `max_error_mm` or else 50 times its default.
+    std::optional<std::uint64_t> max_size_bytes;
+    Codec codec = Codec::meshopt;
+    Effort effort = Effort::normal;
+    bool lossless = false;
+    bool keep_order = false;      ///< Of vertices and triangles.
+    bool keep_transforms = false; ///< Leaves node transforms and inverse bind matrices as they are.
+    Restructuring restructuring;
+};
+
+struct ErrorStatistics {
+    double max = 0;
+    double p99 = 0;
+    double mean = 0;
+};
+
+/// How far one rig is from another: at rest, and over the vertices that each shape moves at weight 1.
+struct Deviation {
+    ErrorStatistics position_mm;
+    ErrorStatistics normal_deg;
+    // The largest difference in any one number, at rest or under a shape.
+    double uv = 0;
+    double colour = 0;
+    double tangent = 0;
+    double skin_weight = 0;
+};
+
+struct Compressed {
+    Bytes glb;
+    Asset decoded; ///< What a loader makes of `glb`.
+    double budget_mm = 0;
+    bool fits = true; ///< False if even the loosest error gave more than `max_size_bytes`.
+    /// Measured on the decoded output, against the input after any restructuring.
+    Deviation deviation;
+    /// The worst distance with shapes combined. Absent without clips, or without ARKit shapes.
+    std::optional<double> clip_error_mm;
+    std::optional<double> expression_error_mm;
+};
+
+/// Encodes `asset` so that no vertex, at rest or under any one shape, strays past the budget.
+/// Throws `Error` rather than return a result that does.
+Compressed compress(Asset asset, const CompressOptions& options = {});
+
+} // namespace morphkit

@@ -1,0 +1,168 @@
+#include "audit/audit.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "audit/advice.hpp"
+#include "compress/restructure.hpp"
+#include "core/brotli.hpp"
+#include "core/parallel.hpp"
+#include "formats/gltf/write_gltf.hpp"
+#include "formats/images/image_info.hpp"
+#include "formats/sniff.hpp"
+#include "geometry/transform.hpp"
+#include "rig/flat_rig.hpp"
+#include "rig/shapes.hpp"
+
+namespace morphkit {
+namespace {
+
+/// Empty unless `path` is a glTF file.
+Bytes gltf_content(const fs::path& path) {
+    if (fs::is_directory(path)) return {};
+    Bytes bytes = read_file(path);
+    return sniff_format(bytes, path) == FileFormat::gltf ? bytes : Bytes();
+}
+
+void add(Weight& sum, Weight part) {
+    sum.bytes += part.bytes;
+    sum.brotli_bytes += part.brotli_bytes;
+}
+
+/// Returns, for each mesh and target, the index of its shape in the audit. Empty for a mesh that is not
+/// drawn.
+std::vector<std::vector<int>> list_shapes(const Asset& asset, Audit& result) {
+    const FlatRig rig = flatten(asset);
+    for (const FlatShape& shape : rig.shapes) {
+        const std::uint64_t moving =
+            std::ranges::count_if(shape.deltas.positions, [](Vec3 delta) { return delta != Vec3{}; });
+        result.shapes.push_back({shape.name, {}, moving, mm_per_metre * largest_delta(shape.deltas)});
+    }
+    std::vector<std::vector<int>> shapes_of_mesh(asset.meshes.size());
+    for (const FlatPart& part : rig.parts) {
+        shapes_of_mesh[part.mesh] = part.shapes;
+        if (asset.meshes[part.mesh].name.empty()) result.meshes[part.mesh].name = part.name;
+    }
+    return shapes_of_mesh;
+}
+
+void weigh(const StoredLayout& layout, const std::vector<std::vector<int>>& shapes_of_mesh, bool with_brotli,
+           Audit& result) {
+    std::vector<Weight> weights(layout.size());
+    parallel_for(layout.size(), [&](std::size_t i) {
+        const StoredPiece& piece = layout[i];
+        weights[i] = {piece.bytes};
+        if (with_brotli && !piece.content.empty())
+            weights[i].brotli_bytes =
+                std::min(piece.bytes, brotli_size(piece.content) * piece.bytes / piece.content.size());
+    });
+    for (std::size_t i = 0; i < layout.size(); ++i) {
+        const auto [kind, mesh, target] = layout[i].owner;
+        result.gltf.bytes += layout[i].bytes;
+        result.zero_bytes += layout[i].zero_bytes;
+        add(result.kinds[kind], weights[i]);
+        if (mesh != none) add(result.meshes[mesh].weight, weights[i]);
+        if (target != none && !shapes_of_mesh[mesh].empty())
+            add(result.shapes[shapes_of_mesh[mesh][target]].weight, weights[i]);
+    }
+}
+
+MeshAudit describe(const Mesh& mesh, std::size_t index) {
+    MeshAudit described{.name = mesh.name.empty() ? "mesh " + std::to_string(index) : mesh.name,
+                        .targets = mesh.targets.size()};
+    for (const VertexSet& set : mesh.vertex_sets) {
+        const std::vector<bool> touched = touched_vertices(set);
+        described.vertices += set.positions.size();
+        if (!mesh.targets.empty())
+            described.still_vertices += std::count(touched.begin(), touched.end(), false);
+    }
+    const std::vector<bool> is_empty = empty_targets(mesh);
+    described.empty_targets = std::count(is_empty.begin(), is_empty.end(), true);
+    return described;
+}
+
+void add_gpu_figures(std::span<const MorphLayout> layouts, const AuditOptions& options, Audit& result) {
+    for (const Engine& engine : engines())
+        result.gpu_bytes.push_back(morph_bytes(engine, layouts, options.max_texture_size));
+    for (MorphLayout layout : layouts) {
+        MeshAudit& mesh = result.meshes[layout.mesh];
+        const std::uint64_t bytes = options.engine->bytes(layout, options.max_texture_size);
+        mesh.gpu_bytes += bytes;
+        result.most_targets = std::max(result.most_targets, layout.targets);
+        layout.targets -= mesh.empty_targets;
+        const std::uint64_t of_live_targets = options.engine->bytes(layout, options.max_texture_size);
+        result.empty_target_gpu_bytes += bytes - of_live_targets;
+        layout.vertices -= layout.vertices * mesh.still_vertices / std::max<std::uint64_t>(mesh.vertices, 1);
+        result.still_vertex_gpu_bytes +=
+            of_live_targets - options.engine->bytes(layout, options.max_texture_size);
+    }
+}
+
+void add_texture_figures(const Asset& asset, Audit& result) {
+    for (const Image& image : asset.images) {
+        const std::optional<ImageInfo> info = image_info(image.bytes);
+        if (!info) {
+            ++result.unmeasured_images;
+            continue;
+        }
+        // KTX2 stays compressed on the GPU. Mipmaps add a third.
+        const std::uint64_t bytes_a_pixel = info->mime_type == "image/ktx2" ? 1 : 4;
+        result.texture_bytes += bytes_a_pixel * info->width * info->height * 4 / 3;
+    }
+}
+
+/// Four joints and weights of a byte each on every moving vertex, a matrix for each joint, and for each
+/// shape a translation and a rotation of each joint.
+std::uint64_t joint_rig_bytes(const Audit& result, std::uint64_t joints) {
+    std::uint64_t moving = 0;
+    for (const MeshAudit& mesh : result.meshes)
+        moving += mesh.targets > 0 ? mesh.vertices - mesh.still_vertices : 0;
+    return moving == 0 ? 0 : 8 * moving + joints * (64 + 28 * result.shapes.size());
+}
+
+} // namespace
+
+std::uint64_t source_bytes(const Loaded& loaded) {
+    std::uint64_t total = 0;
+    for (const fs::path& source : std::set(loaded.sources.begin(), loaded.sources.end()))
+        if (fs::is_regular_file(source)) total += fs::file_size(source);
+    return total;
+}
+
+std::vector<MorphLayout> delivered_layouts(const Loaded& loaded, const fs::path& path) {
+    const Bytes content = gltf_content(path);
+    return morph_layouts(loaded.asset,
+                         content.empty() ? TargetSemantics() : stored_target_semantics(content));
+}
+
+std::string_view name_of(DataKind kind) {
+    constexpr std::array names{"json",          "vertices",     "indices", "skin",   "shape_positions",
+                               "shape_normals", "shape_others", "clips",   "images", "other"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
+            const AuditOptions& options) {
+    const Asset& asset = loaded.asset;
+    Bytes content = gltf_content(path);
+    Audit result{.file_bytes = source_bytes(loaded), .is_converted = content.empty()};
+    if (result.is_converted) content = encode_glb(asset);
+
+    for (std::size_t m = 0; m < asset.meshes.size(); ++m)
+        result.meshes.push_back(describe(asset.meshes[m], m));
+    weigh(stored_layout(content, path, read), list_shapes(asset, result), !options.quick, result);
+    add_gpu_figures(morph_layouts(asset, stored_target_semantics(content)), options, result);
+    add_texture_figures(asset, result);
+    result.joint_rig_bytes = {joint_rig_bytes(result, 30), joint_rig_bytes(result, 80)};
+    if (options.quick) return result;
+
+    result.gltf.brotli_bytes = brotli_size(content);
+    for (const fs::path& source : loaded.sources)
+        if (!result.is_converted && source != path)
+            result.gltf.brotli_bytes += brotli_size(read_file(source));
+    result.advice =
+        advise(asset, result.gltf.bytes, result.gpu_bytes[options.engine - engines().data()], options);
+    return result;
+}
+
+} // namespace morphkit

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "morphkit/compress.hpp"
+
+namespace morphkit {
+
+/// Makes the changes in the order of their declaration. Throws `Error` for a name that matches no shape.
+void restructure(Asset& asset, const Restructuring& changes);
+
+/// Whether each target does nothing to the mesh.
+std::vector<bool> empty_targets(const Mesh& mesh);
+
+/// Whether each vertex is changed by some shape.
+std::vector<bool> touched_vertices(const VertexSet& set);
+
+/// Gives each primitive a vertex set of its own, with only the vertices that it draws, in their order.
+void unshare_vertex_sets(Mesh& mesh);
+
+} // namespace morphkit

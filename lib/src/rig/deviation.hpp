@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "morphkit/compress.hpp"
+
+// How far `result` is from `reference`. Both have the same nodes, targets and vertices in the same order.
+namespace morphkit {
+
+/// Over every node that has a mesh, whether a scene shows it or not.
+Deviation deviation_of(const Asset& result, const Asset& reference);
+
+/// The worst distance at up to 32 moments of each clip. Absent without clips.
+std::optional<double> clip_deviation_mm(const Asset& result, const Asset& reference);
+
+/// The worst distance over `typical_expressions`. Absent without ARKit shapes.
+std::optional<double> expression_deviation_mm(const Asset& result, const Asset& reference);
+
+} // namespace morphkit
