@@ -23,3 +23,12 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_test(NAME corpus COMMAND morphkit_tests --test-suite=corpus)
 set_tests_properties(corpus PROPERTIES SKIP_REGULAR_EXPRESSION "MORPHKIT_CORPUS is not set" COST 100)
+
+# Stock loaders and the Khronos validator, run by Node.
+file(GLOB scripts CONFIGURE_DEPENDS conformance/*.test.mjs)
+foreach(script IN LISTS scripts)
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME conformance/${name} COMMAND node "${script}")
+  set_tests_properties(conformance/${name} PROPERTIES ENVIRONMENT "MORPHKIT=$<TARGET_FILE:morphkit_cli>"
+                       SKIP_RETURN_CODE 77 COST 50)
+endforeach()

@@ -83,7 +83,7 @@ MeshAudit describe(const Mesh& mesh, std::size_t index) {
 
 void add_gpu_figures(std::span<const MorphLayout> layouts, const AuditOptions& options, Audit& result) {
     for (const Engine& engine : engines())
-        result.gpu_bytes.push_back(morph_bytes(engine, layouts, options.max_texture_size));
+        result.gpu_bytes[engine.id] = morph_bytes(engine, layouts, options.max_texture_size);
     for (MorphLayout layout : layouts) {
         MeshAudit& mesh = result.meshes[layout.mesh];
         const std::uint64_t bytes = options.engine->bytes(layout, options.max_texture_size);
@@ -160,8 +160,7 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
     for (const fs::path& source : loaded.sources)
         if (!result.is_converted && source != path)
             result.gltf.brotli_bytes += brotli_size(read_file(source));
-    result.advice =
-        advise(asset, result.gltf.bytes, result.gpu_bytes[options.engine - engines().data()], options);
+    result.advice = advise(asset, result.gltf.bytes, result.gpu_bytes[options.engine->id], options);
     return result;
 }
 

@@ -54,8 +54,8 @@ struct Audit {
     std::uint64_t empty_target_gpu_bytes = 0;
     std::uint64_t still_vertex_gpu_bytes = 0;
 
-    std::vector<std::uint64_t> gpu_bytes; ///< Morph memory in each of `engines()`.
-    std::uint64_t most_targets = 0;       ///< On one mesh.
+    std::map<std::string_view, std::uint64_t> gpu_bytes; ///< Morph memory, by the engine's id.
+    std::uint64_t most_targets = 0;                      ///< On one mesh.
     std::uint64_t texture_bytes = 0;
     std::uint64_t unmeasured_images = 0;
     /// An estimate for the same face on 30 and on 80 joints.

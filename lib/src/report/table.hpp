@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace morphkit {
+
+/// Rows of cells. The first row holds the headings, and the first column a name.
+using Table = std::vector<std::vector<std::string>>;
+
+// Each keeps the names from files as text: no terminal, spreadsheet or Markdown viewer acts on them.
+std::string table_text(const Table& table, std::string_view indent = "  ");
+std::string table_csv(const Table& table);
+std::string table_markdown(const Table& table);
+
+} // namespace morphkit
