@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "rig/curves.hpp"
+#include "support/assets.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 
@@ -57,4 +58,18 @@ TEST_CASE("--morph-normals keeps, recomputes or removes normal deltas") {
     CHECK(normals("keep") == std::vector<Vec3>{{0.5F, 0, 0}});
     CHECK(normals("recompute").size() == 4);
     CHECK(normals("none").empty());
+}
+
+TEST_CASE("--compress gives what the compress command gives, and reads that command's settings") {
+    const Scratch scratch;
+    write_asset(grid_asset(), scratch / "in/a.glb");
+    const std::string both = "morphkit convert in -o chained --compress && morphkit compress in -o direct && "
+                             "cmp chained/a.glb direct/a.glb";
+    CHECK(run_shell(both, scratch.path()).status == 0);
+    CHECK(contains(read_text(scratch / "chained/a.glb"), "EXT_meshopt_compression"));
+    scratch.write("morphkit.toml", "[compress]\ncodec = \"none\"\n");
+    CHECK(run_shell(both, scratch.path()).status == 0);
+    CHECK(!contains(read_text(scratch / "chained/a.glb"), "EXT_meshopt_compression"));
+    CHECK(contains(run_shell("morphkit convert in -o plain --max-error 1", scratch.path()).err,
+                   "no effect without --compress"));
 }

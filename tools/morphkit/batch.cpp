@@ -32,6 +32,7 @@ std::string recipe_for(const Invocation& invocation, const fs::path& input) {
         };
         Flags::Flag& recorder = recorders.custom(flag.name, record, "", "");
         recorder.kind = flag.kind;
+        recorder.step = flag.step;
         recorder.is_path = flag.is_path;
         recorder.set_table = [record](const Json& table) { record(dump_json(table)); };
     }

@@ -1,6 +1,7 @@
 #include "pipeline/convert.hpp"
 
 #include "batch.hpp"
+#include "compression.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/write_gltf.hpp"
@@ -11,6 +12,8 @@ namespace {
 struct ConvertSettings {
     ConvertOptions options;
     bool strict = false;
+    bool compress = false;
+    CompressionSettings compression;
     BatchSettings batch;
     CommonSettings common;
 
@@ -26,25 +29,32 @@ struct ConvertSettings {
         flags.choice<bool>("--rename", options.rename_to_arkit, {{"none", false}, {"arkit", true}},
                            "Give the shapes Apple's names, and sum their halves");
         flags.toggle("--strict", strict, "Exit 1 if anything could not be carried over");
+        flags.toggle("--compress", compress, "Compress the result, with the flags of that command");
         batch.declare(flags);
+        flags.step("compress", compression);
         common.declare(flags);
     }
 };
+
+FileResult save_plainly(const BatchItem& item, const Loaded& loaded) {
+    const Bytes glb = encode_glb(loaded.asset);
+    save_glb(glb, item.output);
+    return {.text = printable(fmt::format("{} -> {}: {}", item.input.string(), item.output.string(),
+                                          format_bytes(glb.size()))) +
+                    "\n",
+            .json = {{"output_bytes", glb.size()}, {"notes", notes_json(loaded.notes)}}};
+}
 
 FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettings& settings) {
     for (const Note& note : apply_conversion(loaded.asset, settings.options)) {
         print_note(item.input, note, settings.common);
         loaded.notes.push_back(note);
     }
-    const Bytes glb = encode_glb(loaded.asset);
-    loaded.asset = {};
-    save_glb(glb, item.output);
-
-    FileResult result{.text = printable(fmt::format("{} -> {}: {}", item.input.string(), item.output.string(),
-                                                    format_bytes(glb.size()))) +
-                              "\n",
-                      .json = {{"output_bytes", glb.size()}, {"notes", notes_json(loaded.notes)}}};
-    for (const Note& note : loaded.notes) {
+    const std::vector<Note> notes = loaded.notes;
+    FileResult result = settings.compress ? compress_and_save(std::move(loaded), item.input, item.output,
+                                                              settings.compression)
+                                          : save_plainly(item, loaded);
+    for (const Note& note : notes) {
         if (!settings.strict || note.kind != Note::Kind::loss) continue;
         result.exit_code = exit_findings;
         result.text += printable(fmt::format("  lost ({}): {}", note.code, note.message)) + "\n";
@@ -53,6 +63,10 @@ FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettin
 }
 
 int run(const Invocation& invocation) {
+    const auto settings = settings_of<ConvertSettings>(invocation);
+    for (const Flags::Flag& flag : invocation.command->flags().all())
+        if (flag.step == "compress" && !settings.compress && invocation.given.contains(flag.name))
+            fail("{} has no effect without --{}", flag.name, flag.step);
     return run_batch(invocation, convert_one);
 }
 

@@ -28,6 +28,7 @@ public:
         std::string group;
         bool is_path = false; ///< In a config file it is relative to that file.
         bool is_required = false;
+        std::string step; ///< The chained command that it belongs to, if any.
     };
 
     Flag& toggle(std::string name, bool& target, std::string help);
@@ -76,6 +77,15 @@ public:
 
     /// A table that only morphkit.toml can give, at its top level or inside the command's table.
     void table(std::string key, std::function<void(const nlohmann::json&)> set);
+
+    /// Declares the flags of another command that this one can chain. That command's table in morphkit.toml
+    /// sets them too.
+    template <typename Settings>
+    void step(const std::string& command, Settings& settings) {
+        const std::size_t first = flags_.size();
+        settings.declare(*this);
+        for (std::size_t i = first; i < flags_.size(); ++i) flags_[i].step = command;
+    }
 
     /// The heading in the help for the flags that follow.
     void group(std::string heading) { group_ = std::move(heading); }

@@ -36,9 +36,12 @@ void check_config(const Json& config) {
     check_keys(config, top_level, "");
 }
 
-const Json& configured(const Json& config, const Command& command, const std::string& key) {
+const Json& configured(const Json& config, const Command& command, const Flags::Flag& flag) {
     static const Json absent;
+    const std::string key = config_key(flag);
     const Json& own = member(member(config, command.name), key);
+    if (const Json& of_step = member(member(config, flag.step), key); own.is_null() && !of_step.is_null())
+        return of_step;
     // "[compress]" is that command's table, not convert's flag of the same name.
     const bool is_command = std::ranges::find(commands(), key, &Command::name) != commands().end();
     return !own.is_null() ? own : is_command ? absent : member(config, key);
@@ -71,7 +74,7 @@ void apply_settings(const Flags& flags, const Invocation& invocation, const fs::
         try {
             if (given != invocation.given.end()) {
                 for (const std::string& value : given->second) flag.set(value);
-            } else if (const Json& value = configured(config, *invocation.command, key); !value.is_null()) {
+            } else if (const Json& value = configured(config, *invocation.command, flag); !value.is_null()) {
                 set_from_config(flag, value, *path);
             } else if (flag.is_required) {
                 fail("it is required");
