@@ -1,7 +1,7 @@
 // convert beside FBX2glTF, and how a batch scales with cores and with its length.
 import { copyFileSync, linkSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
+import { geometricMean, measure, morphkit, peers, printTable, rigs, scratch } from './harness.mjs';
 
 const BATCH_FILES = 200;
 
@@ -63,7 +63,7 @@ function batches() {
   for (const [count, jobs] of [[BATCH_FILES, 1], [BATCH_FILES, 2], [BATCH_FILES / 10, 2]]) {
     const output = scratch('out');
     const args = ['convert', deliveries(count), '-o', output, '--jobs', jobs, '--quiet'];
-    const [first, second] = [run(morphkit, args), run(morphkit, args)];
+    const [first, second] = [measure(morphkit, [...args, '--force'], 2), measure(morphkit, args)];
     rmSync(output, { recursive: true });
     const rate = count / first.seconds;
     if (jobs === 1) oneCore = rate;
