@@ -4,14 +4,14 @@ namespace morphkit::cli {
 
 // Each is defined in the file of its name.
 Command convert_command();
+Command validate_command();
+Command rules_command();
 Command compress_command();
 Command preview_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
-        convert_command(),
-        compress_command(),
-        preview_command(),
+        convert_command(), validate_command(), rules_command(), compress_command(), preview_command(),
     };
     return all;
 }

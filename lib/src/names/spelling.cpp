@@ -212,6 +212,11 @@ std::vector<NameMatch> match_names(std::span<const std::string> names) {
     return matches;
 }
 
+std::string aliased(const std::string& name, const Aliases& aliases) {
+    const auto found = aliases.find(name);
+    return found == aliases.end() ? name : found->second;
+}
+
 bool is_identity_name(std::string_view name) {
     return matches_glob(name, "identity*");
 }

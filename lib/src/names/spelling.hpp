@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -32,6 +33,12 @@ NameMatch match_name(std::string_view name);
 /// What each of one mesh's names, or one take's, means among the others. Where several claim a shape
 /// only the closest spellings keep it, and a near miss is offered only for a shape that none claims.
 std::vector<NameMatch> match_names(std::span<const std::string> names);
+
+/// The user's own table: the standard name for a delivered one.
+using Aliases = std::map<std::string, std::string>;
+
+/// The alias for `name`, or else `name`.
+std::string aliased(const std::string& name, const Aliases& aliases);
 
 /// A shape that changes who the face is, not its expression.
 bool is_identity_name(std::string_view name);

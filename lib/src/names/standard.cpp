@@ -110,6 +110,11 @@ const StandardShape& mirror_of(const StandardShape& shape) {
     return *find_standard(stem + (side_of(shape) == Side::left ? "Right" : "Left"));
 }
 
+bool is_sideways(const StandardShape& shape) {
+    return shape.name == "jawLeft" || shape.name == "jawRight" || shape.name == "mouthLeft" ||
+           shape.name == "mouthRight";
+}
+
 bool is_speech(const StandardShape& shape) {
     return shape.group == jaw || shape.group == mouth || shape.group == tongue || shape.name == "cheekPuff";
 }

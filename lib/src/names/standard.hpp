@@ -30,6 +30,9 @@ Side side_of(const StandardShape& shape);
 /// The shape for the other side; a centre shape is its own.
 const StandardShape& mirror_of(const StandardShape& shape);
 
+/// Whether its side says which way it moves, not where it acts: jawLeft, mouthRight and their mirrors.
+bool is_sideways(const StandardShape& shape);
+
 /// The 29 that speech needs: jaw, mouth, tongueOut and cheekPuff.
 bool is_speech(const StandardShape& shape);
 

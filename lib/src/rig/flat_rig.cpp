@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/parallel.hpp"
 #include "geometry/transform.hpp"
@@ -105,6 +106,12 @@ FlatRig flatten(const Asset& asset) {
 
 const FlatPart& part_of(const FlatRig& rig, std::uint32_t vertex) {
     return *std::prev(std::ranges::upper_bound(rig.parts, vertex, {}, &FlatPart::first_vertex));
+}
+
+std::vector<int> drawn_meshes(const FlatRig& rig) {
+    std::set<int> meshes;
+    for (const FlatPart& part : rig.parts) meshes.insert(part.mesh);
+    return {meshes.begin(), meshes.end()};
 }
 
 std::vector<Vec3> morphed_positions(const FlatRig& rig, std::span<const float> weights) {

@@ -42,6 +42,9 @@ FlatRig flatten(const Asset& asset);
 
 const FlatPart& part_of(const FlatRig& rig, std::uint32_t vertex);
 
+/// The meshes that the parts draw, each once.
+std::vector<int> drawn_meshes(const FlatRig& rig);
+
 /// The rig's positions with one weight for each of its shapes.
 std::vector<Vec3> morphed_positions(const FlatRig& rig, std::span<const float> weights);
 

@@ -16,11 +16,7 @@ constexpr float normal_noise = 1e-5F;
 
 /// The entries of `whole` for the vertices from `first` up to `end`, counted from `first`.
 Shape slice(const Shape& whole, std::uint32_t first, std::uint32_t end) {
-    const auto from = std::ranges::lower_bound(whole.vertices, first) - whole.vertices.begin();
-    const auto to = std::ranges::lower_bound(whole.vertices, end) - whole.vertices.begin();
-    Shape part{{whole.vertices.begin() + from, whole.vertices.begin() + to},
-               {whole.positions.begin() + from, whole.positions.begin() + to},
-               {whole.normals.begin() + from, whole.normals.begin() + to}};
+    Shape part = entries_between(whole, first, end);
     for (std::uint32_t& v : part.vertices) v -= first;
     return part;
 }

@@ -61,6 +61,15 @@ Shape select_entries(const Shape& shape, std::span<const std::uint32_t> entries,
             select_rows(shape.attributes, entries)};
 }
 
+Shape entries_between(const Shape& shape, std::uint32_t first, std::uint32_t end) {
+    const auto from = std::ranges::lower_bound(shape.vertices, first) - shape.vertices.begin();
+    const auto to = std::ranges::lower_bound(shape.vertices, end) - shape.vertices.begin();
+    Shape part{{shape.vertices.begin() + from, shape.vertices.begin() + to},
+               {shape.positions.begin() + from, shape.positions.begin() + to}};
+    if (!shape.normals.empty()) part.normals.assign(shape.normals.begin() + from, shape.normals.begin() + to);
+    return part;
+}
+
 void drop_still_entries(Shape& shape) {
     std::vector<std::uint32_t> entries;
     for (std::uint32_t i = 0; i < shape.vertices.size(); ++i)

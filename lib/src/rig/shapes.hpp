@@ -18,6 +18,9 @@ std::vector<Vec3> dense_deltas(const Shape& shape, const std::vector<Vec3>& stre
 Shape select_entries(const Shape& shape, std::span<const std::uint32_t> entries,
                      std::vector<std::uint32_t> vertices);
 
+/// The positions and normals of `shape` for the vertices from `first` up to `end`, which keep their numbers.
+Shape entries_between(const Shape& shape, std::uint32_t first, std::uint32_t end);
+
 /// Removes the vertices that no stream of the shape changes.
 void drop_still_entries(Shape& shape);
 

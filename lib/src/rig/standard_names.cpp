@@ -2,11 +2,11 @@
 
 namespace morphkit {
 
-std::vector<NameMatch> match_targets(const Mesh& mesh) {
+std::vector<NameMatch> match_targets(const Mesh& mesh, const Aliases& aliases) {
     std::vector<std::string> names;
     names.reserve(mesh.targets.size());
     for (const Target& target : mesh.targets)
-        names.push_back(target.in_between_of == none ? target.name : "");
+        names.push_back(target.in_between_of == none ? aliased(target.name, aliases) : "");
     return match_names(names);
 }
 

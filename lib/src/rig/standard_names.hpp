@@ -6,7 +6,7 @@
 namespace morphkit {
 
 /// What the name of each of a mesh's targets means. An in-between means nothing of its own.
-std::vector<NameMatch> match_targets(const Mesh& mesh);
+std::vector<NameMatch> match_targets(const Mesh& mesh, const Aliases& aliases = {});
 
 /// The same for each of a flattened rig's shapes, judged on the meshes that carry it.
 std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig);

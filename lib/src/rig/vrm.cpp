@@ -68,6 +68,10 @@ bool is_vrm(const Asset& asset) {
     return member(root, "extensions").contains("VRM") || member(root, "extensions").contains("VRMC_vrm");
 }
 
+bool is_vrm_0(const Asset& asset) {
+    return is_vrm(asset) && !member(parse_kept(asset.kept), "extensions").contains("VRMC_vrm");
+}
+
 std::vector<VrmExpression> vrm_expressions(const Asset& asset) {
     std::vector<VrmExpression> expressions;
     Json root = parse_kept(asset.kept);
@@ -77,6 +81,36 @@ std::vector<VrmExpression> vrm_expressions(const Asset& asset) {
             expression.binds.push_back(read_bind(asset, (*binds)[i]));
     });
     return expressions;
+}
+
+void set_vrm_expression(Asset& asset, const VrmExpression& expression) {
+    const bool is_version_0 = is_vrm_0(asset);
+    Json binds = Json::array();
+    for (const VrmBind& bind : expression.binds) {
+        if (is_version_0)
+            binds.push_back(
+                {{"mesh", bind.mesh}, {"index", bind.target}, {"weight", short_number(100 * bind.weight)}});
+        for (std::size_t node = 0; !is_version_0 && node < asset.nodes.size(); ++node)
+            if (asset.nodes[node].mesh == bind.mesh)
+                binds.push_back(
+                    {{"node", node}, {"index", bind.target}, {"weight", short_number(bind.weight)}});
+    }
+    Json root = parse_kept(asset.kept);
+    if (is_version_0) {
+        Json& groups = root["extensions"]["VRM"]["blendShapeMaster"]["blendShapeGroups"];
+        const auto found = std::find_if(groups.begin(), groups.end(), [&](const Json& group) {
+            return member(group, "name") == expression.name;
+        });
+        Json& group = found != groups.end() ? *found
+                                            : groups.emplace_back(Json{{"name", expression.name},
+                                                                       {"presetName", "unknown"},
+                                                                       {"materialValues", Json::array()},
+                                                                       {"isBinary", false}});
+        group["binds"] = binds;
+    } else {
+        root["extensions"]["VRMC_vrm"]["expressions"]["custom"][expression.name]["morphTargetBinds"] = binds;
+    }
+    asset.kept = dump_kept(root);
 }
 
 void renumber_vrm_binds(Asset& asset, int mesh, std::span<const int> new_index) {

@@ -22,7 +22,12 @@ struct VrmExpression {
 /// VRM 0.x or 1.0.
 bool is_vrm(const Asset& asset);
 
+bool is_vrm_0(const Asset& asset);
+
 std::vector<VrmExpression> vrm_expressions(const Asset& asset);
+
+/// Gives the expression of this name these binds in place of its own. If there is none it is added.
+void set_vrm_expression(Asset& asset, const VrmExpression& expression);
 
 /// Points the binds on one mesh at `new_index[target]`, and removes those where that is `none`.
 void renumber_vrm_binds(Asset& asset, int mesh, std::span<const int> new_index);

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+
+namespace morphkit {
+
+enum class Severity { info, warning, error };
+
+struct Finding {
+    std::string rule; ///< Such as "eye/blink-gap".
+    Severity severity = Severity::error;
+    std::string message;
+    std::string remedy;
+
+    // The rest are empty where they do not apply.
+    std::string part;
+    std::string shape; ///< The standard name, if the shape has one.
+    std::optional<double> value;
+    std::optional<double> limit;
+    std::string unit;
+    std::vector<std::string> pose; ///< The shapes that show the fault, each at full weight.
+    std::optional<Vec3> place;     ///< Where to look in that pose, in world space.
+    bool is_in_baseline = false;   ///< Then it is info, whatever it was.
+};
+
+/// A check that could not run. It has not passed.
+struct Skipped {
+    std::string rule;
+    std::string reason;
+};
+
+/// Overrides what would be found from geometry and motion.
+struct AnatomyHints {
+    /// In world space, on the surface. Give all three or none.
+    std::optional<Vec3> left_eye, right_eye, mouth;
+    /// For a role ("skin", "eyes", "upper-teeth", "lower-teeth", "tongue", "attachments" or "other"),
+    /// globs over the names of nodes, meshes and materials.
+    std::map<std::string, std::vector<std::string>> parts;
+};
+
+struct RuleSettings {
+    bool is_enabled = true;
+    std::optional<Severity> severity;
+    std::optional<double> limit; ///< In the rule's unit. A length is in millimetres and is never scaled.
+};
+
+struct ValidateOptions {
+    /// The shapes that must be there: "arkit52", "arkit51", "speech", "visemes", "perfect-sync",
+    /// or a key of `profiles`.
+    std::string profile = "arkit52";
+    /// Each lists shapes and other profiles.
+    std::map<std::string, std::vector<std::string>> profiles;
+    /// The standard name for a delivered one.
+    std::map<std::string, std::string> aliases;
+    std::map<std::string, RuleSettings> rules;
+    AnatomyHints anatomy;
+};
+
+/// A piece of the face, and what moves it.
+struct FacePart {
+    std::string role; ///< Such as "lower teeth".
+    std::vector<std::string> meshes;
+    std::size_t vertex_count = 0;
+    std::vector<std::string> shapes; ///< The standard shapes that move it.
+    std::string joint;               ///< The node that can move it apart from the skull, if any.
+};
+
+struct Validation {
+    std::vector<Finding> findings; ///< The gravest first.
+    std::vector<Skipped> skipped;
+    std::size_t required_shapes = 0;
+    std::size_t present_shapes = 0; ///< Of those required.
+    std::vector<FacePart> parts;
+    /// Such as "eye_distance". Empty if no face was found.
+    std::map<std::string, double> measures_mm;
+    /// World-space places such as "chin", and the unit vectors "up" and "forward".
+    std::map<std::string, Vec3> landmarks;
+};
+
+/// Judges a rig's shapes by their names and by what they do. Throws `Error` for bad options.
+Validation validate(const Asset& asset, const ValidateOptions& options = {});
+
+} // namespace morphkit

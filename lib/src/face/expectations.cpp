@@ -1,0 +1,124 @@
+#include "face/expectations.hpp"
+
+#include <algorithm>
+
+namespace morphkit {
+namespace {
+
+// How nearly the motion must point the expected way.
+constexpr float firm = 0.25F, fair = 0, loose = -0.3F;
+
+constexpr Vec3 eye{0.5F, -0.05F, 0}, lips{0.15F, -1, 0.15F}, corner{0.45F, -1, 0}, chin{0, -1.45F, 0};
+constexpr float neck = -3.2F, lids = 0.12F, cheek = -1.1F, crown = 2.5F;
+
+// clang-format off
+constexpr std::array<Expectation, 33> expectations{{
+    {"eyeBlink",        "close the eye",                   eye,                   0.55F, {0, 1, 0},           firm,  cheek, 1,    true},
+    {"eyeLookDown",     "turn the eye down",               eye,                   0.55F, {0, -1, 0},          firm,  cheek, 1},
+    {"eyeLookIn",       "turn the eye toward the nose",    eye,                   0.55F, {-1, 0, 0},          firm,  cheek, 1},
+    {"eyeLookOut",      "turn the eye away from the nose", eye,                   0.55F, {1, 0, 0},           firm,  cheek, 1},
+    {"eyeLookUp",       "turn the eye up",                 eye,                   0.55F, {0, 1, 0},           firm,  cheek, 1.3F},
+    {"eyeSquint",       "narrow the eye",                  eye,                   0.6F,  {-0.2F, 1, 0},       fair,  -1.4F, 1,    true},
+    {"eyeWide",         "widen the eye",                   eye,                   0.4F,  {0, -1, 0},          fair,  cheek, 1.3F, true},
+    {"jawForward",      "push the jaw forward",            chin,                  0.8F,  {0, 0, 1},           firm,  neck,  lids},
+    {"jaw",             "slide the jaw to that side",      chin,                  0.8F,  {1, 0, 0},           firm,  neck,  lids},
+    {"jawOpen",         "drop the jaw",                    chin,                  0.8F,  {0, -1, -0.3F},      firm,  neck,  lids},
+    {"mouthClose",      "bring the lips together",         lips,                  0.7F,  {0, 1, 0.3F},        loose, neck,  lids},
+    {"mouthFunnel",     "push the parted lips forward",    lips,                  0.7F,  {-0.4F, 0, 1},       fair,  neck,  lids},
+    {"mouthPucker",     "purse the lips",                  lips,                  0.7F,  {-0.6F, 0, 1},       fair,  neck,  lids},
+    {"mouth",           "slide the lips to that side",     {0, -1, 0.1F},         0.8F,  {1, 0, 0},           firm,  neck,  lids},
+    {"mouthSmile",      "raise the corner of the mouth",   corner,                0.7F,  {0.4F, 1, -0.2F},    firm,  neck,  0.2F},
+    {"mouthFrown",      "lower the corner of the mouth",   corner,                0.6F,  {0, -1, 0},          fair,  neck,  lids},
+    {"mouthDimple",     "pull the corner of the mouth back", corner,              0.7F,  {1, 0.3F, -0.7F},    fair,  neck,  lids},
+    {"mouthStretch",    "pull the corner of the mouth out", corner,               0.7F,  {1, -0.5F, -0.5F},   fair,  neck,  lids},
+    {"mouthRollLower",  "roll the lower lip in",           {0.1F, -1.1F, 0.15F},  0.6F,  {0, 1, -0.8F},       loose, neck,  lids},
+    {"mouthRollUpper",  "roll the upper lip in",           {0.1F, -0.9F, 0.15F},  0.6F,  {0, -1, -1},         fair,  neck,  lids},
+    {"mouthShrugLower", "push the lower lip up",           {0.1F, -1.1F, 0.15F},  0.7F,  {0, 1, 0.5F},        fair,  neck,  lids},
+    {"mouthShrugUpper", "push the upper lip up",           {0.1F, -0.9F, 0.15F},  0.6F,  {0, 1, 0.5F},        loose, neck,  lids},
+    {"mouthPress",      "press the lips together",         {0.3F, -1, 0.1F},      0.7F,  {0.4F, 1, -0.3F},    -0.5F, neck,  lids},
+    {"mouthLowerDown",  "pull the lower lip down",         {0.2F, -1.1F, 0.15F},  0.6F,  {0.1F, -1, 0},       firm,  neck,  lids},
+    {"mouthUpperUp",    "lift the upper lip",              {0.2F, -0.9F, 0.15F},  0.6F,  {0.1F, 1, 0},        firm,  neck,  lids},
+    {"browDown",        "lower the brow",                  {0.4F, 0.3F, 0.05F},   0.8F,  {-0.4F, -1, 0.1F},   fair,  -0.7F, crown},
+    {"browInnerUp",     "raise the inner brows",           {0.25F, 0.3F, 0.1F},   0.7F,  {0, 1, 0},           firm,  -0.7F, crown},
+    {"browOuterUp",     "raise the outer brow",            {0.7F, 0.3F, -0.1F},   0.7F,  {0, 1, 0},           firm,  -0.7F, crown},
+    {"cheekPuff",       "blow the cheeks out",             {0.6F, -0.95F, -0.1F}, 0.8F,  {0.8F, 0, 1},        fair,  neck,  lids},
+    {"cheekSquint",     "raise the cheek",                 {0.7F, -0.45F, -0.1F}, 0.7F,  {0, 1, 0.2F},        fair,  -1.8F, 0.7F},
+    {"noseSneer",       "lift the side of the nose",       {0.25F, -0.55F, 0.2F}, 0.55F, {0, 1, 0},           fair,  -1.8F, 1},
+    {"tongueOut",       "push the tongue out",             {0, -1.05F, -0.3F},    1.2F,  {0, -0.2F, 1},       fair,  neck,  lids},
+    {"viseme",          "shape the lips",                  lips,                  0.9F,  {},                  -1,    neck,  0.2F},
+}};
+// clang-format on
+
+/// An eyeball or a tongue that moves less than this is still.
+constexpr float least_motion = 0.005F;
+
+/// Eyes look with their lids alone if joints turn the balls.
+Tissue tissue_at_work(const Anatomy& anatomy, const FaceShape& shape) {
+    const bool is_tongue = shape.standard->group == ShapeGroup::tongue;
+    if (!is_tongue && !is_gaze(*shape.standard)) return Tissue::skin;
+    const Tissue own = is_tongue ? Tissue::tongue : Tissue::eyeball;
+    for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
+        if (anatomy.tissues[shape.deltas.vertices[i]] == own &&
+            length(shape.deltas.positions[i]) > least_motion * anatomy.frame.eye_distance)
+            return own;
+    return Tissue::skin;
+}
+
+bool is_mirrored(const StandardShape& shape, Vec3 face_point) {
+    return side_of(shape) == Side::right || (side_of(shape) == Side::centre && face_point.x < 0);
+}
+
+} // namespace
+
+bool is_gaze(const StandardShape& shape) {
+    return shape.name.starts_with("eyeLook");
+}
+
+const Expectation& expectation_of(const StandardShape& shape) {
+    const std::string_view stem = shape.group == ShapeGroup::visemes ? "viseme"
+                                  : side_of(shape) == Side::centre
+                                      ? shape.name
+                                      : shape.name.substr(0, shape.name.find_last_of("LR"));
+    return *std::ranges::find(expectations, stem, &Expectation::stem);
+}
+
+Vec3 as_expected_for(const StandardShape& shape, const Anatomy& anatomy, Vec3 face_point) {
+    return {is_mirrored(shape, face_point) ? -face_point.x : face_point.x, face_point.y / -anatomy.mouth.y,
+            face_point.z};
+}
+
+Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> areas,
+                 const FaceShape& shape) {
+    const Expectation& expected = expectation_of(*shape.standard);
+    const Tissue tissue = tissue_at_work(anatomy, shape);
+    Action action;
+    float own_work = 0, work = 0;
+    for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i) {
+        const std::uint32_t v = shape.deltas.vertices[i];
+        if (anatomy.tissues[v] != tissue) continue;
+        const Vec3 at = anatomy.frame.to_face(rig.positions[v]);
+        Vec3 delta = anatomy.frame.vector_to_face(shape.deltas.positions[i]);
+        const float size = length(delta), weight = size * length(areas[v] / anatomy.frame.eye_distance);
+        if (size > action.peak) action.peak_vertex = v;
+        action.peak = std::max(action.peak, size);
+        action.side += at.x * size * weight;
+        work += size * weight;
+
+        const Eye& near_eye = anatomy.eyes[at.x > 0 ? 0 : 1];
+        // The back of a turning ball goes the other way.
+        const bool is_hidden = tissue == Tissue::eyeball && at.z < near_eye.centre.z - 0.12F;
+        if (is_hidden ||
+            length(as_expected_for(*shape.standard, anatomy, at) - expected.centre) > expected.radius)
+            continue;
+        if (is_mirrored(*shape.standard, at)) delta.x = -delta.x;
+        if (expected.is_squeeze && at.y > near_eye.centre.y) delta.y = -delta.y;
+        action.own_peak = std::max(action.own_peak, size);
+        action.direction += delta * weight;
+        own_work += size * weight;
+    }
+    if (own_work > 0) action.direction = action.direction / own_work;
+    if (work > 0) action.side /= work;
+    return action;
+}
+
+} // namespace morphkit

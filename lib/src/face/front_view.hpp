@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "face/anatomy.hpp"
+
+namespace morphkit {
+
+/// Some of a posed face's triangles, as seen from straight ahead. Coordinates are those of face space.
+class FrontView {
+public:
+    struct Sight {
+        SurfacePoint point;
+        float z = 0;
+        bool is_front = false;
+    };
+
+    /// A stretch of one column through which the view is clear, with a surface above it and below it.
+    struct Opening {
+        Contact edges;
+        float top = 0, bottom = 0;
+
+        float height() const { return top - bottom; }
+    };
+
+    using Cover = std::function<std::optional<Sight>(float y)>;
+
+    FrontView(const FaceFrame& frame, std::span<const Vec3> world_positions,
+              std::span<const std::uint32_t> triangles)
+        : frame_(frame), tree_(world_positions, triangles) {}
+
+    /// The nearest surface behind `from_z`.
+    std::optional<Sight> look(float x, float y, float from_z = 3) const;
+
+    /// The same, passing through surfaces that face away.
+    std::optional<Sight> look_at_fronts(float x, float y) const;
+
+    /// The tallest opening between two heights. `cover` says what, if anything, shuts the view at one.
+    static std::optional<Opening> widest_opening(const Cover& cover, float top, float bottom);
+
+private:
+    FaceFrame frame_;
+    TriangleTree tree_;
+};
+
+} // namespace morphkit

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+
+#include "core/files.hpp"
+#include "morphkit/validate.hpp"
+
+namespace morphkit {
+
+/// Findings that have been accepted, with what was measured then. Rigs are known by their paths from the
+/// baseline's own folder, so it can be committed.
+class Baseline {
+public:
+    /// With no findings yet.
+    explicit Baseline(fs::path path) : path_(std::move(path)) {}
+
+    /// Throws `Error`.
+    static Baseline read(const fs::path& path);
+    void write() const;
+
+    /// Replaces what is known of one rig with its errors and warnings.
+    void accept(const fs::path& rig, std::span<const Finding> findings);
+
+    /// Makes info of each finding that is known and no worse than it was.
+    void excuse(const fs::path& rig, std::vector<Finding>& findings) const;
+
+private:
+    struct Entry {
+        std::string rule, shape;
+        std::optional<double> value;
+        std::string unit;
+    };
+
+    std::string key_of(const fs::path& rig) const;
+
+    fs::path path_;
+    std::map<std::string, std::vector<Entry>> rigs_;
+};
+
+} // namespace morphkit

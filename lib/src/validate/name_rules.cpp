@@ -1,0 +1,215 @@
+#include <algorithm>
+#include <cctype>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "rig/vrm.hpp"
+#include "validate/describe.hpp"
+
+namespace morphkit {
+namespace {
+
+const std::string& mesh_name(const Inspection& face, int mesh) {
+    return std::ranges::find(face.rig.parts, mesh, &FlatPart::mesh)->name;
+}
+
+/// Empty, or what a tool writes when it has lost the name: "7", "target_7", "morphTarget7".
+bool is_placeholder(std::string_view name) {
+    const bool is_numbered = !name.empty() && std::isdigit(static_cast<unsigned char>(name.back())) != 0;
+    const std::string stem = lower_case(name.substr(0, name.find_last_not_of("0123456789_-. ") + 1));
+    constexpr std::array<std::string_view, 7> stems{"target", "morph", "morphtarget", "morph_target",
+                                                    "key",    "shape", "blendshape"};
+    return stem.empty() || (is_numbered && std::ranges::find(stems, stem) != stems.end());
+}
+
+/// The targets of a mesh that nothing can address. A VRM expression needs no name.
+std::size_t count_nameless(const Inspection& face, std::span<const VrmExpression> expressions, int mesh) {
+    std::set<int> bound;
+    for (const VrmExpression& expression : expressions)
+        for (const VrmBind& bind : expression.binds)
+            if (bind.mesh == mesh) bound.insert(bind.target);
+    const std::vector<Target>& targets = face.asset->meshes[mesh].targets;
+    std::size_t count = 0, placeholders = 0;
+    for (int t = 0; t < std::ssize(targets); ++t) {
+        if (!is_placeholder(aliased(targets[t].name, face.aliases))) continue;
+        ++placeholders;
+        count += targets[t].name.empty();
+    }
+    // One "Key 1" among real names is a leftover, not a loss.
+    return !bound.empty() ? 0 : 2 * placeholders > targets.size() ? placeholders : count;
+}
+
+void check_absent(Check& check) {
+    const std::vector<VrmExpression> expressions = vrm_expressions(*check.face.asset);
+    std::size_t total = 0;
+    std::vector<std::string> meshes;
+    for (const int mesh : drawn_meshes(check.face.rig)) {
+        const std::size_t count = count_nameless(check.face, expressions, mesh);
+        total += count;
+        if (count > 0) meshes.push_back(mesh_name(check.face, mesh));
+    }
+    if (total > 0)
+        check
+            .report(fmt::format("{} of \"{}\" {} no name", counted(total, "target"), joined(meshes, "\", \""),
+                                total == 1 ? "has" : "have"))
+            .part = meshes[0];
+}
+
+void check_duplicate(Check& check) {
+    std::set<std::string> reported;
+    for (const int mesh : drawn_meshes(check.face.rig)) {
+        const std::vector<Target>& targets = check.face.asset->meshes[mesh].targets;
+        const std::vector<NameMatch> matches =
+            match_targets(check.face.asset->meshes[mesh], check.face.aliases);
+        std::map<std::string, std::size_t> first_use;
+        for (std::size_t t = 0; t < targets.size(); ++t) {
+            if (is_placeholder(targets[t].name)) continue;
+            const bool is_whole = matches[t].spelling < Spelling::piece;
+            const std::string key = is_whole ? std::string(matches[t].shape->name) : targets[t].name;
+            const auto [first, is_new] = first_use.try_emplace(key, t);
+            if (is_new) continue;
+            const std::string& earlier = targets[first->second].name;
+            // Character Creator ships two sets of shapes, which overlap. Names that differ do not collide.
+            if (earlier != targets[t].name || !reported.insert(key).second) continue;
+            Finding& finding =
+                check.report(fmt::format("targets {} and {} of \"{}\" are both called \"{}\"", first->second,
+                                         t, mesh_name(check.face, mesh), earlier));
+            finding.shape = matches[t].is_known() ? std::string(matches[t].shape->name) : key;
+            finding.part = mesh_name(check.face, mesh);
+        }
+    }
+}
+
+std::set<const StandardShape*> expressed_shapes(const Inspection& face) {
+    std::set<const StandardShape*> shapes;
+    for (const VrmExpression& expression : vrm_expressions(*face.asset))
+        if (const NameMatch match = match_name(aliased(expression.name, face.aliases)); match.is_known())
+            shapes.insert(match.shape);
+    return shapes;
+}
+
+void check_missing(Check& check) {
+    const Inspection& face = check.face;
+    if (face.rig.shapes.empty()) {
+        check.report("the file has no shapes at all").remedy =
+            "Export with shapes on. Blender: turn off Apply Modifiers, which drops shape keys. Maya and 3ds "
+            "Max: "
+            "tick Deformed Models and Blend Shapes (Morphs) in the FBX settings.";
+        return;
+    }
+    if (face.profile.needs_vrm_expressions && !is_vrm(*face.asset)) {
+        check.report("the file is no VRM, so it has no expressions for Perfect Sync").remedy =
+            "Export the avatar as VRM, or choose another profile.";
+        return;
+    }
+    const bool has_none =
+        std::ranges::all_of(face.shapes.all, [](const FaceShape& shape) { return shape.sources.empty(); });
+    if (has_none && check.has_found("names/absent")) return check.skip("the targets have no names");
+
+    const std::set<const StandardShape*> expressed = expressed_shapes(face);
+    for (const StandardShape* standard : face.profile.shapes) {
+        const FaceShape& shape = face.shapes[*standard];
+        if (shape.sources.empty() && !expressed.contains(standard)) {
+            Finding& finding = check.report(shape, fmt::format("no shape is called {}", standard->name));
+            if (standard->group == ShapeGroup::tongue)
+                finding.remedy = "Add it, or use --profile arkit51 if your capture has no tongue.";
+            if (standard->group == ShapeGroup::visemes)
+                finding.remedy = "Add it, or mix it from the ARKit shapes with: morphkit fix --visemes";
+        } else if (face.profile.needs_vrm_expressions && !expressed.contains(standard)) {
+            check.report(shape, fmt::format("no VRM expression drives {}", standard->name)).remedy =
+                "Add the expression, or run: morphkit fix";
+        }
+    }
+    for (const std::string& name : face.profile.own_names)
+        if (!has_target(face, name)) check.report(fmt::format("no shape is called {}", name)).shape = name;
+}
+
+void check_spelling(Check& check) {
+    for (const FaceShape* shape : check.shapes_to_judge()) {
+        std::vector<std::string> names;
+        Spelling furthest = Spelling::exact;
+        for (const ShapeSource& source : shape->sources) {
+            const std::string& name = check.face.asset->meshes[source.mesh].targets[source.target].name;
+            if (source.spelling == Spelling::unknown || name == shape->name()) continue;
+            furthest = std::max(furthest, source.spelling);
+            if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+        }
+        if (names.empty()) continue;
+        const std::string delivered = joined(names, "\" and \"");
+        if (furthest == Spelling::near_miss)
+            check.report(*shape, fmt::format("\"{}\" looks like a slip for {}", delivered, shape->name()));
+        else
+            check.report(*shape, fmt::format("{} is delivered as \"{}\"", shape->name(), delivered))
+                .severity = Severity::info;
+    }
+}
+
+/// What is wrong with an expression's binds, or nothing.
+std::string bind_fault(const Inspection& face, const VrmExpression& expression, const StandardShape* arkit) {
+    std::set<const StandardShape*> driven;
+    for (const VrmBind& bind : expression.binds) {
+        if (bind.mesh == none) return "is bound to a mesh that does not exist";
+        const Mesh& mesh = face.asset->meshes[bind.mesh];
+        if (bind.target == none || bind.target >= std::ssize(mesh.targets))
+            return fmt::format("is bound to a target that the mesh \"{}\" lacks; it has {}", mesh.name,
+                               mesh.targets.size());
+        if (bind.weight <= 0) continue;
+        const NameMatch match = match_name(aliased(mesh.targets[bind.target].name, face.aliases));
+        driven.insert(match.is_known() && match.shape->group != ShapeGroup::visemes ? match.shape : nullptr);
+    }
+    if (arkit == nullptr) return {};
+    if (driven.empty()) return "is bound to no target, or only with weight 0";
+    if (driven.contains(arkit) || driven.contains(nullptr)) return {};
+    return fmt::format("drives {} instead", (*driven.begin())->name);
+}
+
+void check_binds(Check& check) {
+    for (const VrmExpression& expression : vrm_expressions(*check.face.asset)) {
+        const NameMatch match = match_name(aliased(expression.name, check.face.aliases));
+        const StandardShape* arkit =
+            match.is_known() && match.shape->group != ShapeGroup::visemes ? match.shape : nullptr;
+        const bool is_required =
+            std::ranges::find(check.face.profile.shapes, arkit) != check.face.profile.shapes.end();
+        if (const std::string fault = bind_fault(check.face, expression, is_required ? arkit : nullptr);
+            !fault.empty())
+            check.report(fmt::format("the expression \"{}\" {}", expression.name, fault)).shape =
+                arkit != nullptr ? std::string(arkit->name) : expression.name;
+    }
+}
+
+} // namespace
+
+std::vector<Rule> name_rules() {
+    using enum Severity;
+    constexpr auto names = Rule::Stage::names;
+    std::vector<Rule> rules{
+        {"names/absent", error, names, check_absent, "Targets have no names",
+         "Apps drive shapes by name. Some exporters and optimisers drop the names, or write placeholders "
+         "such as target_0. "
+         "A mesh that VRM expressions drive needs none.",
+         "Export again with a tool that writes extras.targetNames, or map the placeholders under [aliases]."},
+        {"names/duplicate", error, names, check_duplicate, "Two targets of one mesh share a name",
+         "An app finds only one of the two, and which one differs between engines.",
+         "Rename or delete one of them."},
+        {"names/missing", error, names, check_missing, "A shape that the profile requires is missing",
+         "No target has the name, under any known spelling or alias. A file with no shapes at all gets one "
+         "finding. "
+         "Under the profile perfect-sync each shape also needs a VRM expression.",
+         "Add the shape. If it is there under another name, list that under [aliases] in morphkit.toml."},
+        {"names/spelling", warning, names, check_spelling, "A shape is not called what Apple calls it",
+         "A known convention, an alias, or a shape in halves is only noted as info. A name one or two "
+         "letters off is a warning, "
+         "since no app will find it. Either way the shape's motion is judged as that of the shape that was "
+         "meant.",
+         "Rename it, or run: morphkit fix"},
+        {"vrm/bind", error, names, check_binds, "A VRM expression is bound wrongly",
+         "A bind points at a mesh or target that does not exist, as happens when targets are removed or "
+         "reordered. "
+         "Or an expression with an ARKit name drives nothing, or only other ARKit shapes.",
+         "Bind the expression again. For one with an ARKit name, run: morphkit fix"},
+    };
+    for (Rule& rule : rules) rule.needs_anatomy = false;
+    return rules;
+}
+
+} // namespace morphkit

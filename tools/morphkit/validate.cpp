@@ -1,0 +1,89 @@
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "pipeline/inputs.hpp"
+#include "terminal.hpp"
+#include "validate/baseline.hpp"
+#include "validate/rule.hpp"
+#include "validation.hpp"
+
+namespace morphkit::cli {
+namespace {
+
+struct ValidateSettings {
+    std::vector<fs::path> inputs;
+    bool verbose = false;
+    fs::path new_baseline;
+    ValidationSettings validation;
+    CommonSettings common;
+
+    void declare(Flags& flags) {
+        flags.paths("INPUT", inputs, "Rig files, shape folders, trees of them, or globs");
+        flags.toggle("-v,--verbose", verbose,
+                     "List every finding, the anatomy, and the rules that were skipped");
+        validation.declare(flags);
+        flags.path("--write-baseline", new_baseline,
+                   "Accept the present findings, and record them in this file");
+        common.declare(flags, ci_formats);
+    }
+};
+
+/// Other rigs' entries stay, so that one rig can be accepted anew by itself.
+void write_baseline(const fs::path& path, std::span<FileResult> results, const FindingsReport& report) {
+    Baseline baseline = fs::exists(path) ? Baseline::read(path) : Baseline(path);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        if (!results[i].error.empty()) continue;
+        baseline.accept(results[i].path, report.files[i].findings);
+        results[i].exit_code = exit_done;
+        results[i].text += printable(fmt::format("  Recorded in {}", path.string())) + "\n";
+    }
+    baseline.write();
+}
+
+std::string summary_of(std::span<const FileResult> results) {
+    const auto count = [&](int code) { return std::ranges::count(results, code, &FileResult::exit_code); };
+    return fmt::format("{}: {} accepted, {} rejected, {} failed\n", counted(results.size(), "rig"),
+                       count(exit_done), count(exit_findings), count(exit_failed));
+}
+
+int run(const Invocation& invocation) {
+    const auto settings = settings_of<ValidateSettings>(invocation);
+    ValidateOptions options = settings.validation.options();
+    const FoundRigs found = find_inputs(settings.inputs, settings.common.read.neutral);
+    for (const fs::path& path : found.passed_over)
+        if (!settings.common.quiet) print_remark(path.string() + ": passed over; export it as FBX or glTF");
+
+    FindingsReport report{.files = std::vector<FileFindings>(found.rigs.size()),
+                          .fail_on = settings.validation.fail_on};
+    for (const Rule& rule : all_rules())
+        if (options.rules[std::string(rule.id)].is_enabled)
+            report.rules.push_back(
+                {std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
+    std::vector<FileResult> results = attempt_each(found.rigs, settings.common, [&](const fs::path& path) {
+        auto own = settings_near<ValidateSettings>(invocation, path);
+        if (!settings.new_baseline.empty()) own.validation.baseline.clear();
+        const Loaded loaded = load(path, own.common);
+        Validation validation = validate(loaded.asset, own.validation.options());
+        FileResult result = validation_result(path, validation, own.validation, own.verbose);
+        result.json["notes"] = notes_json(loaded.notes);
+        report.files[std::ranges::find(found.rigs, path) - found.rigs.begin()] = {
+            .findings = std::move(validation.findings), .skipped = std::move(validation.skipped)};
+        return result;
+    });
+    if (!settings.new_baseline.empty()) write_baseline(settings.new_baseline, results, report);
+    const int exit_code = print_findings(results, std::move(report), settings.common);
+    if (results.size() > 1 && settings.common.format == "text" && !settings.common.quiet)
+        print_result(summary_of(results));
+    return exit_code;
+}
+
+} // namespace
+
+Command validate_command() {
+    return {"validate", "Accept or reject a rig, by its shapes' names and by what they do",
+            "morphkit validate hero.fbx\n  morphkit validate deliveries/ --profile arkit51 --format junit",
+            flags_of<ValidateSettings>, run};
+}
+
+} // namespace morphkit::cli
