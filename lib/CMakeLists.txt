@@ -1,5 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(morphkit STATIC ${sources})
+include(../cmake/EmbedPage.cmake)
+morphkit_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/src/report/page" "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp")
+add_library(morphkit STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp")
 add_library(morphkit::morphkit ALIAS morphkit)
 target_compile_features(morphkit PUBLIC cxx_std_20)
 target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)

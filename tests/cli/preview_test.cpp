@@ -69,3 +69,21 @@ TEST_CASE("preview refuses what it cannot draw, and writes nothing") {
         CHECK(!fs::exists(scratch / "out.png"));
     }
 }
+
+TEST_CASE("a sheet marks the shapes that have findings, and no others") {
+    const test::Scratch scratch;
+    const test::Run run =
+        preview(test::source_path("samples/faulty.glb"), scratch / "out.png",
+                {"--size", "32", "--heat", "--shapes", "eyeBlink*,noseSneer*", "--format", "json"});
+    CHECK(parse_json(run.out)["files"][0]["marked"] == Json::array({"eyeBlinkLeft", "noseSneerRight"}));
+}
+
+TEST_CASE("a film strip runs from a clip's start to its end") {
+    const test::Scratch scratch;
+    Asset asset = test::grid_asset();
+    asset.clips = {{"Talk", {{.node = 0, .times = {0, 2}, .width = 2, .values = {0, 0, 1, 0}}}}};
+    write_asset(asset, scratch / "rig.glb");
+    CHECK(poses_of(preview(scratch / "rig.glb", scratch / "out.png",
+                           {"--clip", "Talk", "--frames", "3", "--format", "json"})) ==
+          Json::array({"0.00 s", "1.00 s", "2.00 s"}));
+}

@@ -61,3 +61,16 @@ TEST_CASE("an input is replaced only with --in-place") {
     CHECK(test::run_morphkit({"compress", path, "-o", path, "--in-place"}).status == 0);
     CHECK(test::read_text(path) != before);
 }
+
+TEST_CASE("convert chains validation, and repeats its verdict for an output that is up to date") {
+    const test::Scratch scratch;
+    const auto convert = [&] {
+        return test::run_morphkit({"convert", test::source_path("samples/faulty.glb"), "-o",
+                                   scratch / "out.glb", "--validate", "--compress"});
+    };
+    const test::Run first = convert();
+    CHECK(first.status == 1);
+    CHECK(contains(first.out, "teeth/follow-jaw"));
+    CHECK(fs::exists(scratch / "out.glb"));
+    CHECK(convert().status == 1);
+}

@@ -7,11 +7,15 @@ Command convert_command();
 Command validate_command();
 Command rules_command();
 Command compress_command();
+Command audit_command();
 Command preview_command();
+Command pose_command();
+Command diff_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
-        convert_command(), validate_command(), rules_command(), compress_command(), preview_command(),
+        convert_command(), validate_command(), rules_command(), compress_command(),
+        audit_command(),   preview_command(),  pose_command(),  diff_command(),
     };
     return all;
 }

@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "formats/units.hpp"
+#include "pipeline/inputs.hpp"
 #include "results.hpp"
 #include "terminal.hpp"
 
@@ -31,6 +32,13 @@ void print_note(const fs::path& path, const Note& note, const CommonSettings& se
     if (!settings.quiet)
         print_remark(
             fmt::format("{}: {} {}: {}", path.string(), name_of(note.kind), note.code, note.message));
+}
+
+std::vector<fs::path> rigs_named(std::span<const fs::path> inputs, const CommonSettings& settings) {
+    const FoundRigs found = find_inputs(inputs, settings.read.neutral);
+    for (const fs::path& path : found.passed_over)
+        if (!settings.quiet) print_remark(path.string() + ": passed over; export it as FBX or glTF");
+    return found.rigs;
 }
 
 Loaded load(const fs::path& path, const CommonSettings& settings) {

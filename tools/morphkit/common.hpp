@@ -19,6 +19,9 @@ struct CommonSettings {
 /// To stderr, unless the settings ask for quiet.
 void print_note(const fs::path& path, const Note& note, const CommonSettings& settings);
 
+/// The rigs that files, folders and globs name. Says which models it had to pass over.
+std::vector<fs::path> rigs_named(std::span<const fs::path> inputs, const CommonSettings& settings);
+
 /// Reads a rig and prints the reader's notes to stderr.
 Loaded load(const fs::path& path, const CommonSettings& settings);
 

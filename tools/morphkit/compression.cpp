@@ -88,16 +88,7 @@ void CompressionSettings::declare(Flags& flags) {
     flags.toggle("--drop-empty", changes.drop_empty, "Remove targets that do nothing to their mesh");
     flags.toggle("--drop-normals", changes.drop_normals, "Remove normal and tangent deltas");
     flags.list("--keep", changes.keep, "GLOB", "Keep only these shapes; also arkit52, speech or visemes");
-    const auto add_bake = [&changes](const std::string& list) {
-        for (const std::string_view item : split(list, ',')) {
-            const std::size_t sign = item.rfind('=');
-            if (sign == std::string_view::npos) fail("\"{}\" should be NAME=WEIGHT", item);
-            changes.bake.emplace_back(trimmed(item.substr(0, sign)),
-                                      Flags::parse_number(std::string(trimmed(item.substr(sign + 1)))));
-        }
-    };
-    flags.custom("--bake", add_bake, "NAME=WEIGHT", "Add a shape to the mesh and remove it").kind =
-        Flags::Kind::list;
+    flags.weights("--bake", changes.bake, "Add a shape to the mesh and remove it");
 }
 
 FileResult compress_and_save(Loaded loaded, const fs::path& input, const fs::path& output,

@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/write_gltf.hpp"
+#include "validation.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -12,6 +13,8 @@ namespace {
 struct ConvertSettings {
     ConvertOptions options;
     bool strict = false;
+    bool validate = false;
+    ValidationSettings validation;
     bool compress = false;
     CompressionSettings compression;
     BatchSettings batch;
@@ -29,8 +32,11 @@ struct ConvertSettings {
         flags.choice<bool>("--rename", options.rename_to_arkit, {{"none", false}, {"arkit", true}},
                            "Give the shapes Apple's names, and sum their halves");
         flags.toggle("--strict", strict, "Exit 1 if anything could not be carried over");
+        flags.toggle("--validate", validate,
+                     "Validate the result, with the flags of that command; exit 1 if it is rejected");
         flags.toggle("--compress", compress, "Compress the result, with the flags of that command");
         batch.declare(flags);
+        flags.step("validate", validation);
         flags.step("compress", compression);
         common.declare(flags);
     }
@@ -51,9 +57,17 @@ FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettin
         loaded.notes.push_back(note);
     }
     const std::vector<Note> notes = loaded.notes;
+    FileResult verdict;
+    if (settings.validate) {
+        Validation validation = validate(loaded.asset, settings.validation.options());
+        verdict = validation_result(item.input, validation, settings.validation);
+    }
     FileResult result = settings.compress ? compress_and_save(std::move(loaded), item.input, item.output,
                                                               settings.compression)
                                           : save_plainly(item, loaded);
+    result.exit_code = std::max(result.exit_code, verdict.exit_code);
+    result.text += verdict.text;
+    result.json.update(verdict.json);
     for (const Note& note : notes) {
         if (!settings.strict || note.kind != Note::Kind::loss) continue;
         result.exit_code = exit_findings;
@@ -65,7 +79,8 @@ FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettin
 int run(const Invocation& invocation) {
     const auto settings = settings_of<ConvertSettings>(invocation);
     for (const Flags::Flag& flag : invocation.command->flags().all())
-        if (flag.step == "compress" && !settings.compress && invocation.given.contains(flag.name))
+        if (!flag.step.empty() && !(flag.step == "compress" ? settings.compress : settings.validate) &&
+            invocation.given.contains(flag.name))
             fail("{} has no effect without --{}", flag.name, flag.step);
     return run_batch(invocation, convert_one);
 }

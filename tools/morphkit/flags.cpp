@@ -60,6 +60,21 @@ Flags::Flag& Flags::list(std::string name, std::vector<std::string>& target, std
     return flag;
 }
 
+Flags::Flag& Flags::pairs(std::string name, const std::function<void(std::string_view, float)>& add,
+                          std::string help) {
+    const auto set = [add](const std::string& value) {
+        for (const std::string_view item : split(value, ',')) {
+            const std::size_t sign = item.rfind('=');
+            if (sign == std::string_view::npos || sign == 0) fail("it takes NAME=WEIGHT, not \"{}\"", item);
+            add(trimmed(item.substr(0, sign)),
+                static_cast<float>(parse_number(std::string(trimmed(item.substr(sign + 1))))));
+        }
+    };
+    Flag& flag = custom(std::move(name), set, "NAME=WEIGHT", std::move(help));
+    flag.kind = Kind::list;
+    return flag;
+}
+
 Flags::Flag& Flags::one_of(std::string name, const std::vector<std::string>& words,
                            const std::function<void(std::size_t)>& choose, std::string help) {
     const auto set = [words, choose](const std::string& value) {

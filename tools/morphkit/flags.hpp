@@ -40,6 +40,17 @@ public:
     Flag& custom(std::string name, std::function<void(const std::string&)> set, std::string placeholder,
                  std::string help);
 
+    /// NAME=WEIGHT pairs, repeated or separated by commas.
+    template <typename Pair>
+    Flag& weights(const std::string& name, std::vector<Pair>& target, const std::string& help) {
+        return pairs(
+            name,
+            [&target](std::string_view key, float weight) {
+                target.push_back({std::string(key), weight});
+            },
+            help);
+    }
+
     /// A finite number that is not negative. `target` may be a `std::optional`.
     template <typename Number>
     Flag& number(const std::string& name, Number& target, const std::string& placeholder,
@@ -98,6 +109,8 @@ public:
     static std::uint64_t parse_size(const std::string& text);
 
 private:
+    Flag& pairs(std::string name, const std::function<void(std::string_view, float)>& add, std::string help);
+
     std::vector<Flag> flags_;
     std::string group_ = "Options";
 };

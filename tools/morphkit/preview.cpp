@@ -1,93 +1,105 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "report/sheet.hpp"
-#include "results.hpp"
+#include "pages.hpp"
+#include "pictures.hpp"
+#include "report/findings.hpp"
+#include "rig/curves.hpp"
 
 namespace morphkit::cli {
 namespace {
 
-constexpr std::uint32_t sheet_tile_px = 256;
-constexpr std::uint32_t single_tile_px = 768;
-constexpr std::uint32_t smallest_tile_px = 32;
-constexpr std::uint32_t largest_tile_px = 2048;
-
 struct PreviewSettings {
     fs::path input;
     fs::path output;
-    std::vector<std::string> sliders;
+    std::vector<Slider> sliders;
     std::vector<std::string> shapes;
-    View view = View::front;
-    std::optional<std::uint32_t> size_px;
+    std::string clip;
+    std::uint32_t frames = 12;
+    bool heat = false;
+    PictureSettings picture;
     CommonSettings common;
 
     void declare(Flags& flags) {
         flags.path("RIG", input, "A rig file or a shape folder");
-        flags.path("-o,--output", output, "The .png file to write").is_required = true;
-        flags.list("--set", sliders, "NAME=WEIGHT", "Show one pose instead of every shape");
+        flags.path("-o,--output", output, "A .png contact sheet, or an interactive .html page").is_required =
+            true;
+        flags.group("For a .png");
+        flags.weights("--set", sliders, "Show one pose instead of every shape");
         flags.list("--shapes", shapes, "GLOB", "Show only these shapes");
-        flags.choice<View>(
-            "--view", view,
-            {{"front", View::front}, {"side", View::side}, {"three-quarter", View::three_quarter}},
-            "Where the camera stands (default: front)");
-        flags.count("--size", size_px, "Pixels across each picture (default: 256, or 768 for one)");
+        flags.text("--clip", clip, "NAME", "Show a clip as a film strip");
+        flags.count("--frames", frames, "Pictures in a film strip (default: 12)");
+        flags.toggle("--heat", heat, "Colour by displacement");
+        picture.declare(flags);
         common.declare(flags);
     }
 };
 
-std::vector<Slider> parse_sliders(const std::vector<std::string>& terms) {
-    std::vector<Slider> sliders;
-    for (const std::string& term : terms) {
-        const std::size_t equals = term.rfind('=');
-        if (equals == std::string::npos || equals == 0) fail("--set takes NAME=WEIGHT, not \"{}\"", term);
-        sliders.push_back(
-            {term.substr(0, equals), static_cast<float>(Flags::parse_number(term.substr(equals + 1)))});
-    }
-    return sliders;
+void check(const Invocation& invocation, const PreviewSettings& settings) {
+    const std::string extension = extension_of(settings.output);
+    if (extension != ".png" && extension != ".html")
+        fail("{}: a preview is written as .png or .html", settings.output.string());
+    for (const Flags::Flag& flag : invocation.command->flags().all())
+        if (extension == ".html" && flag.group == "For a .png" && invocation.given.contains(flag.name))
+            fail("{} is for a .png; the page has its own controls", flag.name);
+    if (!settings.sliders.empty() + !settings.shapes.empty() + !settings.clip.empty() > 1)
+        fail("give only one of --set, --shapes and --clip");
+    constexpr std::uint32_t most_frames = 1000;
+    if (settings.frames == 0 || settings.frames > most_frames)
+        fail("--frames must be from 1 to {}", most_frames);
 }
 
-void check(const PreviewSettings& settings) {
-    if (extension_of(settings.output) != ".png")
-        fail("{}: a preview is written as .png", settings.output.string());
-    if (!settings.sliders.empty() && !settings.shapes.empty()) fail("give --set or --shapes, not both");
-    if (settings.size_px && (*settings.size_px < smallest_tile_px || *settings.size_px > largest_tile_px))
-        fail("--size must be from {} to {}", smallest_tile_px, largest_tile_px);
+FileResult draw(const PreviewSettings& settings, const Asset& asset, const ValidateOptions& validation) {
+    const Portrait portrait = portrait_of(asset, validation.anatomy);
+    std::vector<Tile> tiles =
+        !settings.clip.empty()      ? clip_tiles(asset, find_clip(asset, settings.clip), settings.frames)
+        : !settings.sliders.empty() ? std::vector{tile_of(asset, portrait.rig, settings.sliders)}
+                                    : shape_tiles(asset, portrait.rig, settings.shapes);
+    if (settings.clip.empty() && settings.sliders.empty())
+        mark_tiles(asset, portrait.rig, validate(asset, validation).findings, tiles);
+    SheetOptions options = settings.picture.options_for(tiles.size());
+    options.shows_heat = settings.heat;
+    const Bitmap sheet = draw_sheet(asset, portrait, tiles, options);
+    write_file(settings.output, encode_png(sheet));
+
+    Json labels = Json::array(), marked = Json::array();
+    for (const Tile& tile : tiles) {
+        labels.push_back(tile.label);
+        if (tile.finding) marked.push_back(tile.label);
+    }
+    return {
+        .text = fmt::format("{}, {} by {} pixels", counted(tiles.size(), "pose"), sheet.width, sheet.height),
+        .json = {{"poses", labels}, {"marked", marked}, {"width", sheet.width}, {"height", sheet.height}}};
 }
 
 int run(const Invocation& invocation) {
     const auto settings = settings_of<PreviewSettings>(invocation);
-    check(settings);
-    const std::vector<Slider> sliders = parse_sliders(settings.sliders);
+    check(invocation, settings);
     return run_once(settings.input, settings.common, [&] {
         const Loaded loaded = load(settings.input, settings.common);
         refuse_to_overwrite({&settings.output, 1}, loaded.sources);
-        const FlatRig rig = flatten(loaded.asset);
-        const std::vector<Tile> tiles = naming_file(settings.input, [&] {
-            if (rig.triangles.empty()) fail("there are no triangles to draw");
-            return sliders.empty() ? shape_tiles(loaded.asset, rig, settings.shapes)
-                                   : std::vector{tile_of(loaded.asset, rig, sliders)};
-        });
-        const Bitmap sheet = draw_sheet(
-            rig, tiles, material_paint(loaded.asset, rig), camera_for(frame_motion(rig), settings.view),
-            settings.size_px.value_or(tiles.size() == 1 ? single_tile_px : sheet_tile_px));
-        write_file(settings.output, encode_png(sheet));
-        Json labels = Json::array();
-        for (const Tile& tile : tiles) labels.push_back(tile.label);
-        const std::string summary =
-            fmt::format("{} -> {}: {}, {} by {} pixels", settings.input.string(), settings.output.string(),
-                        counted(tiles.size(), "pose"), sheet.width, sheet.height);
-        return FileResult{.text = printable(summary) + "\n",
-                          .json = {{"output", settings.output.string()},
-                                   {"poses", labels},
-                                   {"width", sheet.width},
-                                   {"height", sheet.height},
-                                   {"notes", notes_json(loaded.notes)}}};
+        const ValidateOptions validation = configured_validation(invocation, settings.input);
+        FileResult result;
+        if (extension_of(settings.output) == ".png") {
+            result = draw(settings, loaded.asset, validation);
+        } else {
+            const std::vector<Finding> findings = validate(loaded.asset, validation).findings;
+            write_page(settings.output, settings.input, loaded, settings.common.read, validation.anatomy,
+                       findings);
+            result.text = tally_of(findings);
+        }
+        result.text = printable(fmt::format("{} -> {}: {}", settings.input.string(), settings.output.string(),
+                                            result.text)) +
+                      "\n";
+        result.json.update({{"output", settings.output.string()}, {"notes", notes_json(loaded.notes)}});
+        return result;
     });
 }
 
 } // namespace
 
 Command preview_command() {
-    return {"preview", "Draw every shape, or one pose, as a PNG", "morphkit preview hero.glb -o sheet.png",
+    return {"preview", "Draw every shape as a PNG, or write an interactive page",
+            "morphkit preview hero.glb -o sheet.png\n  morphkit preview hero.glb -o rig.html",
             flags_of<PreviewSettings>, run};
 }
 

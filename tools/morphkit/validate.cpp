@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "pipeline/inputs.hpp"
+#include "pages.hpp"
 #include "terminal.hpp"
 #include "validate/baseline.hpp"
 #include "validate/rule.hpp"
@@ -15,6 +15,7 @@ struct ValidateSettings {
     std::vector<fs::path> inputs;
     bool verbose = false;
     fs::path new_baseline;
+    fs::path html;
     ValidationSettings validation;
     CommonSettings common;
 
@@ -22,6 +23,7 @@ struct ValidateSettings {
         flags.paths("INPUT", inputs, "Rig files, shape folders, trees of them, or globs");
         flags.toggle("-v,--verbose", verbose,
                      "List every finding, the anatomy, and the rules that were skipped");
+        Pages::declare(flags, html);
         validation.declare(flags);
         flags.path("--write-baseline", new_baseline,
                    "Accept the present findings, and record them in this file");
@@ -50,27 +52,29 @@ std::string summary_of(std::span<const FileResult> results) {
 int run(const Invocation& invocation) {
     const auto settings = settings_of<ValidateSettings>(invocation);
     ValidateOptions options = settings.validation.options();
-    const FoundRigs found = find_inputs(settings.inputs, settings.common.read.neutral);
-    for (const fs::path& path : found.passed_over)
-        if (!settings.common.quiet) print_remark(path.string() + ": passed over; export it as FBX or glTF");
+    const std::vector<fs::path> rigs = rigs_named(settings.inputs, settings.common);
+    Pages pages(settings.html, rigs);
 
-    FindingsReport report{.files = std::vector<FileFindings>(found.rigs.size()),
+    FindingsReport report{.files = std::vector<FileFindings>(rigs.size()),
                           .fail_on = settings.validation.fail_on};
     for (const Rule& rule : all_rules())
         if (options.rules[std::string(rule.id)].is_enabled)
             report.rules.push_back(
                 {std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
-    std::vector<FileResult> results = attempt_each(found.rigs, settings.common, [&](const fs::path& path) {
+    std::vector<FileResult> results = attempt_each(rigs, settings.common, [&](const fs::path& path) {
         auto own = settings_near<ValidateSettings>(invocation, path);
         if (!settings.new_baseline.empty()) own.validation.baseline.clear();
         const Loaded loaded = load(path, own.common);
         Validation validation = validate(loaded.asset, own.validation.options());
         FileResult result = validation_result(path, validation, own.validation, own.verbose);
+        if (pages.is_wanted())
+            pages.write(path, loaded, own.common.read, own.validation.options().anatomy, validation.findings);
         result.json["notes"] = notes_json(loaded.notes);
-        report.files[std::ranges::find(found.rigs, path) - found.rigs.begin()] = {
+        report.files[std::ranges::find(rigs, path) - rigs.begin()] = {
             .findings = std::move(validation.findings), .skipped = std::move(validation.skipped)};
         return result;
     });
+    pages.write_index(results);
     if (!settings.new_baseline.empty()) write_baseline(settings.new_baseline, results, report);
     const int exit_code = print_findings(results, std::move(report), settings.common);
     if (results.size() > 1 && settings.common.format == "text" && !settings.common.quiet)

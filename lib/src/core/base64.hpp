@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "core/files.hpp"
 
@@ -8,5 +8,7 @@ namespace morphkit {
 
 /// Skips padding and white space. Throws `Error` for any other letter that base64 lacks.
 Bytes decode_base64(std::string_view text);
+
+std::string encode_base64(ByteView bytes);
 
 } // namespace morphkit

@@ -137,6 +137,21 @@ std::string printable(std::string_view text) {
     return result;
 }
 
+std::string xml_escaped(std::string_view text) {
+    std::string escaped;
+    for (const char letter : printable(text))
+        escaped += letter == '&'   ? "&amp;"
+                   : letter == '<' ? "&lt;"
+                   : letter == '>' ? "&gt;"
+                   : letter == '"' ? "&quot;"
+                                   : std::string(1, letter);
+    // XML 1.0 has no way to write U+FFFE and U+FFFF.
+    for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
+        for (std::size_t at = 0; (at = escaped.find(forbidden, at)) != std::string::npos;)
+            escaped.replace(at, forbidden.size(), "?");
+    return escaped;
+}
+
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural) {
     if (count == 1) return fmt::format("1 {}", noun);
     return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);

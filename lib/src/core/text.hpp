@@ -31,6 +31,9 @@ std::string valid_utf8(std::string_view text);
 /// Escapes control characters, so that a name from a file cannot drive a terminal or break a line.
 std::string printable(std::string_view text);
 
+/// For text and quoted attributes in XML and HTML.
+std::string xml_escaped(std::string_view text);
+
 /// "1 shape", "2 shapes". `plural` is for irregular nouns.
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 

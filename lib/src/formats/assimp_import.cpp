@@ -154,7 +154,7 @@ Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& opti
     check_contents(*scene, options.limits, loaded.notes);
 
     if (has_points_extension(path)) {
-        const double unit = choose_unit(bounds_of(points), options, loaded.notes);
+        const double unit = choose_unit(bounds_of(points), options, loaded.notes, as_text(bytes));
         for (Vec3& point : points) point = to_float(to_double(point) * unit);
         add_surfaces(*scene, std::move(points), extension == ".obj", path, loaded.asset);
     } else if (extension == ".dae" || extension == ".zae") {

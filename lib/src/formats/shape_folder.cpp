@@ -106,10 +106,11 @@ Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
         const std::vector<fs::path> all = mesh_files_in(folder);
         const fs::path neutral_file = find_neutral(folder, all, options.neutral);
         const std::vector<Vec3> neutral = read_points(neutral_file, options.limits);
+        const Bytes neutral_bytes = read_file(neutral_file, options.limits.file_bytes);
         std::vector<Note> notes;
         ReadOptions with_unit = options;
-        const auto unit = static_cast<float>(
-            with_unit.metres_per_unit.emplace(choose_unit(bounds_of(neutral), options, notes)));
+        const auto unit = static_cast<float>(with_unit.metres_per_unit.emplace(
+            choose_unit(bounds_of(neutral), options, notes, as_text(neutral_bytes))));
         const std::vector<fs::path> files = choose_shapes(all, neutral_file, options, notes);
 
         std::vector<Shape> shapes(files.size());
@@ -122,8 +123,7 @@ Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
             shapes[s] = sparse_shape(deltas);
         });
 
-        Loaded loaded =
-            import_with_assimp(read_file(neutral_file, options.limits.file_bytes), neutral_file, with_unit);
+        Loaded loaded = import_with_assimp(neutral_bytes, neutral_file, with_unit);
         loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
         loaded.sources.insert(loaded.sources.end(), files.begin(), files.end());
         for (Mesh& mesh : loaded.asset.meshes) {

@@ -41,8 +41,10 @@ double parse_unit(std::string_view text) {
     return metres;
 }
 
-double choose_unit(const Bounds& bounds, const ReadOptions& options, std::vector<Note>& notes) {
+double choose_unit(const Bounds& bounds, const ReadOptions& options, std::vector<Note>& notes,
+                   std::string_view text) {
     if (options.metres_per_unit) return *options.metres_per_unit;
+    if (text.substr(0, 80).find(metres_comment) != std::string_view::npos) return 1;
     const Vec3 size = bounds.size();
     const double longest = std::max({size.x, size.y, size.z});
     if (!(longest > 0)) return 1;

@@ -60,21 +60,6 @@ std::string github_report(const FindingsReport& report) {
     return text;
 }
 
-std::string xml(std::string_view text) {
-    std::string escaped;
-    for (const char letter : printable(valid_utf8(text)))
-        escaped += letter == '&'   ? "&amp;"
-                   : letter == '<' ? "&lt;"
-                   : letter == '>' ? "&gt;"
-                   : letter == '"' ? "&quot;"
-                                   : std::string(1, letter);
-    // XML 1.0 has no way to write U+FFFE and U+FFFF.
-    for (const std::string_view forbidden : {"\xEF\xBF\xBE", "\xEF\xBF\xBF"})
-        for (std::size_t at = 0; (at = escaped.find(forbidden, at)) != std::string::npos;)
-            escaped.replace(at, forbidden.size(), "?");
-    return escaped;
-}
-
 std::vector<RuleText> rules_of(const FindingsReport& report) {
     std::vector<RuleText> rules = report.rules;
     for (const FileFindings& file : report.files)
@@ -90,8 +75,8 @@ struct Suite {
 
     void add(const FileFindings& file, const std::string& name, const std::string& body) {
         ++tests;
-        cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\"{}\n", xml(file.path), xml(name),
-                             body.empty() ? "/>" : ">\n" + body + "    </testcase>");
+        cases += fmt::format("    <testcase classname=\"{}\" name=\"{}\"{}\n", xml_escaped(file.path),
+                             xml_escaped(name), body.empty() ? "/>" : ">\n" + body + "    </testcase>");
     }
 };
 
@@ -100,19 +85,19 @@ void add_rule_case(const FileFindings& file, const std::string& rule, Severity f
     const Finding* failure = nullptr;
     for (const Finding& finding : file.findings) {
         if (finding.rule != rule) continue;
-        lines += fmt::format("{}: {}\n  {}\n", name_of(finding.severity), xml(finding.message),
-                             xml(finding.remedy));
+        lines += fmt::format("{}: {}\n  {}\n", name_of(finding.severity), xml_escaped(finding.message),
+                             xml_escaped(finding.remedy));
         if (failure == nullptr && has_any({&finding, 1}, fail_on)) failure = &finding;
     }
     const auto skip = std::ranges::find(file.skipped, rule, &Skipped::rule);
     if (failure != nullptr) {
         ++suite.failures;
         body = fmt::format("      <failure type=\"{}\" message=\"{}\">{}</failure>\n",
-                           name_of(failure->severity), xml(failure->message), lines);
+                           name_of(failure->severity), xml_escaped(failure->message), lines);
     } else {
         suite.skipped += skip != file.skipped.end();
         if (skip != file.skipped.end())
-            body = fmt::format("      <skipped message=\"{}\"/>\n", xml(skip->reason));
+            body = fmt::format("      <skipped message=\"{}\"/>\n", xml_escaped(skip->reason));
         if (!lines.empty()) body += fmt::format("      <system-out>{}</system-out>\n", lines);
     }
     suite.add(file, rule, body);
@@ -129,11 +114,11 @@ std::string junit_report(const FindingsReport& report) {
         } else {
             ++suite.errors;
             suite.add(file, "read",
-                      fmt::format("      <error message=\"{0}\">{0}</error>\n", xml(file.error)));
+                      fmt::format("      <error message=\"{0}\">{0}</error>\n", xml_escaped(file.error)));
         }
         text += fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" "
                             "skipped=\"{}\">\n{}  </testsuite>\n",
-                            xml(file.path), suite.tests, suite.failures, suite.errors, suite.skipped,
+                            xml_escaped(file.path), suite.tests, suite.failures, suite.errors, suite.skipped,
                             suite.cases);
     }
     return text + "</testsuites>\n";

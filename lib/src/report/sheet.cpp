@@ -4,8 +4,10 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "geometry/transform.hpp"
 #include "render/label.hpp"
 #include "render/renderer.hpp"
+#include "rig/point_layout.hpp"
 
 namespace morphkit {
 namespace {
@@ -21,14 +23,14 @@ void paste(const Bitmap& picture, std::size_t left, std::size_t top, Bitmap& she
                     &sheet.rgba[4 * ((top + row) * sheet.width + left)]);
 }
 
-} // namespace
+struct Cell {
+    Bitmap picture;
+    std::string label;
+};
 
-Bitmap draw_sheet(const FlatRig& rig, std::span<const Tile> tiles, const Paint& paint, const Camera& camera,
-                  std::uint32_t tile_px) {
-    // A little wider than tall, as screens are.
-    const auto wide = static_cast<std::size_t>(std::ceil(std::sqrt(1.1 * static_cast<double>(tiles.size()))));
-    const std::size_t columns = std::max<std::size_t>(1, tiles.size() <= 4 ? tiles.size() : wide);
-    const std::size_t rows = (tiles.size() + columns - 1) / columns;
+Bitmap compose(std::size_t count, std::size_t columns, std::uint32_t tile_px,
+               const std::function<Cell(std::size_t)>& draw_cell) {
+    const std::size_t rows = (count + columns - 1) / columns;
     const std::uint32_t label_px = std::clamp(tile_px / 9, 18U, 36U);
     const std::size_t cell_width = tile_px + gutter_px, cell_height = tile_px + label_px;
     const std::size_t width = columns * cell_width + gutter_px, height = rows * cell_height + gutter_px;
@@ -39,15 +41,123 @@ Bitmap draw_sheet(const FlatRig& rig, std::span<const Tile> tiles, const Paint& 
 
     Bitmap sheet{static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height),
                  Bytes(4 * width * height, 255)};
-    const Renderer renderer(rig);
-    parallel_for(tiles.size(), [&](std::size_t i) {
+    parallel_for(count, [&](std::size_t i) {
         const auto left = static_cast<std::uint32_t>(gutter_px + i % columns * cell_width);
         const auto top = static_cast<std::uint32_t>(gutter_px + i / columns * cell_height);
-        paste(renderer.draw(morphed_positions(rig, tiles[i].weights), paint, camera, tile_px), left, top,
-              sheet);
-        draw_label(sheet, {left, top + tile_px, tile_px, label_px}, tiles[i].label, ink);
+        const Cell cell = draw_cell(i);
+        paste(cell.picture, left, top, sheet);
+        draw_label(sheet, {left, top + tile_px, tile_px, label_px}, cell.label, ink);
     });
     return sheet;
+}
+
+/// A frame around the picture, and the rule's id in a band across its top.
+void mark(Bitmap& picture, const Finding& finding) {
+    using Rgb = std::array<std::uint8_t, 3>;
+    const Rgb colour = finding.severity == Severity::error ? Rgb{195, 39, 31} : Rgb{190, 120, 0};
+    const std::uint32_t side = picture.width, band_px = std::clamp(side / 12, 14U, 30U), frame_px = 3;
+    for (std::uint32_t y = 0; y < side; ++y)
+        for (std::uint32_t x = 0; x < side; ++x)
+            if (y < band_px || y >= side - frame_px || x < frame_px || x >= side - frame_px)
+                std::ranges::copy(colour, &picture.rgba[4 * (y * side + x)]);
+    draw_label(picture, {0, 0, side, band_px}, finding.rule, {255, 255, 255});
+}
+
+std::vector<float> distances_between(std::span<const Vec3> a, std::span<const Vec3> b) {
+    std::vector<float> distances(a.size());
+    for (std::size_t v = 0; v < a.size(); ++v) distances[v] = length(a[v] - b[v]);
+    return distances;
+}
+
+/// How far the joints have carried what the camera framed.
+Vec3 drift_of(const Portrait& portrait, std::span<const Vec3> unmorphed) {
+    Vec3d sum;
+    double count = 0;
+    for (std::size_t v = 0; v < unmorphed.size(); ++v) {
+        if (length(portrait.rig.positions[v] - portrait.framing.centre) > portrait.framing.extent / 2)
+            continue;
+        sum += to_double(unmorphed[v] - portrait.rig.positions[v]);
+        ++count;
+    }
+    return count > 0 ? to_float(sum / count) : Vec3{};
+}
+
+std::vector<Vec3> positions_under(const FlatRig& rig, int shape) {
+    std::vector<float> weights(rig.shapes.size());
+    if (shape != none) weights[shape] = 1;
+    return morphed_positions(rig, weights);
+}
+
+} // namespace
+
+Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const Tile> tiles,
+                  const SheetOptions& options) {
+    const FlatRig& rig = portrait.rig;
+    // A little wider than tall, as screens are.
+    const auto wide = static_cast<std::size_t>(std::ceil(std::sqrt(1.1 * static_cast<double>(tiles.size()))));
+    const Renderer renderer(rig);
+    return compose(
+        tiles.size(), tiles.size() <= 4 ? tiles.size() : wide, options.tile_px, [&](std::size_t i) {
+            const Tile& tile = tiles[i];
+            const std::vector<Vec3> positions =
+                tile.pose ? posed_positions(asset, rig, *tile.pose) : morphed_positions(rig, tile.weights);
+            const std::vector<Vec3> unmorphed =
+                tile.pose ? posed_positions(asset, rig, {tile.pose->transforms, neutral_pose(asset).weights})
+                          : rig.positions;
+            Camera camera = camera_for(portrait.framing, options.view);
+            if (tile.pose && portrait.anatomy) camera.centre += drift_of(portrait, unmorphed);
+            Cell cell{{}, tile.label};
+            if (options.shows_heat) {
+                const std::vector<float> travel = distances_between(positions, unmorphed);
+                const float hottest = *std::ranges::max_element(travel);
+                cell = {renderer.draw(positions, heat_paint(portrait.paint, travel, hottest), camera,
+                                      options.tile_px),
+                        fmt::format("{}  {:.1f} mm", tile.label, mm_per_metre * hottest)};
+            } else {
+                cell.picture = renderer.draw(positions, portrait.paint, camera, options.tile_px);
+            }
+            if (tile.finding) mark(cell.picture, *tile.finding);
+            return cell;
+        });
+}
+
+Bitmap draw_difference(const Portrait& before, const Portrait& after, const Difference& difference,
+                       double tolerance_mm, const SheetOptions& options) {
+    constexpr std::size_t most_shapes = 7, pictures_a_shape = 3;
+    std::vector<ShapeDifference> shown = difference.shapes;
+    std::erase_if(shown, [&](const ShapeDifference& pair) { return pair.change_mm <= tolerance_mm; });
+    std::ranges::stable_sort(shown, std::greater<>(), &ShapeDifference::change_mm);
+    shown.resize(std::min(shown.size(), most_shapes));
+    shown.emplace(shown.begin());
+
+    const Renderer draws_before(before.rig), draws_after(after.rig);
+    const Camera camera = camera_for((after.anatomy ? after : before).framing, options.view);
+    return compose(
+        pictures_a_shape * shown.size(), pictures_a_shape * (shown.size() > 3 ? 2 : 1), options.tile_px,
+        [&](std::size_t i) -> Cell {
+            const ShapeDifference& pair = shown[i / pictures_a_shape];
+            const auto label = [&](std::string_view side, const FlatRig& rig, int shape) {
+                return fmt::format("{}: {}", side,
+                                   shape != none          ? rig.shapes[shape].name
+                                   : i < pictures_a_shape ? "neutral"
+                                                          : "absent");
+            };
+            const std::vector<Vec3> old = positions_under(before.rig, pair.before),
+                                    now = positions_under(after.rig, pair.after);
+            if (i % pictures_a_shape == 0)
+                return {draws_before.draw(old, before.paint, camera, options.tile_px),
+                        label("A", before.rig, pair.before)};
+            if (i % pictures_a_shape == 1)
+                return {draws_after.draw(now, after.paint, camera, options.tile_px),
+                        label("B", after.rig, pair.after)};
+            std::vector<float> apart(now.size());
+            for (const std::uint32_t v : after.rig.triangles)
+                apart[v] = length(now[v] - old[difference.vertex_before[v]]);
+            const float hottest =
+                std::max(*std::ranges::max_element(apart), static_cast<float>(tolerance_mm / mm_per_metre));
+            return {draws_after.draw(now, heat_paint(after.paint, apart, hottest), camera, options.tile_px),
+                    fmt::format("red is {:.3f} mm", mm_per_metre * hottest)};
+        });
 }
 
 } // namespace morphkit

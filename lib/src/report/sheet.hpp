@@ -3,14 +3,24 @@
 #include <span>
 
 #include "formats/images/png.hpp"
-#include "render/camera.hpp"
-#include "render/paint.hpp"
+#include "render/portrait.hpp"
 #include "report/tiles.hpp"
+#include "rig/difference.hpp"
 
+// Labelled pictures in rows. Each throws `Error` if the sheet would be too large to open.
 namespace morphkit {
 
-/// Labelled pictures of poses, in rows. Throws `Error` if the sheet would be too large to open.
-Bitmap draw_sheet(const FlatRig& rig, std::span<const Tile> tiles, const Paint& paint, const Camera& camera,
-                  std::uint32_t tile_px);
+struct SheetOptions {
+    View view = View::front;
+    std::uint32_t tile_px = 256;
+    bool shows_heat = false; ///< Colours each picture by how far its vertices moved.
+};
+
+Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const Tile> tiles,
+                  const SheetOptions& options);
+
+/// The neutral and the most changed shapes, a row each: before, after, and the distance as heat.
+Bitmap draw_difference(const Portrait& before, const Portrait& after, const Difference& difference,
+                       double tolerance_mm, const SheetOptions& options);
 
 } // namespace morphkit

@@ -69,6 +69,21 @@ Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sli
     return {joined(terms, " + "), through_in_betweens(asset, rig, weights)};
 }
 
+void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose) {
+    if (sliders.empty()) return;
+    std::vector<Slider> whole(sliders.begin(), sliders.end());
+    for (Slider& slider : whole) slider.weight = 1;
+    const std::vector<float> weights = tile_of(asset, rig, sliders).weights,
+                             is_named = tile_of(asset, rig, whole).weights;
+    for (const FlatPart& part : rig.parts) {
+        const std::vector<Target>& targets = asset.meshes[part.mesh].targets;
+        for (std::size_t t = 0; t < targets.size(); ++t)
+            if (is_named[part.shapes[t]] != 0 ||
+                (targets[t].in_between_of != none && is_named[part.shapes[targets[t].in_between_of]] != 0))
+                pose.weights[part.node][t] = weights[part.shapes[t]];
+    }
+}
+
 std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<const std::string> globs) {
     const std::vector<std::string> names = names_of(rig), meanings = meanings_of(asset, rig);
     const std::vector<float> rest(names.size());
@@ -91,6 +106,44 @@ std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<
             tiles.push_back({std::string(label), weights});
     }
     return tiles;
+}
+
+std::vector<Tile> clip_tiles(const Asset& asset, const Clip& clip, std::size_t count) {
+    std::vector<Tile> tiles;
+    for (std::size_t i = 0; i < count; ++i) {
+        const double seconds =
+            count > 1 ? duration(clip) * static_cast<double>(i) / static_cast<double>(count - 1) : 0;
+        tiles.push_back({fmt::format("{:.2f} s", seconds), {}, pose_at(asset, clip, seconds)});
+    }
+    return tiles;
+}
+
+std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const Finding& finding) {
+    const std::vector<NameMatch> matches = match_shapes(asset, rig);
+    const std::vector<std::string> wanted = finding.pose.empty() ? std::vector{finding.shape} : finding.pose;
+    std::vector<float> weights(matches.size());
+    for (std::size_t s = 0; s < matches.size(); ++s)
+        for (const std::string& name : wanted)
+            if (!name.empty() && (name == rig.shapes[s].name ||
+                                  (matches[s].shape != nullptr && name == matches[s].shape->name)))
+                weights[s] = 1;
+    return weights;
+}
+
+void mark_tiles(const Asset& asset, const FlatRig& rig, std::span<const Finding> findings,
+                std::span<Tile> tiles) {
+    for (const Finding& finding : findings) {
+        if (finding.severity == Severity::info) continue;
+        const std::vector<float> of_pose = weights_showing(asset, rig, finding),
+                                 of_shape = weights_showing(asset, rig, {.shape = finding.shape});
+        for (Tile& tile : tiles) {
+            const bool moves = std::ranges::count(tile.weights, 0.0F) < std::ssize(tile.weights);
+            // A half, such as browInnerUp_L, answers for the whole.
+            const bool is_part_of_shape = std::ranges::equal(tile.weights, of_shape, std::less_equal<>());
+            if (!tile.finding && moves && (is_part_of_shape || tile.weights == of_pose))
+                tile.finding = finding;
+        }
+    }
 }
 
 } // namespace morphkit

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
@@ -38,6 +40,17 @@ double duration(const Clip& clip) {
     double last = 0;
     for (const Channel& channel : clip.channels) last = std::max<double>(last, channel.times.back());
     return last;
+}
+
+const Clip& find_clip(const Asset& asset, const std::string& name) {
+    if (const auto named = std::ranges::find(asset.clips, name, &Clip::name); named != asset.clips.end())
+        return *named;
+    std::vector<std::string> names;
+    for (const Clip& clip : asset.clips) {
+        if (name == std::to_string(names.size())) return clip;
+        names.push_back(clip.name.empty() ? std::to_string(names.size()) : '"' + clip.name + '"');
+    }
+    fail("there is no clip \"{}\"; the file has {}", name, names.empty() ? "none" : joined(names));
 }
 
 void apply_in_betweens(const std::vector<Target>& targets, std::vector<float>& weights) {

@@ -1,0 +1,135 @@
+// Size, time and memory beside gltfpack and glTF-Transform at equal error, and how they grow.
+import { readFileSync, statSync } from 'node:fs';
+import { brotliCompressSync, constants } from 'node:zlib';
+import { NodeIO } from '@gltf-transform/core';
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
+import { prune } from '@gltf-transform/functions';
+import { geometricMean, inRepository, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
+
+/** @import { Document } from '@gltf-transform/core' */
+
+/** About what the peers' 8-bit normals lose. */
+const NORMAL_DEGREES = 1;
+const COARSEST_MM = 0.3;
+const io = new NodeIO().registerExtensions(ALL_EXTENSIONS);
+
+/** @type {Record<string, (input: string, output: string, bits: number) => [string, (string | number)[]]>} */
+const RIVALS = {
+  gltfpack: (input, output, bits) => [peers.gltfpack, ['-i', input, '-o', output, '-cc', '-vp', bits, '-kn', '-km', '-ke', '-kv']],
+  'glTF-Transform': (input, output, bits) => [peers.gltfTransform, ['meshopt', input, output, '--quantize-position', bits]],
+};
+
+/** The rig's meshes with shapes, without textures or clips, after `change`. @param {string} path @param {(document: Document) => void} change */
+async function faceOnly(path, change = () => {}) {
+  const [plain, face] = [scratch('plain.glb'), scratch('face.glb')];
+  // An FBX file has no normal deltas worth the name, and the peers would clamp those that morphkit makes.
+  run(morphkit, ['convert', path, '-o', plain, ...(/\.fbx$/i.test(path) ? ['--morph-normals', 'none'] : [])]);
+  const document = await io.read(plain);
+  const root = document.getRoot();
+  for (const node of root.listNodes()) if (!node.getMesh()?.listPrimitives()[0].listTargets().length) node.setMesh(null).setSkin(null);
+  for (const item of [...root.listTextures(), ...root.listAnimations().flatMap((clip) => [...clip.listSamplers(), clip])]) item.dispose();
+  for (const extension of root.listExtensionsUsed()) if (/basisu|webp/.test(extension.extensionName)) extension.dispose();
+  change(document);
+  await document.transform(prune({ keepAttributes: true, keepLeaves: true }));
+  await io.write(face, document);
+  return face;
+}
+
+/** @param {string} path */
+function sizes(path) {
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
+  return [statSync(path).size, brotliCompressSync(readFileSync(path), { params }).length];
+}
+
+/** @param {string} a @param {string} b @returns {number} */
+const errorMm = (a, b) => JSON.parse(run(morphkit, ['diff', a, b, '--format', 'json']).stdout).files[0].max_mm;
+
+/** @param {string} input @param {string} output @param {(string | number)[]} flags */
+const compress = (input, output, ...flags) => measure(morphkit, ['compress', input, '-o', output, '--force', ...flags]);
+
+/** @param {number} ratio */
+const times = (ratio) => `${ratio.toFixed(2)}×`;
+
+/** @param {string} face @param {string} rival */
+function against(face, rival) {
+  const [theirs, ours] = [scratch('theirs.glb'), scratch('ours.glb')];
+  let peer = measure(...RIVALS[rival](face, theirs, 12));
+  if (errorMm(face, theirs) > COARSEST_MM) peer = measure(...RIVALS[rival](face, theirs, 14));
+  const mm = errorMm(face, theirs);
+  const own = compress(face, ours, '--max-error', mm, '--max-normal-error', NORMAL_DEGREES);
+  const [ourSizes, theirSizes] = [sizes(ours), sizes(theirs)];
+  const ratios = [...ourSizes.map((size, i) => size / theirSizes[i]), own.seconds / peer.seconds, own.peakMB / peer.peakMB];
+  return { ratios, cells: [mm.toFixed(3), errorMm(face, ours).toFixed(3), (ourSizes[0] / 1000).toFixed(0), ...ratios.map(times)] };
+}
+
+const faces = await Promise.all(rigs({
+  MetaPerson: 'glb/metaperson/female.glb',
+  'Ready Player Me': 'glb/ready-player-me/male.glb',
+  VALID: 'glb/valid/female.glb',
+  'Face Cap': 'fbx/facecap/head.fbx',
+  Rocketbox: 'fbx/rocketbox/female.fbx',
+  Rokoko: 'fbx/rokoko/newton.FBX',
+}).map(async ({ name, path }) => ({ name, face: await faceOnly(path) })));
+
+for (const rival of Object.keys(RIVALS)) {
+  const results = faces.map(({ face }) => against(face, rival));
+  const means = [0, 1, 2, 3].map((i) => times(geometricMean(results.map(({ ratios }) => ratios[i]))));
+  printTable(`Against ${rival}`, ['Rig', 'Its error, mm', 'Ours, mm', 'Ours, KB', 'Size', 'After Brotli', 'Time', 'Peak memory'], [
+    ...results.map(({ cells }, i) => [faces[i].name, ...cells]),
+    ['Geometric mean', '', '', '', ...means],
+  ]);
+}
+
+const VARIANTS = [['--effort', 'fast'], ['--effort', 'max'], ['--codec', 'meshopt-khr'], ['--codec', 'draco'], ['--codec', 'none']];
+printTable('Size against the default settings', ['Rig', ...VARIANTS.map(([, value]) => value), 'Time of fast against native gltfpack'], faces.map(({ name, face }) => {
+  const output = scratch('out.glb');
+  const sizeWith = (/** @type {string[]} */ flags) => (run(morphkit, ['compress', face, '-o', output, '--force', ...flags]), statSync(output).size);
+  const usual = sizeWith([]);
+  const native = measure(peers.nativeGltfpack, RIVALS.gltfpack(face, output, 14)[1]);
+  return [name, ...VARIANTS.map((flags) => times(sizeWith(flags) / usual)), times(compress(face, output, '--effort', 'fast').seconds / native.seconds)];
+}));
+
+/** Each mesh's one primitive ten times over, side by side. @param {Document} document */
+function tenfoldVertices(document) {
+  for (const primitive of document.getRoot().listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
+    const count = primitive.getAttribute('POSITION')?.getCount() ?? 0;
+    for (const owner of [primitive, ...primitive.listTargets()]) {
+      for (const semantic of owner.listSemantics()) {
+        const accessor = /** @type {import('@gltf-transform/core').Accessor} */ (owner.getAttribute(semantic)).clone();
+        const old = /** @type {Float32Array} */ (accessor.getArray());
+        const values = new (/** @type {Float32ArrayConstructor} */ (old.constructor))(10 * old.length);
+        for (let copy = 0; copy < 10; copy++)
+          values.set(semantic === 'POSITION' ? old.map((x, i) => x * (1 + copy / 10) + (owner === primitive && i % 3 === 0 ? 0.4 * copy : 0)) : old, copy * old.length);
+        owner.setAttribute(semantic, accessor.setArray(values));
+      }
+    }
+    const indices = /** @type {import('@gltf-transform/core').Accessor} */ (primitive.getIndices()).clone();
+    const old = /** @type {Uint16Array} */ (indices.getArray());
+    primitive.setIndices(indices.setArray(Uint32Array.from({ length: 10 * old.length }, (_, i) => old[i % old.length] + count * Math.floor(i / old.length))));
+  }
+}
+
+/** Nine weaker copies of each shape. @param {Document} document */
+function tenfoldShapes(document) {
+  for (const mesh of document.getRoot().listMeshes()) {
+    for (const primitive of mesh.setWeights([]).listPrimitives()) {
+      for (const target of primitive.listTargets()) {
+        for (let copy = 1; copy < 10; copy++) {
+          const weaker = target.clone().setName(`${target.getName()} ${copy}`);
+          for (const semantic of weaker.listSemantics()) {
+            const accessor = /** @type {import('@gltf-transform/core').Accessor} */ (weaker.getAttribute(semantic)).clone();
+            weaker.setAttribute(semantic, accessor.setArray(/** @type {Float32Array} */ (accessor.getArray()).map((x) => x * (1 - copy / 20))));
+          }
+          primitive.addTarget(weaker);
+        }
+      }
+    }
+  }
+}
+
+const grown = [];
+for (const change of [undefined, tenfoldVertices, tenfoldShapes])
+  grown.push(compress(await faceOnly(inRepository('samples/head.glb'), change), scratch('out.glb'), '--max-error', 0.1));
+const [usual, ...larger] = grown;
+printTable('Growth from the sample', ['Ten times the', 'Time', 'Peak memory'],
+  larger.map(({ seconds, peakMB }, i) => [['vertices', 'shapes'][i], times(seconds / usual.seconds), times(peakMB / usual.peakMB)]));

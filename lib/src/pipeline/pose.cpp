@@ -1,0 +1,96 @@
+#include "pipeline/pose.hpp"
+
+#include <set>
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
+#include "formats/write_mesh.hpp"
+#include "rig/edit_targets.hpp"
+
+namespace morphkit {
+
+std::size_t Frames::count() const {
+    // Key times are floats, so a clip of exactly N frames may measure a hair less.
+    constexpr double slack_frames = 0.01, most_frames = 1e7;
+    const double last = std::floor(seconds * fps + slack_frames);
+    if (last >= most_frames) fail("{:.0f} frames are over the limit of {:.0f}", last, most_frames);
+    return static_cast<std::size_t>(last) + 1;
+}
+
+Pose shape_pose(const Asset& asset, const FlatRig& rig, int shape) {
+    Pose pose = neutral_pose(asset);
+    for (const FlatPart& part : rig.parts)
+        for (std::size_t t = 0; t < part.shapes.size(); ++t)
+            pose.weights[part.node][t] = part.shapes[t] == shape ? 1 : 0;
+    return pose;
+}
+
+Asset frozen(Asset asset, const Pose& pose) {
+    asset.clips.clear();
+    const std::vector<Mesh> unposed = asset.meshes;
+    std::vector<bool> is_posed(unposed.size());
+    for (std::size_t n = 0; n < asset.nodes.size(); ++n) {
+        Node& node = asset.nodes[n];
+        node.transform = pose.transforms[n];
+        if (node.mesh == none || unposed[node.mesh].targets.empty()) continue;
+        // Each instance may have weights of its own.
+        if (is_posed[node.mesh]) {
+            asset.meshes.push_back(unposed[node.mesh]);
+            node.mesh = static_cast<int>(asset.meshes.size()) - 1;
+        } else {
+            is_posed[node.mesh] = true;
+        }
+        for (VertexSet& set : asset.meshes[node.mesh].vertex_sets) {
+            Shape sum;
+            for (std::size_t t = 0; t < set.shapes.size(); ++t)
+                if (pose.weights[n][t] != 0) sum = add_shapes(sum, set.shapes[t], pose.weights[n][t]);
+            bake_shape(set, sum, 1);
+        }
+    }
+    for (int m = 0; m < std::ssize(asset.meshes); ++m)
+        remove_targets(asset, m, std::vector(asset.meshes[m].targets.size(), true));
+    return asset;
+}
+
+std::vector<fs::path> sequence_files(const fs::path& folder, const Frames& frames,
+                                     const std::string& extension) {
+    const std::size_t count = frames.count(),
+                      digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
+    std::vector<fs::path> files;
+    files.reserve(count);
+    for (std::size_t frame = 0; frame < count; ++frame)
+        files.push_back(folder / fmt::format("frame_{:0{}}{}", frame, digits, extension));
+    return files;
+}
+
+std::vector<fs::path> shape_folder_files(const fs::path& folder, const FlatRig& rig,
+                                         const std::string& extension) {
+    std::vector<fs::path> files{folder / ("neutral" + extension)};
+    // Some file systems ignore letter case.
+    std::set<std::string> taken{"neutral"};
+    for (const FlatShape& shape : rig.shapes) {
+        std::string name =
+            shape.name.empty() ? fmt::format("shape_{}", files.size() - 1) : safe_file_name(shape.name);
+        while (!taken.insert(lower_case(name)).second) name += '_';
+        files.push_back(folder / (name + extension));
+    }
+    return files;
+}
+
+void write_meshes(const Asset& asset, const FlatRig& rig, std::span<const fs::path> files,
+                  const std::function<Pose(std::size_t)>& pose_of) {
+    const PointLayout layout = point_layout(asset, rig);
+    const MeshWriter writer(asset, rig, layout);
+    parallel_for(files.size(),
+                 [&](std::size_t i) { writer.write(files[i], posed_positions(asset, rig, pose_of(i))); });
+}
+
+void write_cache(const Asset& asset, const FlatRig& rig, const Frames& frames, const fs::path& path) {
+    const PointLayout layout = point_layout(asset, rig);
+    write_pc2(path, layout.vertex_of_point.size(), frames.count(), [&](std::size_t frame) {
+        return points_of(layout, posed_positions(asset, rig, frames[frame]));
+    });
+}
+
+} // namespace morphkit

@@ -1,0 +1,93 @@
+#include "render/portrait.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "face/find_anatomy.hpp"
+
+namespace morphkit {
+namespace {
+
+constexpr Vec3 enamel{0.93F, 0.92F, 0.84F}, tongue_red{0.62F, 0.12F, 0.16F}, lining{0.3F, 0.08F, 0.08F};
+constexpr Vec3 sclera{0.9F, 0.9F, 0.92F}, iris{0.06F, 0.2F, 0.32F}, hair{0.1F, 0.07F, 0.05F};
+
+/// An iris is about 30 degrees across from its middle. Without one, gaze cannot be judged.
+bool is_on_iris(const Anatomy& anatomy, Vec3 point) {
+    const Vec3 at = anatomy.frame.to_face(point);
+    const std::optional<Sphere>& ball = anatomy.eyes[at.x > 0 ? 0 : 1].sphere;
+    return ball && normalized(at - ball->centre).z > 0.88F;
+}
+
+/// Parts with a colour of their own keep it. Those that look like the skin would not be told from it.
+void paint_tissues(const FlatRig& rig, const Anatomy& anatomy, Paint& paint) {
+    Vec3 skin = clay;
+    for (std::size_t t = 0; anatomy.chin && t < paint.triangles.size(); ++t)
+        if (rig.triangles[3 * t] == *anatomy.chin || rig.triangles[3 * t + 1] == *anatomy.chin ||
+            rig.triangles[3 * t + 2] == *anatomy.chin)
+            skin = paint.triangles[t].rgb;
+    const bool is_skin_dull = std::max({skin.x, skin.y, skin.z}) - std::min({skin.x, skin.y, skin.z}) < 0.05F;
+    for (std::size_t t = 0; t < paint.triangles.size(); ++t) {
+        Vec3& colour = paint.triangles[t].rgb;
+        const bool is_grey = colour.x == colour.y && colour.y == colour.z;
+        if (colour != skin && colour != clay && !(is_grey && is_skin_dull)) continue;
+        const std::uint32_t* corners = &rig.triangles[3 * t];
+        const Tissue tissue = anatomy.tissues[corners[0]];
+        if (is_skin_dull) colour = clay;
+        if (tissue != anatomy.tissues[corners[1]] || tissue != anatomy.tissues[corners[2]]) continue;
+        const Vec3 centre =
+            (rig.positions[corners[0]] + rig.positions[corners[1]] + rig.positions[corners[2]]) / 3;
+        switch (tissue) {
+        case Tissue::upper_teeth:
+        case Tissue::lower_teeth: colour = enamel; break;
+        case Tissue::tongue: colour = tongue_red; break;
+        case Tissue::cavity: colour = lining; break;
+        case Tissue::eyeball: colour = is_on_iris(anatomy, centre) ? iris : sclera; break;
+        case Tissue::attachment: colour = hair; break;
+        case Tissue::skin:
+        case Tissue::other: break;
+        }
+    }
+}
+
+/// From above the brows to below an open jaw.
+Framing framing_of(const FlatRig& rig, const Anatomy& anatomy) {
+    const FaceFrame& frame = anatomy.frame;
+    const float chin = anatomy.chin ? frame.to_face(rig.positions[*anatomy.chin]).y : 1.6F * anatomy.mouth.y;
+    const float top = 0.95F, bottom = std::min(chin, anatomy.mouth.y) - 0.75F;
+    return {frame.to_world({0, (top + bottom) / 2, -0.4F}), std::max(top - bottom, 2.6F) * frame.eye_distance,
+            frame.up, frame.forward};
+}
+
+} // namespace
+
+Portrait portrait_of(const Asset& asset, const AnatomyHints& hints) {
+    Portrait portrait{flatten(asset)};
+    const FlatRig& rig = portrait.rig;
+    if (rig.triangles.empty()) fail("there are no triangles to draw");
+    portrait.anatomy = find_anatomy(asset, rig, face_shapes(asset, rig), hints);
+    portrait.paint = material_paint(asset, rig);
+    portrait.framing = portrait.anatomy ? framing_of(rig, *portrait.anatomy) : frame_motion(rig);
+    if (portrait.anatomy) paint_tissues(rig, *portrait.anatomy, portrait.paint);
+    return portrait;
+}
+
+Paint heat_paint(Paint paint, std::span<const float> values, float hottest) {
+    using Stop = std::pair<float, Vec3>;
+    constexpr std::array<Stop, 4> ramp{{{0, {0.6F, 0.6F, 0.6F}},
+                                        {0.08F, {0.05F, 0.26F, 0.89F}},
+                                        {0.55F, {1, 0.69F, 0.03F}},
+                                        {1, {0.79F, 0.01F, 0.01F}}}};
+    paint.vertices.clear();
+    for (const float value : values) {
+        const float share = hottest > 0 ? std::min(value / hottest, 1.0F) : 0;
+        const Stop* upper = std::find_if(ramp.begin() + 1, ramp.end() - 1,
+                                         [&](const Stop& stop) { return share <= stop.first; });
+        const Stop* lower = upper - 1;
+        paint.vertices.push_back(lower->second +
+                                 (upper->second - lower->second) *
+                                     ((share - lower->first) / (upper->first - lower->first)));
+    }
+    return paint;
+}
+
+} // namespace morphkit

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "face/anatomy.hpp"
+#include "morphkit/validate.hpp"
+#include "render/camera.hpp"
+#include "render/paint.hpp"
+
+namespace morphkit {
+
+/// A rig ready to be drawn: framed on its face, with teeth, tongue and eyes in colours of their own.
+struct Portrait {
+    FlatRig rig;
+    std::optional<Anatomy> anatomy;
+    Paint paint;
+    Framing framing;
+};
+
+/// Throws `Error` if there are no triangles.
+Portrait portrait_of(const Asset& asset, const AnatomyHints& hints = {});
+
+/// `paint` with each vertex coloured by its value: grey at zero, then blue, yellow and red at `hottest`.
+Paint heat_paint(Paint paint, std::span<const float> values, float hottest);
+
+} // namespace morphkit

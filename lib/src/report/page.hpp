@@ -1,0 +1,23 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "audit/audit.hpp"
+#include "render/portrait.hpp"
+
+namespace morphkit {
+
+/// One self-contained HTML page on which a person can pose the rig and see its findings and its audit.
+std::string rig_page(const std::string& title, const Asset& asset, const Portrait& portrait,
+                     std::span<const Finding> findings, const Audit& audit);
+
+struct IndexEntry {
+    std::string title;
+    std::string file_name; ///< Of its page, beside the index. Empty if it has none.
+    std::string verdict;
+};
+
+std::string index_page(std::span<const IndexEntry> entries);
+
+} // namespace morphkit

@@ -1,0 +1,72 @@
+// The lists beside the view. Names from files only ever become text nodes.
+
+/** @import { Chart, Finding, Shape } from './rig.js' */
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Returns each shape's controls. An in-between has them too, but they are never shown.
+ * @param {Shape[]} shapes
+ * @param {(shape: number, value: number) => void} onInput
+ */
+export function addSliders(shapes, onInput) {
+  const controls = shapes.map(({ name }, s) => {
+    const input = element('input', { type: 'range', min: '0', max: '1', step: '0.01', value: '0', ariaLabel: name });
+    input.oninput = () => onInput(s, input.valueAsNumber);
+    const output = element('span');
+    return { input, output, row: element('label', { className: 'row', title: name }, element('span', {}, name), input, output) };
+  });
+  for (const group of ['eyes', 'brows', 'nose', 'cheeks', 'jaw', 'mouth', 'tongue', 'visemes', 'other']) {
+    const rows = controls.filter((_, s) => shapes[s].group === group && !shapes[s].isInBetween).map(({ row }) => row);
+    if (rows.length > 0) byId('sliders').append(element('section', {}, element('h2', {}, group), ...rows));
+  }
+  return controls;
+}
+
+/** Shows the sliders whose name or group holds the text. @param {string} text */
+export function filterSliders(text) {
+  for (const section of byId('sliders').querySelectorAll('section')) {
+    const rows = [...section.querySelectorAll('label')];
+    for (const row of rows) row.hidden = !`${row.title} ${section.firstChild?.textContent}`.toLowerCase().includes(text.toLowerCase());
+    section.hidden = rows.every((row) => row.hidden);
+  }
+}
+
+/** @param {Finding[]} findings @param {(finding: Finding) => void} onChoose */
+export function addFindings(findings, onChoose) {
+  for (const finding of findings) {
+    const { severity, rule, message, remedy } = finding;
+    const button = element('button', { type: 'button' }, element('b', { className: severity }, `${severity} ${rule}`), ` ${message}`, element('small', {}, remedy));
+    button.onclick = () => {
+      document.querySelector('[aria-current]')?.removeAttribute('aria-current');
+      button.ariaCurrent = 'true';
+      onChoose(finding);
+    };
+    byId('findings').append(element('li', {}, button));
+  }
+}
+
+/** @param {Chart[]} charts */
+export function addCharts(charts) {
+  for (const { title, bars } of charts) {
+    const longest = Math.max(1, ...bars.map(({ value }) => value));
+    byId('charts').append(element('h2', {}, title), ...bars.map(({ label, value, text }) => {
+      const fill = element('div', { className: 'fill' });
+      fill.style.width = `${(100 * value) / longest}%`;
+      return element('div', { className: 'row', title: label }, element('span', {}, label), fill, element('span', {}, text));
+    }));
+  }
+}
