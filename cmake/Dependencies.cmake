@@ -2,7 +2,7 @@
 # runtime, and once -L names the folder CMake drops the run path, so both flags are given.
 if(MORPHKIT_PREFIX)
   list(PREPEND CMAKE_PREFIX_PATH "${MORPHKIT_PREFIX}")
-  add_link_options("-L${MORPHKIT_PREFIX}/lib" "LINKER:-rpath,${MORPHKIT_PREFIX}/lib")
+  set(morphkit_link_options "-L${MORPHKIT_PREFIX}/lib" "LINKER:-rpath,${MORPHKIT_PREFIX}/lib")
 endif()
 
 find_package(assimp REQUIRED)

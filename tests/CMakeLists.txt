@@ -32,3 +32,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(conformance/${name} PROPERTIES ENVIRONMENT "MORPHKIT=$<TARGET_FILE:morphkit_cli>"
                        SKIP_RETURN_CODE 77 COST 50)
 endforeach()
+
+# The example is a project of its own, which scripts/check-release builds. This keeps it compiling and linted.
+add_library(example_objects OBJECT ../examples/ship/ship.cpp)
+target_link_libraries(example_objects PRIVATE morphkit)

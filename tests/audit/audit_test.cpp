@@ -4,6 +4,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "report/table.hpp"
+#include "rig/shapes.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 
@@ -36,6 +37,16 @@ TEST_CASE("each engine is charged by its own storage") {
     CHECK(result.shapes[0].moving_vertices == 200);
     CHECK(result.gltf.bytes == fs::file_size(scratch / "rig.glb"));
     CHECK(audit_of(scratch / "rig.glb", {.max_texture_size = 512}).gpu_bytes.at("three") == 1024 * 3 * 16);
+}
+
+TEST_CASE("zero deltas in a dense target count as waste") {
+    const test::Scratch scratch;
+    Asset asset = test::grid_asset({"jawOpen"}, 20);
+    std::vector<Vec3> deltas(400, {0.01F, 0, 0});
+    std::fill_n(deltas.begin(), 10, Vec3{});
+    asset.meshes[0].vertex_sets[0].shapes[0] = sparse_shape(deltas);
+    write_asset(asset, scratch / "rig.glb");
+    CHECK(audit_of(scratch / "rig.glb", {.quick = true}).zero_bytes == 10 * 12);
 }
 
 TEST_CASE("each piece of advice comes true") {

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "compress/restructure.hpp"
+#include "rig/edit_targets.hpp"
 #include "rig/flat_rig.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
@@ -10,6 +11,9 @@ using namespace morphkit;
 TEST_CASE("still triangles move to a skinned child without targets") {
     Asset asset = test::grid_asset({"jawOpen"}, 10);
     test::add_two_joint_skin(asset);
+    // Exporters leave rounding noise on vertices that do not move.
+    Shape& shape = asset.meshes[0].vertex_sets[0].shapes[0];
+    shape = add_shapes(shape, {.vertices = {0}, .positions = {{1e-8F, 0, 0}}});
     const std::size_t corners = flatten(asset).triangles.size();
     restructure(asset, {.split_still = true});
     REQUIRE(asset.meshes.size() == 2);

@@ -148,9 +148,12 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
     Audit result{.file_bytes = source_bytes(loaded), .is_converted = content.empty()};
     if (result.is_converted) content = encode_glb(asset);
 
-    for (std::size_t m = 0; m < asset.meshes.size(); ++m)
-        result.meshes.push_back(describe(asset.meshes[m], m));
-    weigh(stored_layout(content, path, read), list_shapes(asset, result), !options.quick, result);
+    Asset quiet{asset.scenes, asset.nodes, asset.meshes, asset.skins};
+    for (Mesh& mesh : quiet.meshes) {
+        drop_noise(mesh);
+        result.meshes.push_back(describe(mesh, result.meshes.size()));
+    }
+    weigh(stored_layout(content, path, read), list_shapes(quiet, result), !options.quick, result);
     add_gpu_figures(morph_layouts(asset, stored_target_semantics(content)), options, result);
     add_texture_figures(asset, result);
     result.joint_rig_bytes = {joint_rig_bytes(result, 30), joint_rig_bytes(result, 80)};

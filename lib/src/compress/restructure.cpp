@@ -156,6 +156,23 @@ void split_still(Asset& asset, int mesh) {
 
 } // namespace
 
+void drop_noise(Mesh& mesh) {
+    // A few roundings of the largest coordinate, and a turn of 0.06 degrees.
+    constexpr float position_noise = 1e-6F, normal_noise = 1e-3F;
+    float extent = 0;
+    for (const VertexSet& set : mesh.vertex_sets)
+        for (const Vec3 position : set.positions) extent = std::max(extent, length(position));
+    for (VertexSet& set : mesh.vertex_sets) {
+        for (Shape& shape : set.shapes) {
+            for (Vec3& delta : shape.positions)
+                if (length(delta) < position_noise * extent) delta = {};
+            for (Vec3& delta : shape.normals)
+                if (length(delta) < normal_noise) delta = {};
+            drop_still_entries(shape);
+        }
+    }
+}
+
 std::vector<bool> empty_targets(const Mesh& mesh) {
     std::vector<bool> is_empty(mesh.targets.size(), true);
     for (const VertexSet& set : mesh.vertex_sets)
@@ -195,6 +212,7 @@ void restructure(Asset& asset, const Restructuring& changes) {
     if (!changes.keep.empty()) keep_only(asset, changes.keep);
     for (int m = 0, count = static_cast<int>(asset.meshes.size()); m < count; ++m) {
         if (changes.drop_normals) drop_normals(asset.meshes[m]);
+        if (changes.split_still || changes.drop_empty) drop_noise(asset.meshes[m]);
         if (changes.split_still) split_still(asset, m);
         if (changes.drop_empty) remove_targets(asset, m, empty_targets(asset.meshes[m]));
     }

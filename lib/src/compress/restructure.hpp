@@ -7,6 +7,9 @@ namespace morphkit {
 /// Makes the changes in the order of their declaration. Throws `Error` for a name that matches no shape.
 void restructure(Asset& asset, const Restructuring& changes);
 
+/// Removes deltas that are only the rounding left by subtracting one mesh from another.
+void drop_noise(Mesh& mesh);
+
 /// Whether each target does nothing to the mesh.
 std::vector<bool> empty_targets(const Mesh& mesh);
 

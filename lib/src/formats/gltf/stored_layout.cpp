@@ -16,6 +16,7 @@ struct Claim {
     std::size_t offset = 0;
     std::size_t rows = 0;
     std::size_t row_bytes = 0;
+    bool is_float = false;
 };
 
 std::vector<std::vector<Claim>> claims_by_view(const Document& document) {
@@ -25,9 +26,10 @@ std::vector<std::vector<Claim>> claims_by_view(const Document& document) {
         if (!owners[a]) continue;
         const Json &accessor = document.list("accessors")[a], &sparse = member(accessor, "sparse");
         const auto [format, count] = read_header(document, static_cast<int>(a));
-        const auto claim = [&](int view, const Json& range, std::size_t rows, std::size_t row_bytes) {
+        const auto claim = [&](int view, const Json& range, std::size_t rows, Format stored) {
             if (view == none) return;
-            const Claim made{*owners[a], size_member(range, "byteOffset", 0), rows, row_bytes};
+            const Claim made{*owners[a], size_member(range, "byteOffset", 0), rows, stored.row_bytes(),
+                             stored.type == ComponentType::float32};
             // Accessors may share a run, such as one list of sparse indices.
             const auto is_same = [&](const Claim& other) {
                 return other.offset == made.offset && other.rows == rows;
@@ -38,10 +40,9 @@ std::vector<std::vector<Claim>> claims_by_view(const Document& document) {
         const std::size_t sparse_count = size_member(sparse, "count", 0);
         const auto index_type = component_type(
             static_cast<std::int64_t>(size_member(member(sparse, "indices"), "componentType", 0)));
-        claim(dense, accessor, count, format.row_bytes());
-        claim(indices, member(sparse, "indices"), sparse_count,
-              size_of(index_type.value_or(ComponentType::uint32)));
-        claim(values, member(sparse, "values"), sparse_count, format.row_bytes());
+        claim(dense, accessor, count, format);
+        claim(indices, member(sparse, "indices"), sparse_count, {index_type.value_or(ComponentType::uint32)});
+        claim(values, member(sparse, "values"), sparse_count, format);
     }
     return claims;
 }
@@ -70,9 +71,14 @@ std::uint64_t zero_bytes_of(const Claim& claim, const View& view, bool is_meshop
     const std::size_t stride = std::max(view.stride, claim.row_bytes);
     std::uint64_t rows = 0;
     for (std::size_t row = 0, at = claim.offset;
-         row < claim.rows && at + claim.row_bytes <= view.bytes.size(); ++row, at += stride)
-        rows += std::ranges::all_of(view.bytes.subspan(at, claim.row_bytes),
-                                    [](std::uint8_t byte) { return byte == 0; });
+         row < claim.rows && at + claim.row_bytes <= view.bytes.size(); ++row, at += stride) {
+        std::size_t k = 0;
+        // A float's sign does not count: exporters write minus zero.
+        while (k < claim.row_bytes &&
+               (view.bytes[at + k] & (claim.is_float && k % 4 == 3 ? 0x7F : 0xFF)) == 0)
+            ++k;
+        rows += k == claim.row_bytes;
+    }
     // The codec still spends two bits on each byte of a group.
     return is_meshopt ? rows * stride / (4 * meshopt_group_rows) : rows * claim.row_bytes;
 }

@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.22)
+project(ship LANGUAGES C CXX)
+
+set(MORPHKIT_GIT_URL "" CACHE STRING "Build morphkit from this repository instead of finding it installed")
+if(MORPHKIT_GIT_URL)
+  set(MORPHKIT_GIT_TAG main CACHE STRING "The commit, tag or branch to build")
+  include(FetchContent)
+  FetchContent_Declare(morphkit GIT_REPOSITORY "${MORPHKIT_GIT_URL}" GIT_TAG "${MORPHKIT_GIT_TAG}")
+  FetchContent_MakeAvailable(morphkit)
+else()
+  find_package(morphkit REQUIRED)
+endif()
+
+add_executable(ship ship.cpp)
+target_link_libraries(ship PRIVATE morphkit::morphkit)
