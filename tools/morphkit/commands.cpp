@@ -6,6 +6,7 @@ namespace morphkit::cli {
 Command convert_command();
 Command validate_command();
 Command rules_command();
+Command fix_command();
 Command compress_command();
 Command audit_command();
 Command preview_command();
@@ -14,7 +15,7 @@ Command diff_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
-        convert_command(), validate_command(), rules_command(), compress_command(),
+        convert_command(), validate_command(), rules_command(), fix_command(),  compress_command(),
         audit_command(),   preview_command(),  pose_command(),  diff_command(),
     };
     return all;

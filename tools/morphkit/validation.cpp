@@ -128,8 +128,9 @@ std::string coloured_findings(const fs::path& path, std::span<const Finding> fin
 }
 
 FileResult validation_result(const fs::path& path, Validation& validation, const ValidationSettings& settings,
-                             bool is_verbose) {
-    if (!settings.baseline.empty()) Baseline::read(settings.baseline).excuse(path, validation.findings);
+                             bool is_verbose, const fs::path& made_from) {
+    if (!settings.baseline.empty())
+        Baseline::read(settings.baseline).excuse(made_from.empty() ? path : made_from, validation.findings);
     const bool is_rejected = has_any(validation.findings, settings.fail_on);
     std::set<std::string> skipped;
     for (const Skipped& entry : validation.skipped) skipped.insert(entry.rule);

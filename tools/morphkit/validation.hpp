@@ -21,9 +21,10 @@ private:
     std::vector<std::string> selected_, ignored_;
 };
 
-/// Applies the baseline to the findings of the rig at `path`, and gives the verdict.
+/// Gives the verdict on the rig at `path`, after excusing what the baseline knows of it, or of the rig that
+/// it was made from.
 FileResult validation_result(const fs::path& path, Validation& validation, const ValidationSettings& settings,
-                             bool is_verbose = false);
+                             bool is_verbose = false, const fs::path& made_from = {});
 
 /// Findings for people, in colour on a terminal.
 std::string coloured_findings(const fs::path& path, std::span<const Finding> findings,

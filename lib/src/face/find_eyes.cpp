@@ -13,6 +13,8 @@ constexpr float ball_reach = 0.5F;
 constexpr float largest_ball = 1.1F;
 /// Share of the eye's opening that an island must fill to be the ball. Lashes and tear lines fill less.
 constexpr float ball_cover = 0.5F;
+/// A lid that moves less than this shows nothing of the opening.
+constexpr float least_lid_travel = 0.02F;
 constexpr float column_width = 0.03F;
 constexpr int columns_each_side = 14;
 
@@ -26,20 +28,17 @@ float lid_peak(const Survey& survey, const Anatomy& anatomy, const Shape& shape,
     return peak;
 }
 
-/// Names are not trusted for the side.
-const Shape& closing_shape(const Survey& survey, const Anatomy& anatomy, Vec3 centre) {
-    const Shape* best = &survey.shapes["eyeBlinkLeft"].deltas;
-    for (const char* name : {"eyeBlinkRight", "eyeLookDownLeft", "eyeLookDownRight"})
-        if (const Shape& other = survey.shapes[name].deltas;
-            lid_peak(survey, anatomy, other, centre) > lid_peak(survey, anatomy, *best, centre))
-            best = &other;
-    return *best;
+/// The side of a shape that moves these lids. Names are not trusted for that.
+const Shape& shape_at(const Survey& survey, const Anatomy& anatomy, const std::string& stem, Vec3 centre) {
+    const Shape &left = survey.shapes[stem + "Left"].deltas, &right = survey.shapes[stem + "Right"].deltas;
+    return lid_peak(survey, anatomy, left, centre) >= lid_peak(survey, anatomy, right, centre) ? left : right;
 }
 
 /// Places that the edge of the upper lid passes through as it falls, and so lie in the opening.
 std::vector<Vec3> swept_places(const Survey& survey, const Anatomy& anatomy, const Shape& blink,
                                Vec3 centre) {
     const float peak = lid_peak(survey, anatomy, blink, centre);
+    if (peak < least_lid_travel * anatomy.frame.eye_distance) return {};
     std::vector<Vec3> places;
     for (std::size_t i = 0; i < blink.vertices.size(); ++i) {
         const std::uint32_t v = blink.vertices[i];
@@ -50,6 +49,19 @@ std::vector<Vec3> swept_places(const Survey& survey, const Anatomy& anatomy, con
             places.push_back(survey.at[v] + anatomy.frame.vector_to_face(blink.positions[i]) * share);
     }
     return places;
+}
+
+/// An eye whose blink is missing or dead borrows from the other, or else from its downward look.
+std::vector<Vec3> places_in_opening(const Survey& survey, const Anatomy& anatomy, Vec3 centre) {
+    for (const char* stem : {"eyeBlink", "eyeLookDown"})
+        for (const float side : {1.0F, -1.0F}) {
+            const Vec3 lids{side * centre.x, centre.y, centre.z};
+            std::vector<Vec3> places =
+                swept_places(survey, anatomy, shape_at(survey, anatomy, stem, lids), lids);
+            for (Vec3& place : places) place.x *= side;
+            if (!places.empty()) return places;
+        }
+    return {};
 }
 
 bool follows_lid(const Island& island, const Shape& blink, float lid_travel, Vec3 down) {
@@ -83,7 +95,8 @@ std::optional<Sphere> sphere_of(const Survey& survey, std::span<const std::uint3
 
 void find_ball(const Survey& survey, const Shape& blink, std::span<const Vec3> places, Eye& eye,
                Anatomy& anatomy) {
-    const float lid_travel = lid_peak(survey, anatomy, blink, eye.centre);
+    const float lid_travel =
+        std::max(lid_peak(survey, anatomy, blink, eye.centre), least_lid_travel * anatomy.frame.eye_distance);
     std::vector<const Island*> near;
     for (const Island& island : survey.islands) {
         const Vec3 size = island.bounds.size();
@@ -140,8 +153,8 @@ void find_lids(const Survey& survey, Eye& eye, const Anatomy& anatomy) {
 
 void find_eyes(const Survey& survey, Anatomy& anatomy) {
     for (Eye& eye : anatomy.eyes) {
-        const Shape& blink = closing_shape(survey, anatomy, eye.centre);
-        const std::vector<Vec3> places = swept_places(survey, anatomy, blink, eye.centre);
+        const Shape& blink = shape_at(survey, anatomy, "eyeBlink", eye.centre);
+        const std::vector<Vec3> places = places_in_opening(survey, anatomy, eye.centre);
         if (!places.empty()) eye.centre = median(places);
         find_ball(survey, blink, places, eye, anatomy);
         find_lids(survey, eye, anatomy);

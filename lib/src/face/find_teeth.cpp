@@ -1,7 +1,7 @@
 // Teeth are told apart by where they lie, not by how they move: teeth that fail to move are what we look for.
 #include <algorithm>
 
-#include "face/gaps.hpp"
+#include "face/front_view.hpp"
 #include "face/joints.hpp"
 #include "face/survey.hpp"
 
@@ -134,6 +134,15 @@ BitePlane bite_plane(const Islands& inside, Vec3 mouth) {
                : BitePlane{mouth - Vec3{0, 0.02F, 0}};
 }
 
+/// Whether a shape that leaves the jaw alone moves the vertex. It is then flesh, not tooth.
+bool goes_with_lips(const Survey& survey, const Anatomy& anatomy, std::uint32_t vertex) {
+    constexpr std::array lip_shapes{"mouthLeft",       "mouthRight",     "mouthSmileLeft", "mouthSmileRight",
+                                    "mouthShrugUpper", "mouthRollLower", "cheekPuff"};
+    return std::ranges::any_of(lip_shapes, [&](const char* name) {
+        return length(delta_at(survey.shapes[name].deltas, vertex)) > 0.015F * anatomy.frame.eye_distance;
+    });
+}
+
 /// For a surface that holds both rows: each vertex goes with the row that it is nearer to along the surface.
 void split_rows(const Survey& survey, std::span<const std::uint32_t> vertices, float reach,
                 Anatomy& anatomy) {
@@ -147,12 +156,12 @@ void split_rows(const Survey& survey, std::span<const std::uint32_t> vertices, f
     const std::vector<PathEnd> paths =
         shortest_paths(survey.at, anatomy.welding,
                        Neighbours(triangles_where(survey.rig.triangles, is_inner), anatomy.welding), seeds);
-    const TriangleTree lips(survey.at, lip_triangles(survey.rig, anatomy));
+
     for (const std::uint32_t v : vertices) {
         if (!is_inner(v) || survey.hinted[v]) continue;
         const PathEnd path = paths[anatomy.welding.point_of[v]];
         const Vec3 at = survey.at[v];
-        const bool is_lining = anatomy.tissues[v] == Tissue::cavity && lips.closest(at, clear_of_bite);
+        const bool is_lining = anatomy.tissues[v] == Tissue::cavity && goes_with_lips(survey, anatomy, v);
         if (path.distance > reach || std::abs(at.y - anatomy.mouth.y) > 1.5F * row_height || is_lining)
             anatomy.tissues[v] = Tissue::cavity;
         else
@@ -198,18 +207,22 @@ std::vector<SurfacePoint> front_of_row(const Survey& survey, const Anatomy& anat
 }
 
 /// A tongue that is one surface with the lower gums shows as a mound between the back teeth.
-void find_tongue_among_gums(const Survey& survey, Anatomy& anatomy) {
-    const auto is_gum = [&](std::uint32_t v) {
-        return anatomy.tissues[v] == Tissue::lower_teeth && !survey.hinted[v];
-    };
-    const TriangleTree row(survey.at, triangles_where(survey.rig.triangles, is_gum));
-    const auto top =
-        row.cast(anatomy.mouth + Vec3{0.001F, row_height, -0.55F}, {0, -1, 0}, 1.7F * row_height);
-    if (!top || !top->is_front) return;
-    const std::uint32_t island = survey.island_of[top->point.vertices[0]];
-    for (const std::uint32_t v : survey.islands[island].vertices) {
+void find_tongue_among_gums(const Survey& survey, const Islands& inside, Anatomy& anatomy) {
+    Islands lower = inside;
+    std::erase_if(lower,
+                  [&](const Island* island) { return island->bounds.centre().y > anatomy.mouth.y + 0.08F; });
+    const TriangleTree gums(survey.at, triangles_of(lower));
+    Vec3 middle = anatomy.mouth + Vec3{0.001F, 0.2F, -0.55F};
+    auto top = gums.cast(middle, {0, -1, 0}, 0.43F);
+    if (top && !top->is_front) { // That was the palate.
+        middle.y -= top->distance + 0.001F;
+        top = gums.cast(middle, {0, -1, 0}, 0.43F - top->distance);
+    }
+    if (!top || !top->is_front || anatomy.lower_incisors.empty()) return;
+    for (const std::uint32_t v : survey.islands[survey.island_of[top->point.vertices[0]]].vertices) {
         const Vec3 arm = survey.at[v] - anatomy.mouth;
-        if (is_gum(v) && arm.z < -0.3F && std::abs(arm.x) < std::min(-0.4F * arm.z, 0.22F))
+        const bool is_below_palate = survey.at[v].y < middle.y - top->distance + 0.04F;
+        if (is_below_palate && arm.z < -0.3F && std::abs(arm.x) < std::min(-0.4F * arm.z, 0.22F))
             anatomy.tissues[v] = Tissue::tongue;
     }
 }
@@ -250,7 +263,7 @@ void find_teeth_and_tongue(const Survey& survey, Anatomy& anatomy) {
         if (std::min(anatomy.upper_incisors.size(), anatomy.lower_incisors.size()) >= fewest_probes)
             split_rows(survey, vertices_of(anatomy, Tissue::cavity), 1, anatomy);
     }
-    if (!has(Tissue::tongue)) find_tongue_among_gums(survey, anatomy);
+    if (!has(Tissue::tongue)) find_tongue_among_gums(survey, inside, anatomy);
     anatomy.upper_incisors = front_of_row(survey, anatomy, Tissue::upper_teeth);
     anatomy.lower_incisors = front_of_row(survey, anatomy, Tissue::lower_teeth);
     anatomy.teeth_joint = joint_of(survey, anatomy, Tissue::lower_teeth);

@@ -11,7 +11,6 @@ namespace {
 
 void rename_mesh(Asset& asset, int mesh, std::map<std::string, std::string>& changes) {
     std::vector<Target>& targets = asset.meshes[mesh].targets;
-    const std::vector<Target> before = targets;
     const std::vector<NameMatch> matches = match_targets(asset.meshes[mesh]);
 
     std::map<const StandardShape*, int> index_of_shape;
@@ -31,16 +30,20 @@ void rename_mesh(Asset& asset, int mesh, std::map<std::string, std::string>& cha
         }
         const auto [entry, is_first] = index_of_shape.try_emplace(shape, count);
         new_index[t] = is_first ? count++ : entry->second;
-        if (before[t].name != shape->name) targets[t].name = changes[before[t].name] = shape->name;
+        if (targets[t].name != shape->name)
+            rename_target(asset.meshes[mesh], static_cast<int>(t), changes[targets[t].name] = shape->name);
     }
-    for (Target& target : targets)
-        if (target.in_between_of != none && target.name.starts_with(before[target.in_between_of].name + "@"))
-            target.name.replace(0, before[target.in_between_of].name.size(),
-                                targets[target.in_between_of].name);
     renumber_targets(asset, mesh, new_index);
 }
 
 } // namespace
+
+void rename_target(Mesh& mesh, int target, const std::string& name) {
+    const std::string old_name = std::exchange(mesh.targets[target].name, name);
+    for (Target& other : mesh.targets)
+        if (other.in_between_of == target && other.name.starts_with(old_name + "@"))
+            other.name.replace(0, old_name.size(), name);
+}
 
 std::map<std::string, std::string> rename_to_arkit(Asset& asset) {
     std::map<std::string, std::string> changes;

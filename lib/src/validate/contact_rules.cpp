@@ -12,8 +12,6 @@
 namespace morphkit {
 namespace {
 
-/// mouthClose moves the chin's skin a little. This share of jawOpen's travel is the jaw itself.
-constexpr double jaw_in_mouth_close = 0.4;
 /// In eye distances: a smaller opening is too small to measure a share of.
 constexpr float least_opening = 0.05F;
 
@@ -89,18 +87,16 @@ void check_mouth_closes(Check& check) {
                 opening = lip_gap_under(check, {&open->deltas}).size - at_rest;
     if (opening < least_opening || !anatomy.chin) return check.skip("jawOpen does not part the lips");
 
-    const Vec3 drop = delta_at(open->deltas, *anatomy.chin);
-    const double again =
-        length(drop) > 0 ? dot(delta_at(close->deltas, *anatomy.chin), normalized(drop)) / length(drop) : 0;
+    const double again = jaw_in_mouth_close(check.face);
     const Gap gap = lip_gap_under(check, {&open->deltas, &close->deltas});
     const double left_percent = 100 * (gap.size - at_rest) / opening;
-    if (again > jaw_in_mouth_close) {
+    if (again > most_jaw_in_mouth_close) {
         Finding& finding = check.report(
             *close,
-            fmt::format("mouthClose drops the chin {:.1f} mm by itself, so with jawOpen the jaw drops twice",
-                        mm_per_metre * again * length(drop)),
+            fmt::format("mouthClose contains {:.0f}% of jawOpen, so with both the jaw drops twice",
+                        100 * again),
             100 * again, gap.place);
-        finding.limit = 100 * jaw_in_mouth_close;
+        finding.limit = 100 * most_jaw_in_mouth_close;
         finding.remedy = "Subtract jawOpen from mouthClose, or run: morphkit fix --unsafe";
         finding.pose.push_back(open->name());
     } else if (left_percent > check.limit()) {

@@ -13,8 +13,6 @@ namespace {
 
 /// Teeth that outrun the chin by this much were given the motion twice.
 constexpr double most_of_chin_travel = 1.7;
-/// In eye distances. A chin, or the skin under an attachment, that moves less gives no measure.
-constexpr double least_travel = 0.05;
 
 double chin_travel_mm(const Check& check, const FaceShape& shape) {
     return mm_per_metre * length(delta_at(shape.deltas, check.anatomy().chin.value_or(0)));
@@ -136,43 +134,20 @@ void check_tongue_out(Check& check) {
                      short_mm, tip);
 }
 
-/// How an attachment's roots move against the skin under them.
-struct Following {
+struct Lag : Following {
     const Attachment* attachment = nullptr;
     const FaceShape* shape = nullptr;
-    double share = 1;
-    double skin_mm = 0;
-    std::uint32_t vertex = 0; ///< The root that the skin leaves furthest behind.
 };
 
-Following measure_following(const Attachment& attachment, std::span<const Rider> riders,
-                            const FaceShape& shape) {
-    Following following{&attachment, &shape};
-    double along = 0, squares = 0, fourths = 0, most = 0;
-    for (const Rider& rider : riders) {
-        if (!rider.is_root) continue;
-        const Vec3d skin = to_double(delta_at(shape.deltas, rider.mount));
-        along += dot(skin, to_double(delta_at(shape.deltas, rider.vertex)));
-        squares += dot(skin, skin);
-        fourths += std::pow(dot(skin, skin), 2);
-        if (dot(skin, skin) > most) following.vertex = rider.vertex;
-        most = std::max(most, dot(skin, skin));
-    }
-    if (squares == 0) return following;
-    following.share = along / squares;
-    following.skin_mm = mm_per_metre * std::sqrt(fourths / squares);
-    return following;
-}
-
 void check_attachments(Check& check) {
-    std::map<const FaceShape*, Following> worst_of_shape;
+    std::map<const FaceShape*, Lag> worst_of_shape;
     const std::vector<const FaceShape*> shapes = check.shapes_to_judge();
     for (const Attachment& attachment : check.anatomy().attachments) {
         const std::vector<Rider> riders = mount_on_skin(check.face.rig, check.anatomy(), attachment);
-        std::vector<Following> lagging;
+        std::vector<Lag> lagging;
         std::size_t followed = 0;
         for (const FaceShape* shape : shapes) {
-            const Following following = measure_following(attachment, riders, *shape);
+            const Lag following{measure_following(riders, shape->deltas), &attachment, shape};
             if (following.skin_mm < check.to_mm(least_travel)) continue;
             if (following.share < check.limit())
                 lagging.push_back(following);
@@ -182,8 +157,8 @@ void check_attachments(Check& check) {
         // Riggers skip the small shapes on purpose, and a part that was never rigged is one fault.
         std::ranges::stable_sort(lagging, std::greater{}, &Following::skin_mm);
         lagging.resize(std::min<std::size_t>(lagging.size(), followed == 0 ? 1 : 2));
-        for (const Following& following : lagging)
-            if (Following& worst = worst_of_shape[following.shape]; following.skin_mm > worst.skin_mm)
+        for (const Lag& following : lagging)
+            if (Lag& worst = worst_of_shape[following.shape]; following.skin_mm > worst.skin_mm)
                 worst = following;
     }
     for (const auto& [shape, worst] : worst_of_shape)

@@ -4,7 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "geometry/statistics.hpp"
-#include "rig/shapes.hpp"
+#include "geometry/transform.hpp"
 
 namespace morphkit {
 namespace {
@@ -49,6 +49,44 @@ std::optional<double> normal_miss(const Inspection& face, const SkinFaces& skin,
 }
 
 } // namespace
+
+double jaw_in_mouth_close(const Inspection& face) {
+    constexpr float beyond_lips = 0.7F;
+    const Anatomy& anatomy = *face.anatomy;
+    const FaceShape& open = face.shapes["jawOpen"];
+    std::vector<float> shares;
+    for (std::size_t i = 0; i < open.deltas.vertices.size(); ++i) {
+        const std::uint32_t v = open.deltas.vertices[i];
+        const Vec3 drop = open.deltas.positions[i];
+        const bool is_far =
+            length(anatomy.frame.to_face(face.rig.positions[v]) - anatomy.mouth) > beyond_lips;
+        if (v == anatomy.chin ||
+            (anatomy.tissues[v] == Tissue::skin && is_far && length(drop) > open.peak / 4))
+            shares.push_back(length(drop) > 0
+                                 ? dot(delta_at(face.shapes["mouthClose"].deltas, v), normalized(drop)) /
+                                       length(drop)
+                                 : 0);
+    }
+    return median(shares);
+}
+
+Following measure_following(std::span<const Rider> riders, const Shape& shape) {
+    Following following;
+    double along = 0, squares = 0, fourths = 0, most = 0;
+    for (const Rider& rider : riders) {
+        if (!rider.is_root) continue;
+        const Vec3d skin = to_double(delta_at(shape, rider.mount));
+        along += dot(skin, to_double(delta_at(shape, rider.vertex)));
+        squares += dot(skin, skin);
+        fourths += std::pow(dot(skin, skin), 2);
+        if (dot(skin, skin) > most) following.vertex = rider.vertex;
+        most = std::max(most, dot(skin, skin));
+    }
+    if (squares == 0) return following;
+    following.share = along / squares;
+    following.skin_mm = mm_per_metre * std::sqrt(fourths / squares);
+    return following;
+}
 
 std::set<std::pair<int, int>> raised_targets(const Inspection& face) {
     std::set<std::pair<int, int>> standard, raised;

@@ -1,9 +1,28 @@
 #pragma once
 
+#include "deform/riding.hpp"
 #include "validate/rule.hpp"
 
 // Measurements that the rules share with the repairs.
 namespace morphkit {
+
+/// In eye distances. A chin, or the skin under an attachment, that moves less gives no measure.
+inline constexpr double least_travel = 0.05;
+
+/// mouthClose moves the jaw's skin a little. More than this share of jawOpen's travel is the jaw itself.
+inline constexpr double most_jaw_in_mouth_close = 0.4;
+
+/// The share of jawOpen that mouthClose contains, judged along the jaw line, which lips do not drag.
+double jaw_in_mouth_close(const Inspection& face);
+
+/// How an attachment's roots move against the skin under them.
+struct Following {
+    double share = 1;
+    double skin_mm = 0;       ///< How far the skin moves, where it moves most.
+    std::uint32_t vertex = 0; ///< The root on the skin that moves furthest.
+};
+
+Following measure_following(std::span<const Rider> riders, const Shape& shape);
 
 /// The targets of drawn meshes that are not zero at rest, and should be, as pairs of mesh and target.
 /// A body or identity shape may be set on purpose, unless all of a mesh's targets are set alike.

@@ -17,8 +17,7 @@ const std::string& mesh_name(const Inspection& face, int mesh) {
 bool is_placeholder(std::string_view name) {
     const bool is_numbered = !name.empty() && std::isdigit(static_cast<unsigned char>(name.back())) != 0;
     const std::string stem = lower_case(name.substr(0, name.find_last_not_of("0123456789_-. ") + 1));
-    constexpr std::array<std::string_view, 7> stems{"target", "morph", "morphtarget", "morph_target",
-                                                    "key",    "shape", "blendshape"};
+    constexpr std::array<std::string_view, 4> stems{"target", "morph", "morphtarget", "morph_target"};
     return stem.empty() || (is_numbered && std::ranges::find(stems, stem) != stems.end());
 }
 
@@ -35,7 +34,7 @@ std::size_t count_nameless(const Inspection& face, std::span<const VrmExpression
         ++placeholders;
         count += targets[t].name.empty();
     }
-    // One "Key 1" among real names is a leftover, not a loss.
+    // One "morph1" among real names is a leftover, not a loss.
     return !bound.empty() ? 0 : 2 * placeholders > targets.size() ? placeholders : count;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
 #include "rig/shapes.hpp"
 #include "validate/measures.hpp"
@@ -14,6 +15,8 @@ namespace {
 constexpr float spike_sharpness = 2;
 /// And by most of an edge's length, since on a coarse mesh one vertex may well be a whole feature.
 constexpr float spike_height_in_edges = 0.75F;
+/// And by half of what the shape as a whole does, or it is only a kink in a large motion.
+constexpr float spike_height_in_peaks = 0.5F;
 /// In eye distances. Longer edges, as inside the mouth, excuse no more than this one.
 constexpr float longest_excusing_edge = 0.25F;
 /// Above this many, stale normals have one cause and get one finding.
@@ -23,6 +26,14 @@ struct Peak {
     float size = 0; ///< In metres.
     std::uint32_t vertex = 0;
 };
+
+/// How far a shape moves, a few wild vertices aside.
+float broad_peak(const Shape& shape) {
+    std::vector<float> sizes;
+    sizes.reserve(shape.positions.size());
+    for (const Vec3 delta : shape.positions) sizes.push_back(length(delta));
+    return quantile(std::move(sizes), 0.95);
+}
 
 /// How far a vertex ends from where its neighbours would take it, if it is a spike; or else zero.
 float spike_height(const Inspection& face, std::span<const Vec3> deltas,
@@ -50,11 +61,13 @@ void check_spikes(Check& check) {
     const Welding& welding = check.anatomy().welding;
     const Neighbours neighbours(face.rig.triangles, welding);
     const std::vector<const FaceShape*> shapes = check.shapes_to_judge();
-    const auto least = static_cast<float>(check.limit() / mm_per_metre);
+
     std::vector<Peak> worst(shapes.size());
     parallel_for(shapes.size(), [&](std::size_t s) {
         const Shape& shape = shapes[s]->deltas;
         const std::vector<Vec3> deltas = dense_deltas(shape, shape.positions, face.rig.positions.size());
+        const float least = std::max(static_cast<float>(check.limit() / mm_per_metre),
+                                     spike_height_in_peaks * broad_peak(shape));
         const auto try_vertex = [&](std::uint32_t v) {
             if (const float height = spike_height(face, deltas, neighbours[welding.point_of[v]], v, least);
                 height > worst[s].size)
@@ -154,7 +167,7 @@ std::vector<Rule> surface_rules() {
          "It ends further than the limit from all its neighbours, and much further than they do from each "
          "other. "
          "Published rigs have kinks of up to 6 mm that hardly show.",
-         "Smooth that vertex, or check that the shape has the neutral's vertex order.", eye_distances, 0.16},
+         "Smooth that vertex, or check that the shape has the neutral's vertex order.", eye_distances, 0.13},
         {"mesh/seam-crack", error, Stage::effects, check_seams, "A shape tears the skin along a seam",
          "Vertices are doubled along UV seams, between materials and where a head meets a body. Both copies "
          "must move alike. Lips that touch at rest are exempt.",

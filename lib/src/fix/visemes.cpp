@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "deform/write_back.hpp"
+#include "fix/workshop.hpp"
+#include "rig/edit_targets.hpp"
+
+namespace morphkit {
+namespace {
+
+// clang-format off
+const VisemeRecipe default_recipe{
+    {"viseme_sil", {}},
+    {"viseme_PP", {{"mouthPress*", 0.3F}, {"mouthRollLower", 0.3F}, {"mouthRollUpper", 0.4F}}},
+    {"viseme_FF", {{"jawOpen", 0.05F}, {"mouthRollLower", 0.6F}, {"mouthUpperUp*", 0.3F}}},
+    {"viseme_TH", {{"jawOpen", 0.2F}, {"tongueOut", 0.4F}, {"mouthUpperUp*", 0.15F}}},
+    {"viseme_DD", {{"jawOpen", 0.15F}, {"mouthLowerDown*", 0.25F}, {"mouthUpperUp*", 0.15F}, {"mouthStretch*", 0.1F}}},
+    {"viseme_kk", {{"jawOpen", 0.25F}, {"mouthLowerDown*", 0.2F}, {"mouthStretch*", 0.2F}}},
+    {"viseme_CH", {{"jawOpen", 0.05F}, {"mouthFunnel", 0.5F}, {"mouthLowerDown*", 0.25F}, {"mouthUpperUp*", 0.25F}}},
+    {"viseme_SS", {{"mouthLowerDown*", 0.35F}, {"mouthUpperUp*", 0.2F}, {"mouthStretch*", 0.2F}, {"mouthSmile*", 0.1F}}},
+    {"viseme_nn", {{"jawOpen", 0.12F}, {"mouthLowerDown*", 0.2F}, {"mouthUpperUp*", 0.1F}}},
+    {"viseme_RR", {{"jawOpen", 0.1F}, {"mouthFunnel", 0.35F}, {"mouthPucker", 0.2F}}},
+    {"viseme_aa", {{"jawOpen", 0.5F}, {"mouthLowerDown*", 0.2F}}},
+    {"viseme_E",  {{"jawOpen", 0.25F}, {"mouthLowerDown*", 0.3F}, {"mouthStretch*", 0.25F}, {"mouthSmile*", 0.15F}}},
+    {"viseme_I",  {{"jawOpen", 0.12F}, {"mouthLowerDown*", 0.3F}, {"mouthUpperUp*", 0.15F}, {"mouthStretch*", 0.2F}, {"mouthSmile*", 0.25F}}},
+    {"viseme_O",  {{"jawOpen", 0.35F}, {"mouthFunnel", 0.5F}, {"mouthPucker", 0.3F}}},
+    {"viseme_U",  {{"jawOpen", 0.1F}, {"mouthFunnel", 0.3F}, {"mouthPucker", 0.7F}}},
+};
+// clang-format on
+
+using Mix = std::vector<std::pair<const FaceShape*, float>>;
+
+std::map<const StandardShape*, Mix> mixes_of(const Workshop& shop) {
+    std::map<const StandardShape*, Mix> mixes;
+    for (const VisemeRecipe* recipe : {&default_recipe, &shop.options.recipe}) {
+        for (const auto& [name, weights] : *recipe) {
+            const NameMatch viseme = match_name(name);
+            if (!viseme.is_known() || viseme.shape->group != ShapeGroup::visemes)
+                fail("viseme-recipe: \"{}\" is none of the 15 visemes", name);
+            Mix& mix = mixes[viseme.shape] = {};
+            for (const auto& [glob, weight] : weights) {
+                const std::size_t before = mix.size();
+                for (const StandardShape& shape : arkit_shapes())
+                    if (matches_glob(shape.name, glob)) mix.emplace_back(&shop.face.shapes[shape], weight);
+                if (mix.size() == before)
+                    fail("viseme-recipe: {} asks for \"{}\", which is no ARKit shape", name, glob);
+            }
+        }
+    }
+    return mixes;
+}
+
+Shape on_skin(const Inspection& face, const Shape& shape) {
+    Shape part{shape.vertices, shape.positions};
+    for (std::size_t i = 0; face.anatomy && i < part.vertices.size(); ++i)
+        if (face.anatomy->tissues[part.vertices[i]] != Tissue::skin) part.positions[i] = {};
+    return part;
+}
+
+void compare(Workshop& shop, const FaceShape& authored, const Shape& mixed) {
+    const Shape theirs = on_skin(shop.face, authored.deltas), ours = on_skin(shop.face, mixed);
+    const double their_size = std::sqrt(dot(theirs, theirs)), our_size = std::sqrt(dot(ours, ours));
+    if (their_size > 0 && our_size > 0)
+        shop.result.kept_visemes.push_back(
+            {authored.name(), dot(theirs, ours) / (their_size * our_size), our_size / their_size});
+}
+
+} // namespace
+
+void add_visemes(Workshop& shop) {
+    const FaceShape& open = shop.face.shapes["jawOpen"];
+    if (open.peak == 0) fail("visemes are mixed from ARKit shapes, and the rig has no working jawOpen");
+    for (const auto& [standard, mix] : mixes_of(shop)) {
+        const FaceShape& viseme = shop.face.shapes[*standard];
+        Shape deltas;
+        std::vector<std::string> lacking;
+        for (const auto& [shape, weight] : mix) {
+            deltas = add_shapes(deltas, shape->deltas, weight);
+            if (shape->peak == 0) lacking.push_back(shape->name());
+        }
+        if (!viseme.sources.empty()) {
+            compare(shop, viseme, deltas);
+            continue;
+        }
+        // Apps expect the whole set on a mesh, silence included, and in order.
+        std::set<int> meshes;
+        for (const ShapeSource& source : open.sources) meshes.insert(source.mesh);
+        for (const int mesh : meshes) add_target(shop.result.asset, mesh, {viseme.name()});
+        add_world_deltas(shop.result.asset, shop.face.rig, viseme.name(), deltas);
+        shop.note(
+            "names/missing", viseme.name(),
+            fmt::format("added {}{}", viseme.name(), lacking.empty() ? "" : ", without " + joined(lacking)));
+    }
+}
+
+} // namespace morphkit
