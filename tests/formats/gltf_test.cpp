@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "core/json.hpp"
+#include "formats/gltf/meshopt_codec.hpp"
 #include "formats/gltf/read_gltf.hpp"
 #include "formats/gltf/stored_layout.hpp"
 #include "formats/gltf/write_gltf.hpp"
@@ -158,4 +159,20 @@ TEST_CASE("files that stand in for a model are called what they are") {
     CHECK(contains(error_for("a.abc", "Ogawa"), "Alembic"));
     CHECK(contains(error_for("a.usda", "#usda 1.0"), "USD"));
     CHECK(contains(error_for("a.bgeo.sc", "scf1"), "Houdini"));
+}
+
+TEST_CASE("every 8-bit octahedral code decodes to the nearest whole numbers") {
+    Bytes rows;
+    for (int u = 0; u <= 127; ++u)
+        for (int v = 0; u + v <= 127; ++v)
+            rows.insert(rows.end(), {std::uint8_t(u), std::uint8_t(v), 127, 0});
+    Bytes decoded = rows;
+    gltf::apply_filter(gltf::Filter::octahedral, decoded, 4);
+    double worst = 0;
+    for (std::size_t at = 0; at < rows.size(); at += 4) {
+        const Vec3d exact =
+            normalized(Vec3d{double(rows[at]), double(rows[at + 1]), 127.0 - rows[at] - rows[at + 1]}) * 127;
+        for (std::size_t k = 0; k < 3; ++k) worst = std::max(worst, std::abs(decoded[at + k] - exact[k]));
+    }
+    CHECK(worst <= 0.5);
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "formats/gltf/meshopt_codec.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
@@ -12,8 +13,7 @@ using namespace gltf;
 
 /// What a decoder makes of a code. Zero if a number falls so near a tie that decoders may differ.
 Vec3d decoded(double u, double v, double one, double unit) {
-    const double z = one - std::abs(u) - std::abs(v), fold = std::min(z, 0.0);
-    Vec3d direction = normalized(Vec3d{u + (u >= 0 ? fold : -fold), v + (v >= 0 ? fold : -fold), z}) * unit;
+    Vec3d direction = octahedral_direction(u, v, one) * unit;
     for (std::size_t k = 0; k < 3; ++k) {
         const double whole = std::floor(direction[k] + 0.5);
         if (unit < 128 && std::abs(direction[k] - whole) > 0.4999) return {};

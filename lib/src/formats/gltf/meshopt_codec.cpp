@@ -28,6 +28,19 @@ Bytes encode_vertices(ByteView rows, std::size_t stride, [[maybe_unused]] bool u
     return out;
 }
 
+/// The library's SSE code takes an approximate square root here, so its last place differs from that of the
+/// web's decoders, and between processors.
+void decode_octahedral_bytes(Bytes& rows) {
+    for (std::size_t at = 0; at < rows.size(); at += 4) {
+        const auto code = [&](std::size_t k) {
+            return static_cast<double>(static_cast<std::int8_t>(rows[at + k]));
+        };
+        const Vec3d direction = octahedral_direction(code(0), code(1), code(2));
+        for (std::size_t k = 0; k < 3; ++k)
+            rows[at + k] = static_cast<std::uint8_t>(std::lround(127 * direction[k]));
+    }
+}
+
 void apply_named_filter(std::string_view name, Bytes& rows, std::size_t stride) {
 #if MESHOPTIMIZER_VERSION >= 1000
     if (name == "COLOR" && (stride == 4 || stride == 8))
@@ -103,7 +116,13 @@ Bytes meshopt_decode(ByteView encoded, std::size_t count, std::size_t stride, Me
     return rows;
 }
 
+Vec3d octahedral_direction(double u, double v, double one) {
+    const double z = one - std::abs(u) - std::abs(v), fold = std::min(z, 0.0);
+    return normalized(Vec3d{u + (u >= 0 ? fold : -fold), v + (v >= 0 ? fold : -fold), z});
+}
+
 void apply_filter(Filter filter, Bytes& rows, std::size_t stride) {
+    if (filter == Filter::octahedral && stride == 4) return decode_octahedral_bytes(rows);
     const std::size_t count = rows.size() / stride;
     switch (filter) {
     case Filter::unfiltered: break;

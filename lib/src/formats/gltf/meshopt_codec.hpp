@@ -25,6 +25,9 @@ Bytes meshopt_encode(ByteView rows, std::size_t stride, MeshoptMode mode, bool u
 Bytes meshopt_decode(ByteView encoded, std::size_t count, std::size_t stride, MeshoptMode mode,
                      std::string_view filter_name);
 
+/// The unit vector of an octahedral code, in which `one` stands for 1.
+Vec3d octahedral_direction(double u, double v, double one);
+
 void apply_filter(Filter filter, Bytes& rows, std::size_t stride);
 
 } // namespace morphkit::gltf
