@@ -178,3 +178,11 @@ TEST_CASE("part/follow finds lashes that stay behind, and reports unrigged brows
     CHECK(validate(rig).findings.size() == 1);
     CHECK(finding_of(validate(rig), "part/follow").part == "Brows");
 }
+
+TEST_CASE("teeth that are set low in the mouth are still two rows") {
+    Asset rig = head();
+    for (const char* mesh : {"UpperTeeth", "LowerTeeth", "Tongue"})
+        for (Vec3& position : rig.meshes[mesh_index(rig, mesh)].vertex_sets[0].positions)
+            position += {0, -0.009F, -0.004F};
+    CHECK(faults_of(rig) == "");
+}

@@ -211,3 +211,12 @@ TEST_CASE("a head at another scale or turn gets that finding and no other") {
     CHECK(faults_at({.rotation = axis_angle({1, 0, 0}, std::numbers::pi / 2)}) == "rig/orientation");
     CHECK(faults_at({.rotation = axis_angle(normalized(Vec3d{1, 2, 0.5}), 2.1)}) == "rig/orientation");
 }
+
+TEST_CASE("brows that float over still skin are judged by themselves") {
+    Asset rig = head();
+    remove_shape(rig, "brow*", "Head");
+    remove_shape(rig, "brow*", "Lashes");
+    CHECK(faults_of(rig) == "");
+    scale_shape(rig, "browInnerUp", -1);
+    CHECK(faults_of(rig) == "shape/direction browInnerUp");
+}

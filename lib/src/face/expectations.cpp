@@ -1,6 +1,7 @@
 #include "face/expectations.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace morphkit {
 namespace {
@@ -52,16 +53,22 @@ constexpr std::array<Expectation, 33> expectations{{
 /// An eyeball or a tongue that moves less than this is still.
 constexpr float least_motion = 0.005F;
 
-/// Eyes look with their lids alone if joints turn the balls.
+/// Eyes look with their lids alone if joints turn the balls. A cartoon's brows and irises float over still
+/// skin.
 Tissue tissue_at_work(const Anatomy& anatomy, const FaceShape& shape) {
-    const bool is_tongue = shape.standard->group == ShapeGroup::tongue;
-    if (!is_tongue && !is_gaze(*shape.standard)) return Tissue::skin;
-    const Tissue own = is_tongue ? Tissue::tongue : Tissue::eyeball;
-    for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
-        if (anatomy.tissues[shape.deltas.vertices[i]] == own &&
-            length(shape.deltas.positions[i]) > least_motion * anatomy.frame.eye_distance)
-            return own;
-    return Tissue::skin;
+    std::map<Tissue, float> peaks{{Tissue::skin, 0}};
+    for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i) {
+        float& peak = peaks[anatomy.tissues[shape.deltas.vertices[i]]];
+        peak = std::max(peak, length(shape.deltas.positions[i]));
+    }
+    const ShapeGroup group = shape.standard->group;
+    const Tissue own = group == ShapeGroup::tongue ? Tissue::tongue
+                       : is_gaze(*shape.standard)  ? Tissue::eyeball
+                                                   : Tissue::skin;
+    if (own != Tissue::skin && peaks[own] > least_motion * anatomy.frame.eye_distance) return own;
+    const bool may_float = group == ShapeGroup::brows || group == ShapeGroup::eyes;
+    if (!may_float || peaks[Tissue::skin] > shape.peak / 4) return Tissue::skin;
+    return std::ranges::max_element(peaks, {}, [](const auto& entry) { return entry.second; })->first;
 }
 
 bool is_mirrored(const StandardShape& shape, Vec3 face_point) {

@@ -16,8 +16,8 @@ namespace {
 /// Sculpted shapes never agree on a vertex this closely and this often; four jaw shapes come nearest.
 constexpr float offset_agreement = 0.05F;
 constexpr std::size_t fewest_sharers = 10;
-/// Below this share of the usual shape's peak, an offset is rounding noise.
-constexpr float faintest_offset = 0.03F;
+/// Below this share of the usual shape's peak, deltas agree by chance, or because compression rounded them.
+constexpr float faintest_offset = 0.1F;
 
 void add_named_sources(const Mesh& mesh, int mesh_index, const Aliases& aliases, FaceShapes& shapes) {
     const std::vector<NameMatch> matches = match_targets(mesh, aliases);

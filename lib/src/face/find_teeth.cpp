@@ -190,6 +190,19 @@ void label_rows(const Survey& survey, const Islands& inside, Anatomy& anatomy) {
     }
 }
 
+/// Teeth that are set very high or low all seem one row. If the jaw moves only some, that parts them.
+void part_rows_by_motion(const Survey& survey, const Islands& inside, Anatomy& anatomy) {
+    const FaceShape& open = survey.shapes["jawOpen"];
+    const auto moves = [&](const Island* island) {
+        return length(delta_at(open.deltas, island->vertices[0])) > open.peak / 10;
+    };
+    if (std::ranges::all_of(inside, moves) || std::ranges::none_of(inside, moves)) return;
+    for (const Island* island : inside)
+        for (const std::uint32_t v : island->vertices)
+            if (anatomy.tissues[v] == Tissue::upper_teeth || anatomy.tissues[v] == Tissue::lower_teeth)
+                anatomy.tissues[v] = moves(island) ? Tissue::lower_teeth : Tissue::upper_teeth;
+}
+
 /// A row may stand higher or lower than usual, so once it is known it is probed again by itself.
 std::vector<SurfacePoint> front_of_row(const Survey& survey, const Anatomy& anatomy, Tissue row) {
     const std::vector<std::uint32_t> triangles =
@@ -255,6 +268,7 @@ void find_teeth_and_tongue(const Survey& survey, Anatomy& anatomy) {
     };
     probe(triangles_of(inside));
     label_rows(survey, inside, anatomy);
+    if (has(Tissue::upper_teeth) != has(Tissue::lower_teeth)) part_rows_by_motion(survey, inside, anatomy);
     if (!has(Tissue::upper_teeth) && !has(Tissue::lower_teeth)) {
         // Teeth that are welded to the head are a part of the cavity.
         probe(triangles_where(survey.rig.triangles,

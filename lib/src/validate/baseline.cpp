@@ -39,9 +39,9 @@ Baseline Baseline::read(const fs::path& path) {
                     !(value.is_null() || value.is_number()) || !(unit.is_null() || unit.is_string()))
                     fail("a finding of \"{}\" is malformed: {}", rig.key(), dump_json(entry));
                 baseline.rigs_[rig.key()].push_back(
-                    {rule, entry.value("shape", ""),
+                    {rule, shape.is_null() ? "" : shape.get<std::string>(),
                      value.is_null() ? std::nullopt : std::optional(value.get<double>()),
-                     entry.value("unit", "")});
+                     unit.is_null() ? "" : unit.get<std::string>()});
             }
         }
         return baseline;

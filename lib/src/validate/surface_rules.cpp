@@ -104,6 +104,19 @@ bool is_between_lips(const Inspection& face, std::uint32_t v) {
            std::abs(at.y - nearest.y) < 0.1F && std::abs(at.z - nearest.z) < 0.5F;
 }
 
+/// Lids may slide over the white of an eye that is modelled as a part of the head.
+bool is_at_lids(const Inspection& face, std::uint32_t v) {
+    const auto is_near = [&](const SurfacePoint& lid) {
+        return length(lid.in(face.rig.positions) - face.rig.positions[v]) <
+               0.08F * face.anatomy->frame.eye_distance;
+    };
+    return std::ranges::any_of(face.anatomy->eyes, [&](const Eye& eye) {
+        return std::ranges::any_of(eye.lids, [&](const Contact& contact) {
+            return is_near(contact.upper) || is_near(contact.lower);
+        });
+    });
+}
+
 void check_seams(Check& check) {
     const Anatomy& anatomy = check.anatomy();
     std::vector<std::pair<std::uint32_t, std::uint32_t>> twins;
@@ -111,7 +124,7 @@ void check_seams(Check& check) {
         for (const std::size_t end : {0, 1})
             if (anatomy.tissues[seam.here[end]] == Tissue::skin &&
                 anatomy.tissues[seam.there[end]] == Tissue::skin &&
-                !is_between_lips(check.face, seam.here[end]))
+                !is_between_lips(check.face, seam.here[end]) && !is_at_lids(check.face, seam.here[end]))
                 twins.emplace_back(seam.here[end], seam.there[end]);
     for (const FaceShape* shape : check.shapes_to_judge()) {
         Peak widest;
@@ -170,7 +183,7 @@ std::vector<Rule> surface_rules() {
          "Smooth that vertex, or check that the shape has the neutral's vertex order.", eye_distances, 0.13},
         {"mesh/seam-crack", error, Stage::effects, check_seams, "A shape tears the skin along a seam",
          "Vertices are doubled along UV seams, between materials and where a head meets a body. Both copies "
-         "must move alike. Lips that touch at rest are exempt.",
+         "must move alike. Lips that touch at rest are exempt, as are the rims of the lids.",
          "Weld the seam before making the shapes, or give both sides the same motion.", eye_distances, 0.008},
         {"normals/stale", warning, Stage::side_effects, check_normals,
          "Normal deltas do not match the motion",
