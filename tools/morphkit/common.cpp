@@ -1,12 +1,36 @@
 #include "common.hpp"
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "formats/units.hpp"
 #include "pipeline/inputs.hpp"
 #include "results.hpp"
 #include "terminal.hpp"
 
 namespace morphkit::cli {
+namespace {
+
+void set_limits(Limits& limits, std::string_view text) {
+    const std::map<std::string_view, std::uint64_t*> by_name{
+        {"file-size", &limits.file_bytes}, {"decoded-size", &limits.decoded_bytes},
+        {"vertices", &limits.vertices},    {"targets", &limits.targets},
+        {"nesting", &limits.nesting},      {"frames", &limits.frames}};
+    for (const std::string_view item : split(text, ',')) {
+        const std::vector<std::string_view> sides = split(item, '=');
+        const auto limit = sides.size() == 2 ? by_name.find(trimmed(sides[0])) : by_name.end();
+        if (limit == by_name.end())
+            fail("it takes NAME=N for file-size, decoded-size, vertices, targets, nesting or frames, not "
+                 "\"{}\"",
+                 item);
+        const std::string value(trimmed(sides[1]));
+        *limit->second = limit->first.ends_with("-size") ? parse_bytes(value) : Flags::parse_count(value);
+    }
+    // Parsers recurse, and a thread's stack ends not far beyond this.
+    constexpr std::uint64_t deepest = 2000;
+    if (limits.nesting > deepest) fail("nesting can be {} at most", deepest);
+}
+
+} // namespace
 
 void CommonSettings::declare(Flags& flags, std::vector<std::string> formats) {
     flags.group("Reading");
@@ -18,6 +42,12 @@ void CommonSettings::declare(Flags& flags, std::vector<std::string> formats) {
     flags.path("--neutral", read.neutral, "A shape folder's neutral mesh (default: found by name)");
     flags.list("--include", read.include, "GLOB", "Read only these shapes of a shape folder");
     flags.list("--exclude", read.exclude, "GLOB", "Leave these shapes of a shape folder out");
+
+    flags
+        .custom(
+            "--limit", [this](const std::string& text) { set_limits(read.limits, text); }, "NAME=N",
+            "Change a limit on input: file-size, decoded-size, vertices, targets, nesting or frames")
+        .kind = Flags::Kind::list;
 
     flags.group("General");
     formats.insert(formats.begin(), {"text", "json"});

@@ -18,6 +18,7 @@ struct Limits {
     std::uint64_t vertices = 50'000'000; ///< In one mesh.
     std::uint64_t targets = 10'000;      ///< In one mesh.
     std::uint64_t nesting = 200;         ///< Of JSON values and FBX records.
+    std::uint64_t frames = 2'000'000;    ///< Of a take or a point cache.
 };
 
 struct ReadOptions {

@@ -16,9 +16,9 @@ template <typename... Args>
     throw Error(fmt::format(cause, std::forward<Args>(args)...));
 }
 
-inline void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what) {
-    if (count > limit) fail("{} {} are over the limit of {}", count, what, limit);
-}
+/// `setting` is the limit's name in `--limit`, or empty for one that cannot be raised.
+void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what,
+                 std::string_view setting = {});
 
 /// Runs `work`, and sees that any failure in it becomes an `Error` that starts with the file's name.
 template <typename Work>

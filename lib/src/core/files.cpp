@@ -42,7 +42,7 @@ Bytes read_file(const fs::path& path, std::uint64_t limit_bytes) {
     std::error_code error;
     const std::uint64_t size = fs::file_size(path, error);
     if (error) fail_to("read", path, error);
-    naming_file(path, [&] { check_limit(size, limit_bytes, "bytes"); });
+    naming_file(path, [&] { check_limit(size, limit_bytes, "bytes", "file-size"); });
     const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.string().c_str(), "rb"));
     if (!file) fail_to("read", path);
     Bytes bytes(size);

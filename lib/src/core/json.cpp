@@ -20,7 +20,8 @@ void check_nesting(std::string_view text, std::uint64_t limit) {
             if (letter == '\\') ++i;
         } else if (letter == '[' || letter == '{') {
             if (++depth > static_cast<std::int64_t>(limit))
-                fail("the JSON is nested deeper than the limit of {} levels", limit);
+                fail("the JSON is nested deeper than the limit of {} levels; --limit nesting=N raises it",
+                     limit);
         } else if (letter == ']' || letter == '}') {
             --depth;
         }

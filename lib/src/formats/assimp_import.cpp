@@ -122,7 +122,7 @@ std::vector<SourceMaterial> keep_used(std::vector<SourceMaterial> materials, Ass
 void check_contents(const aiScene& scene, const Limits& limits, std::vector<Note>& notes) {
     std::size_t loose = 0;
     for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
-        check_limit(mesh->mNumVertices / 6, limits.vertices, "vertices");
+        check_limit(mesh->mNumVertices / 6, limits.vertices, "vertices", "vertices");
         loose += std::ranges::count_if(std::span(mesh->mFaces, mesh->mNumFaces),
                                        [](const aiFace& face) { return face.mNumIndices < 3; });
     }
@@ -140,7 +140,7 @@ Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& opti
     if (extension == ".dae") morphs = imported::extract_morphs(edited.assign(as_text(bytes)));
     if (extension == ".ply") points = parse_ply_points(bytes);
     if (has_points_extension(path) && points.empty()) fail("the file holds no vertices");
-    check_limit(points.size(), options.limits.vertices, "vertices");
+    check_limit(points.size(), options.limits.vertices, "vertices", "vertices");
 
     Loaded loaded{.sources = {path}};
     Assimp::Importer importer;

@@ -171,7 +171,7 @@ std::vector<Vec3> read_points(const fs::path& path, const Limits& limits) {
             fail("it is a Git LFS pointer, not a mesh; run: git lfs pull");
         std::vector<Vec3> points =
             extension_of(path) == ".ply" ? parse_ply_points(bytes) : parse_obj_points(as_text(bytes));
-        check_limit(points.size(), limits.vertices, "vertices");
+        check_limit(points.size(), limits.vertices, "vertices", "vertices");
         return points;
     });
 }

@@ -79,7 +79,7 @@ std::vector<fs::path> choose_shapes(std::vector<fs::path> files, const fs::path&
         if (!names.insert(name_of(file)).second)
             fail("two files give the shape \"{}\"", printable(name_of(file)));
     if (files.empty() && !options.include.empty()) fail("--include matches no shape");
-    check_limit(files.size(), options.limits.targets, "shapes");
+    check_limit(files.size(), options.limits.targets, "shapes", "targets");
     return files;
 }
 

@@ -107,7 +107,7 @@ private:
     }
 
     void add_record(Record& parent, std::uint64_t depth) {
-        check_limit(depth, budget_.limits().nesting, "levels of FBX records");
+        check_limit(depth, budget_.limits().nesting, "levels of FBX records", "nesting");
         budget_.take(1, sizeof(Record));
         Record& record = parent.children.emplace_back(Record{word()});
         if (record.name.empty() || !accept(':')) fail_at("a name and a colon");

@@ -95,7 +95,7 @@ private:
         if (end > bytes_.size()) fail_short();
         if (end > parent_end || end < at_ || value_bytes > end - at_ || value_count > value_bytes)
             fail("the FBX file is damaged: the sizes of the record at byte {} do not add up", at_);
-        check_limit(depth, budget_.limits().nesting, "levels of FBX records");
+        check_limit(depth, budget_.limits().nesting, "levels of FBX records", "nesting");
         budget_.take(1, sizeof(Record) + value_count * sizeof(Value));
 
         Record& record = parent.children.emplace_back(Record{name});

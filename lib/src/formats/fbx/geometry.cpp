@@ -55,7 +55,7 @@ std::vector<float> corner_values(const Document& document, const Record& layer, 
 
 void read_corners(const Document& document, const Object& geometry, PolygonMesh& mesh) {
     const auto indices = document.array<std::int32_t>(geometry["PolygonVertexIndex"]);
-    check_limit(indices.size() / 6, document.budget().limits().vertices, "vertices");
+    check_limit(indices.size() / 6, document.budget().limits().vertices, "vertices", "vertices");
     mesh.corners.reserve(indices.size());
     for (const std::int32_t index : indices) {
         // A polygon's last index is stored with its bits inverted.
@@ -129,7 +129,8 @@ PolygonMesh read_polygons(const Document& document, const Object& geometry, cons
     PolygonMesh mesh;
     const Record& points = geometry["Vertices"];
     if (points.values.size() == 1)
-        check_limit(points.values[0].integer / 3, document.budget().limits().vertices, "vertices");
+        check_limit(points.values[0].integer / 3, document.budget().limits().vertices, "vertices",
+                    "vertices");
     for (const Vec3d point : read_vectors(document, points)) {
         mesh.points.push_back(to_float(transform_point(mesh_from_file, point)));
         if (!std::isfinite(length(to_double(mesh.points.back()))))

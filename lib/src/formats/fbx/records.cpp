@@ -90,7 +90,8 @@ std::vector<T> read_text_array(const Record& record, Budget& budget) {
 void Budget::take(std::uint64_t count, std::uint64_t bytes_each) {
     const std::uint64_t limit = limits_.decoded_bytes;
     if ((bytes_each > 0 && count > limit / bytes_each) || (taken_ += count * bytes_each) > limit)
-        fail("the file unpacks to more than the limit of {}", format_bytes(limit));
+        fail("the file unpacks to more than the limit of {}; --limit decoded-size=N raises it",
+             format_bytes(limit));
 }
 
 const Record& Record::operator[](std::string_view child) const {

@@ -64,7 +64,7 @@ std::vector<BlendChannel> find_channels(const Document& document, const Object& 
             for (const Object* shape : shapes) channel.shapes.push_back(shape->record);
             channel.full_weights = document.array<double>((*object)["FullWeights"]);
             channels.push_back(std::move(channel));
-            check_limit(channels.size(), document.budget().limits().targets, "shapes");
+            check_limit(channels.size(), document.budget().limits().targets, "shapes", "targets");
         }
     // Version 7100 nests shapes in the geometry, whose properties drive them.
     for (const Record& shape : geometry.record->children)
@@ -186,7 +186,7 @@ std::vector<Slider> read_shapes(const Document& document, const Object& geometry
     std::size_t shape_count = 0;
     for (const BlendChannel& channel : channels)
         shape_count += std::max<std::size_t>(channel.shapes.size(), 1);
-    check_limit(shape_count, document.budget().limits().targets, "shapes");
+    check_limit(shape_count, document.budget().limits().targets, "shapes", "targets");
 
     std::vector<Shape> shapes(channels.size());
     std::vector<std::vector<Stop>> in_betweens(channels.size());

@@ -29,7 +29,7 @@ AccessorHeader header_of(const Document& document, const Json& accessor) {
                                 size_member(accessor, "count")};
     // Stored data is bounded by the file's size; zeros that take no bytes are not.
     if (!accessor.contains("bufferView"))
-        check_limit(header.count, document.options().limits.vertices, "elements");
+        check_limit(header.count, document.options().limits.vertices, "elements", "vertices");
     return header;
 }
 

@@ -132,8 +132,7 @@ int Document::optional_index(const Json& value, std::string_view list_name) cons
 }
 
 void Document::charge(std::uint64_t bytes) const {
-    if ((decoded_bytes_ += bytes) > options_.limits.decoded_bytes)
-        fail("the decoded data is over the limit of {} bytes", options_.limits.decoded_bytes);
+    check_limit(decoded_bytes_ += bytes, options_.limits.decoded_bytes, "decoded bytes", "decoded-size");
 }
 
 ByteView json_chunk(ByteView file) {

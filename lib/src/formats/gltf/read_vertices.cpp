@@ -20,7 +20,7 @@ Attribute read_attribute(const Document& document, const Json& primitive, const 
                          const DracoMesh* draco) {
     const int accessor = document.index(member(member(primitive, "attributes"), semantic), "accessors");
     const auto [format, count] = read_header(document, accessor);
-    check_limit(count, document.options().limits.vertices, "vertices");
+    check_limit(count, document.options().limits.vertices, "vertices", "vertices");
     check_width(semantic, format.width);
     Attribute attribute{semantic, format.width, {}, format.type, format.normalized};
     const Json& id =
@@ -129,7 +129,7 @@ VertexSet read_vertex_set(const Document& document, const Json& primitive, const
     take_influences(set);
 
     const Json& targets = array_member(primitive, "targets");
-    check_limit(targets.size(), document.options().limits.targets, "targets");
+    check_limit(targets.size(), document.options().limits.targets, "targets", "targets");
     set.shapes.resize(targets.size());
     parallel_for(targets.size(), [&](std::size_t t) {
         set.shapes[t] =
