@@ -40,7 +40,7 @@ TEST_CASE("--in-betweens drop restores the slider's curve and reports the error"
     CHECK(contains(run.err, "up to 3.00 mm"));
     REQUIRE(asset.meshes[0].targets.size() == 3);
     CHECK(asset.meshes[0].targets[2].default_weight == 0.25F);
-    CHECK(sample(asset.clips.at(0).channels.at(0), 0.3)[2] == doctest::Approx(0.3));
+    CHECK(sample_channel(asset.clips.at(0).channels.at(0), 0.3)[2] == doctest::Approx(0.3));
     CHECK(convert_with("--strict").run.status == 0);
 }
 
@@ -48,7 +48,7 @@ TEST_CASE("--rename arkit respells shapes and sums halves, and curves follow") {
     const Asset asset = convert_with("--rename arkit").asset;
     CHECK(asset.meshes[0].targets ==
           std::vector<Target>{{"browInnerUp"}, {"tongueOut"}, {"tongueOut@50", 0.5F, 1, 0.5F}});
-    CHECK(sample(asset.clips.at(0).channels.at(0), 1) == std::vector<float>{0, 1, 0});
+    CHECK(sample_channel(asset.clips.at(0).channels.at(0), 1) == std::vector<float>{0, 1, 0});
 }
 
 TEST_CASE("--morph-normals keeps, recomputes or removes normal deltas") {

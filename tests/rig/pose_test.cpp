@@ -33,14 +33,14 @@ TEST_CASE("node weights replace the mesh's defaults") {
 
 TEST_CASE("curves step, blend and follow their tangents") {
     Channel channel{.times = {1, 3}, .width = 1, .values = {0, 2}};
-    CHECK(sample(channel, 0)[0] == 0);
-    CHECK(sample(channel, 1.5)[0] == 0.5F);
-    CHECK(sample(channel, 9)[0] == 2);
+    CHECK(sample_channel(channel, 0)[0] == 0);
+    CHECK(sample_channel(channel, 1.5)[0] == 0.5F);
+    CHECK(sample_channel(channel, 9)[0] == 2);
     channel.interpolation = Interpolation::step;
-    CHECK(sample(channel, 2.9)[0] == 0);
+    CHECK(sample_channel(channel, 2.9)[0] == 0);
     channel.interpolation = Interpolation::cubic;
     channel.values = {0, 0, 4, 0, 2, 0};
-    CHECK(sample(channel, 2)[0] == 2);
+    CHECK(sample_channel(channel, 2)[0] == 2);
 }
 
 TEST_CASE("a slider passes through its in-between") {

@@ -18,7 +18,7 @@ TEST_CASE("thinning drops most keys and stays within its tolerance of them all")
     CHECK(thin.times.size() < 300);
     float worst = 0;
     for (std::size_t i = 0; i < dense.values.size(); ++i)
-        worst = std::max(worst, std::abs(sample(thin, dense.times[i / 2])[i % 2] - dense.values[i]));
+        worst = std::max(worst, std::abs(sample_channel(thin, dense.times[i / 2])[i % 2] - dense.values[i]));
     CHECK(worst <= 1.001e-3);
 }
 

@@ -1,9 +1,12 @@
 #include "pipeline/pose.hpp"
+#include "animation.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/write_mesh.hpp"
 #include "report/tiles.hpp"
-#include "results.hpp"
 #include "rig/curves.hpp"
+#include "solve/capture.hpp"
+#include "solve/face_cache.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -14,7 +17,11 @@ struct PoseSettings {
     std::vector<Slider> sliders;
     std::string clip;
     std::optional<double> seconds;
-    double fps = 30;
+    std::optional<double> fps;
+    fs::path face_cache;
+    std::optional<double> metres_per_unit;
+    bool tension = false;
+    TensionOptions tension_options;
     bool each_shape = false;
     std::string mesh_extension = ".obj";
     CommonSettings common;
@@ -25,10 +32,17 @@ struct PoseSettings {
         flags.weights("--set", sliders, "The shapes' weights; with --clip, they replace the clip's");
         flags.text("--clip", clip, "NAME", "Play this clip, by name or number");
         flags.number("--time", seconds, "SECONDS", "One moment of the clip (default: all of it)");
-        flags.number("--fps", fps, "RATE", "Frames a second for a whole clip (default: 30)");
+        declare_fps(flags, fps, "Frames a second for a whole clip, and of a face cache (default: 30)");
+        flags.path("--face-cache", face_cache, "Add this cache's facial motion, turned with the body");
+        declare_cache_unit(flags, metres_per_unit);
+        flags.toggle("--tension", tension, "Write compression, stretch and their direction as colours");
+        flags.number("--tension-range", tension_options.range, "STRAIN",
+                     "The strain that gives full colour (default: 0.25)");
+        flags.count("--map-size", tension_options.map_px, "Pixels across a .png tension map (default: 1024)");
         flags.toggle("--each-shape", each_shape,
                      "Write a shape folder (the default for a folder without --clip)");
-        flags.choice<std::string>("--mesh-format", mesh_extension, {{"obj", ".obj"}, {"ply", ".ply"}},
+        flags.choice<std::string>("--mesh-format", mesh_extension,
+                                  {{"obj", ".obj"}, {"ply", ".ply"}, {"png", ".png"}},
                                   "Of the files in a folder (default: obj)");
         common.declare(flags);
     }
@@ -38,55 +52,82 @@ enum class Output { mesh, gltf, cache, sequence, shape_folder };
 
 Output output_of(const PoseSettings& settings) {
     const std::string extension = fs::is_directory(settings.output) ? "" : extension_of(settings.output);
-    const bool is_whole_clip = !settings.clip.empty() && !settings.seconds;
-    if (settings.seconds && settings.clip.empty()) fail("--time needs --clip");
-    if (settings.fps == 0) fail("--fps must be above zero");
+    const bool is_moving = !settings.clip.empty() || !settings.face_cache.empty(),
+               is_whole_clip = is_moving && !settings.seconds;
+    if (settings.seconds && !is_moving) fail("--time needs --clip or --face-cache");
+    if ((extension.empty() ? settings.mesh_extension : extension) == ".png" && !settings.tension)
+        fail("a .png is a tension map, and needs --tension; `preview` draws pictures");
+    if (settings.tension_options.range == 0) fail("--tension-range must be above zero");
+    if (settings.tension_options.map_px == 0 || settings.tension_options.map_px > 8192)
+        fail("--map-size must be from 1 to 8192");
     if (extension.empty() && is_whole_clip && !settings.each_shape) return Output::sequence;
-    if (extension.empty() && settings.clip.empty() && settings.sliders.empty()) return Output::shape_folder;
+    if (extension.empty() && !is_moving && settings.sliders.empty()) return Output::shape_folder;
     if (settings.each_shape) fail("--each-shape writes a folder, and takes neither --set nor --clip");
+    if (extension == ".pc2" && settings.tension)
+        fail("a .pc2 cache has no room for tension; write a folder of frames");
     if (extension == ".pc2" && is_whole_clip) return Output::cache;
     if (is_whole_clip)
         fail("{}: a whole clip is written as .pc2 or into a folder; give --time for one pose",
              settings.output.string());
-    if (extension == ".obj" || extension == ".ply") return Output::mesh;
-    if (extension == ".glb" || extension == ".gltf") return Output::gltf;
-    fail("{}: one pose is written as .obj, .ply or .glb; a .pc2 cache needs --clip without --time",
-         settings.output.string());
+    if (extension == ".obj" || extension == ".ply" || extension == ".png") return Output::mesh;
+    if (extension != ".glb" && extension != ".gltf")
+        fail("{}: one pose is written as .obj, .ply or .glb; a .pc2 cache needs --clip without --time",
+             settings.output.string());
+    if (!settings.face_cache.empty()) fail("--face-cache is written as .obj, .ply or .pc2");
+    return Output::gltf;
 }
 
 FileResult write_poses(const PoseSettings& settings, Output output) {
-    const Loaded loaded = load(settings.input, settings.common);
+    Loaded loaded = load(settings.input, settings.common);
     const Asset& asset = loaded.asset;
     const FlatRig rig = flatten(asset);
     if (rig.positions.empty()) fail("there is no geometry to pose");
+    const PointLayout layout = point_layout(asset, rig);
     const Clip* clip = settings.clip.empty() ? nullptr : &find_clip(asset, settings.clip);
-    const auto pose_at_time = [&](double seconds) {
-        Pose pose = clip != nullptr ? pose_at(asset, *clip, seconds) : neutral_pose(asset);
+    const double fps = settings.fps.value_or(30);
+    std::optional<PointCache> cache;
+    std::optional<Capture> face;
+    if (!settings.face_cache.empty()) {
+        std::ranges::copy(cache.emplace(settings.face_cache, settings.common.read.limits).sources(),
+                          std::back_inserter(loaded.sources));
+        face = naming_file(settings.face_cache, [&] {
+            return capture_of(asset, rig, *cache, settings.fps, settings.metres_per_unit, loaded.notes);
+        });
+    }
+    const auto time_of = [&](std::size_t i) {
+        return settings.seconds.value_or(static_cast<double>(i) / fps);
+    };
+    const auto pose_of = [&](std::size_t i) {
+        if (output == Output::shape_folder) return shape_pose(asset, rig, static_cast<int>(i) - 1);
+        Pose pose = clip != nullptr ? pose_at(asset, *clip, time_of(i)) : neutral_pose(asset);
         apply_sliders(asset, rig, settings.sliders, pose);
         return pose;
     };
-    const Frames frames{clip != nullptr ? duration(*clip) : 0, settings.fps, pose_at_time};
+    const auto positions_of = [&](std::size_t i) {
+        return face ? posed_with_face(asset, rig, layout, pose_of(i), *face, time_of(i))
+                    : posed_positions(asset, rig, pose_of(i));
+    };
+    const std::size_t frames =
+        frame_count(std::max(clip != nullptr ? duration(*clip) : 0, face ? face->times.back() : 0), fps);
     const std::vector<fs::path> files =
         output == Output::sequence       ? sequence_files(settings.output, frames, settings.mesh_extension)
         : output == Output::shape_folder ? shape_folder_files(settings.output, rig, settings.mesh_extension)
                                          : std::vector{settings.output};
     refuse_to_overwrite(files, loaded.sources);
-    switch (output) {
-    case Output::mesh:
-        write_meshes(asset, rig, files,
-                     [&](std::size_t) { return pose_at_time(settings.seconds.value_or(0)); });
-        break;
-    case Output::gltf:
-        write_asset(frozen(asset, pose_at_time(settings.seconds.value_or(0))), settings.output);
-        break;
-    case Output::cache: write_cache(asset, rig, frames, settings.output); break;
-    case Output::sequence: write_meshes(asset, rig, files, [&](std::size_t i) { return frames[i]; }); break;
-    case Output::shape_folder:
-        write_meshes(asset, rig, files,
-                     [&](std::size_t i) { return shape_pose(asset, rig, static_cast<int>(i) - 1); });
-        break;
+    if (output == Output::cache) {
+        write_pc2(settings.output, layout.vertex_of_point.size(), frames,
+                  [&](std::size_t i) { return points_of(layout, positions_of(i)); });
+    } else if (output == Output::gltf) {
+        Asset still = frozen(asset, pose_of(0));
+        if (settings.tension)
+            paint_vertices(still, rig,
+                           tension_colours(asset, rig, positions_of(0), settings.tension_options));
+        write_asset(still, settings.output);
+    } else {
+        write_meshes(asset, rig, files, positions_of,
+                     settings.tension ? std::optional(settings.tension_options) : std::nullopt);
     }
-    const std::size_t poses = output == Output::cache ? frames.count() : files.size();
+    const std::size_t poses = output == Output::cache ? frames : files.size();
     return {.text = printable(fmt::format("{} -> {}: {}", settings.input.string(), settings.output.string(),
                                           counted(poses, "pose"))) +
                     "\n",
@@ -94,7 +135,7 @@ FileResult write_poses(const PoseSettings& settings, Output output) {
                 {"output", settings.output.string()}, {"poses", poses}, {"notes", notes_json(loaded.notes)}}};
 }
 
-int run(const Invocation& invocation) {
+int run_pose(const Invocation& invocation) {
     const auto settings = settings_of<PoseSettings>(invocation);
     const Output output = output_of(settings);
     return run_once(settings.input, settings.common, [&] { return write_poses(settings, output); });
@@ -106,7 +147,7 @@ Command pose_command() {
     return {"pose", "Write a pose, a clip or every shape as meshes or a point cache",
             "morphkit pose hero.glb --set jawOpen=0.5 -o open.obj\n  morphkit pose hero.glb --clip Take1 -o "
             "take.pc2",
-            flags_of<PoseSettings>, run};
+            flags_of<PoseSettings>, run_pose};
 }
 
 } // namespace morphkit::cli

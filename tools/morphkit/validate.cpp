@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "animation.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "pages.hpp"
+#include "pipeline/takes.hpp"
 #include "terminal.hpp"
 #include "validate/baseline.hpp"
 #include "validate/rule.hpp"
@@ -16,6 +18,8 @@ struct ValidateSettings {
     bool verbose = false;
     fs::path new_baseline;
     fs::path html;
+    std::vector<fs::path> takes;
+    std::optional<double> fps;
     ValidationSettings validation;
     CommonSettings common;
 
@@ -24,6 +28,8 @@ struct ValidateSettings {
         flags.toggle("-v,--verbose", verbose,
                      "List every finding, the anatomy, and the rules that were skipped");
         Pages::declare(flags, html);
+        flags.paths("--take", takes, "Also play this performance, and check contact and the curves");
+        declare_fps(flags, fps, "The take's timecode base or frame rate");
         validation.declare(flags);
         flags.path("--write-baseline", new_baseline,
                    "Accept the present findings, and record them in this file");
@@ -49,7 +55,7 @@ std::string summary_of(std::span<const FileResult> results) {
                        count(exit_done), count(exit_findings), count(exit_failed));
 }
 
-int run(const Invocation& invocation) {
+int run_validate(const Invocation& invocation) {
     const auto settings = settings_of<ValidateSettings>(invocation);
     ValidateOptions options = settings.validation.options();
     const std::vector<fs::path> rigs = rigs_named(settings.inputs, settings.common);
@@ -58,14 +64,18 @@ int run(const Invocation& invocation) {
     FindingsReport report{.files = std::vector<FileFindings>(rigs.size()),
                           .fail_on = settings.validation.fail_on};
     for (const Rule& rule : all_rules())
-        if (options.rules[std::string(rule.id)].is_enabled)
+        if (options.rules[std::string(rule.id)].is_enabled && !(rule.needs_take() && settings.takes.empty()))
             report.rules.push_back(
                 {std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
     std::vector<FileResult> results = attempt_each(rigs, settings.common, [&](const fs::path& path) {
         auto own = settings_near<ValidateSettings>(invocation, path);
         if (!settings.new_baseline.empty()) own.validation.baseline.clear();
         const Loaded loaded = load(path, own.common);
-        Validation validation = validate(loaded.asset, own.validation.options());
+        Inspection inspection = inspect(loaded.asset, own.validation.options());
+        for (const fs::path& take : own.takes)
+            std::ranges::move(load_takes(take, own.fps, own.common.read, {}).takes,
+                              std::back_inserter(inspection.takes));
+        Validation validation = judge(inspection, own.validation.options());
         FileResult result = validation_result(path, validation, own.validation, own.verbose);
         if (pages.is_wanted())
             pages.write(path, loaded, own.common.read, own.validation.options().anatomy, validation.findings);
@@ -87,7 +97,7 @@ int run(const Invocation& invocation) {
 Command validate_command() {
     return {"validate", "Accept or reject a rig, by its shapes' names and by what they do",
             "morphkit validate hero.fbx\n  morphkit validate deliveries/ --profile arkit51 --format junit",
-            flags_of<ValidateSettings>, run};
+            flags_of<ValidateSettings>, run_validate};
 }
 
 } // namespace morphkit::cli

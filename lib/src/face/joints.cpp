@@ -41,6 +41,16 @@ std::vector<float> shares_carried(const Asset& asset, const FlatRig& rig,
     return carried;
 }
 
+std::vector<std::uint32_t> skull_of(const FlatRig& rig, const Anatomy& anatomy) {
+    std::vector<std::uint32_t> skull;
+    for (const std::uint32_t v : vertices_of(anatomy, Tissue::skin)) {
+        const Vec3 at = anatomy.frame.to_face(rig.positions[v]);
+        if (std::abs(at.x) < skull_box.x && std::abs(at.y) < skull_box.y && std::abs(at.z) < skull_box.z)
+            skull.push_back(v);
+    }
+    return skull;
+}
+
 } // namespace
 
 std::vector<float> weights_under(const Asset& asset, const FlatRig& rig, int node) {
@@ -60,12 +70,7 @@ std::vector<float> weights_under(const Asset& asset, const FlatRig& rig, int nod
 
 int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
               std::span<const std::uint32_t> vertices, std::span<const std::uint32_t> others) {
-    std::vector<std::uint32_t> skull;
-    for (const std::uint32_t v : vertices_of(anatomy, Tissue::skin)) {
-        const Vec3 at = anatomy.frame.to_face(rig.positions[v]);
-        if (std::abs(at.x) < skull_box.x && std::abs(at.y) < skull_box.y && std::abs(at.z) < skull_box.z)
-            skull.push_back(v);
-    }
+    const std::vector<std::uint32_t> skull = skull_of(rig, anatomy);
     const std::vector<float> of_part = shares_carried(asset, rig, vertices),
                              of_skull = shares_carried(asset, rig, skull);
     const std::vector<float> of_others = shares_carried(asset, rig, others);
@@ -75,6 +80,15 @@ int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
     const std::vector<int> parents = parents_of(asset);
     for (int node = 0; node < std::ssize(parents); ++node)
         if (is_own(node) && !is_own(parents[node])) return node;
+    return none;
+}
+
+int head_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy) {
+    const std::vector<float> carried = shares_carried(asset, rig, skull_of(rig, anatomy));
+    const auto carries_skull = [&](int node) { return carried[node] > 0.7F && is_skin_joint(asset, node); };
+    for (int node = 0; node < std::ssize(carried); ++node)
+        if (carries_skull(node) && std::ranges::none_of(asset.nodes[node].children, carries_skull))
+            return node;
     return none;
 }
 

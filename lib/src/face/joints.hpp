@@ -13,6 +13,9 @@ std::vector<float> weights_under(const Asset& asset, const FlatRig& rig, int nod
 int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
               std::span<const std::uint32_t> vertices, std::span<const std::uint32_t> others = {});
 
+/// The lowest joint of a skin that carries the skull, or `none`.
+int head_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy);
+
 /// Whether a skin lists the node among its joints. A mesh's own node can move it too, but seldom does.
 bool is_skin_joint(const Asset& asset, int node);
 

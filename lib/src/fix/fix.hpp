@@ -2,11 +2,9 @@
 
 #include "morphkit/validate.hpp"
 #include "names/profiles.hpp"
+#include "names/viseme_recipe.hpp"
 
 namespace morphkit {
-
-/// For each viseme, the weights of the ARKit shapes that make it. A shape may be a glob.
-using VisemeRecipe = std::map<std::string, std::map<std::string, float>>;
 
 struct FixOptions {
     ValidateOptions validation; ///< A rule that is switched off has nothing repaired.

@@ -29,6 +29,17 @@ constexpr std::array<Unread, 6> unread{{
 
 } // namespace
 
+void refuse_stand_ins(std::string_view content) {
+    const std::string text =
+        lower_case(trimmed(content.substr(content.starts_with("\xEF\xBB\xBF") ? 3 : 0, 1024)));
+    if (text.empty() && content.size() <= 1024) fail("the file is empty");
+    if (text.starts_with("version ") && text.find("\noid sha256:") != std::string::npos)
+        fail("this is a Git LFS pointer, not the content; run: git lfs pull");
+    if (text.starts_with("<!doctype html") ||
+        (text.starts_with("<") && text.find("<html") != std::string::npos))
+        fail("this is an HTML page, not the content; the download probably failed");
+}
+
 FileFormat sniff_format(ByteView bytes, const fs::path& path) {
     std::string_view start = as_text(bytes).substr(0, 1024);
     if (start.starts_with("glTF")) return FileFormat::gltf;
@@ -37,12 +48,7 @@ FileFormat sniff_format(ByteView bytes, const fs::path& path) {
     const std::string text = lower_case(trimmed(start));
     const std::string extension = extension_of(path.extension() == ".sc" ? path.stem() : path);
 
-    if (text.empty() && bytes.size() <= 1024) fail("the file is empty");
-    if (text.starts_with("version ") && text.find("\noid sha256:") != std::string::npos)
-        fail("this is a Git LFS pointer, not the model; run: git lfs pull");
-    if (text.starts_with("<!doctype html") ||
-        (text.starts_with("<") && text.find("<html") != std::string::npos))
-        fail("this is an HTML page, not a model; the download probably failed");
+    refuse_stand_ins(as_text(bytes));
     for (const Unread& format : unread)
         if (!format.extension_glob.empty() && matches_glob(extension, format.extension_glob))
             fail("{}", format.message);

@@ -59,23 +59,34 @@ MeshWriter::MeshWriter(const Asset& asset, const FlatRig& rig, const PointLayout
     : layout_(&layout), obj_faces_(obj_faces(asset, rig, layout)), ply_faces_(ply_faces(rig, layout)),
       triangle_count_(rig.triangles.size() / 3) {}
 
-void MeshWriter::write(const fs::path& path, std::span<const Vec3> positions) const {
-    const std::vector<Vec3> points = points_of(*layout_, positions);
-    PendingFile file(path);
-    if (extension_of(path) == ".ply") {
-        file.append(bytes_of(fmt::format(
-            "ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\nproperty float x\nproperty "
-            "float y\n"
-            "property float z\nelement face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-            metres_comment, points.size(), triangle_count_)));
-        file.append(bytes_of(points));
-        file.append(ply_faces_);
-    } else {
-        std::string text = fmt::format("# {}\n", metres_comment);
-        for (const Vec3 p : points) fmt::format_to(std::back_inserter(text), "v {} {} {}\n", p.x, p.y, p.z);
-        file.append(bytes_of(text));
-        file.append(bytes_of(obj_faces_));
+void MeshWriter::write(const fs::path& path, std::span<const Vec3> positions,
+                       std::span<const Vec3> colours) const {
+    const bool is_ply = extension_of(path) == ".ply";
+    std::string text = fmt::format("# {}\n", metres_comment);
+    if (is_ply)
+        text = fmt::format(
+            "ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\n"
+            "property float x\nproperty float y\nproperty float z\n{}"
+            "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
+            metres_comment, layout_->vertex_of_point.size(),
+            colours.empty() ? "" : "property uchar red\nproperty uchar green\nproperty uchar blue\n",
+            triangle_count_);
+    const auto out = std::back_inserter(text);
+    for (const std::uint32_t v : layout_->vertex_of_point) {
+        if (is_ply) {
+            text.append(reinterpret_cast<const char*>(&positions[v]), sizeof(Vec3));
+            for (std::size_t k = 0; !colours.empty() && k < 3; ++k)
+                text += static_cast<char>(std::lround(255 * colours[v][k]));
+            continue;
+        }
+        fmt::format_to(out, "v {} {} {}", positions[v].x, positions[v].y, positions[v].z);
+        if (!colours.empty())
+            fmt::format_to(out, " {:.4f} {:.4f} {:.4f}", colours[v].x, colours[v].y, colours[v].z);
+        text += '\n';
     }
+    PendingFile file(path);
+    file.append(bytes_of(text));
+    file.append(is_ply ? ByteView(ply_faces_) : bytes_of(obj_faces_));
     file.commit();
 }
 

@@ -14,8 +14,10 @@ class MeshWriter {
 public:
     MeshWriter(const Asset& asset, const FlatRig& rig, const PointLayout& layout);
 
-    /// OBJ with UVs and a group for each mesh, or binary PLY, by the extension. `positions` has one a vertex.
-    void write(const fs::path& path, std::span<const Vec3> positions) const;
+    /// OBJ with UVs and a group for each mesh, or binary PLY, by the extension. `positions` has one a vertex,
+    /// and so has `colours` unless it is empty.
+    void write(const fs::path& path, std::span<const Vec3> positions,
+               std::span<const Vec3> colours = {}) const;
 
 private:
     const PointLayout* layout_;

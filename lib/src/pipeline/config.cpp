@@ -38,6 +38,10 @@ std::optional<fs::path> nearest_config(const fs::path& input) {
 }
 
 Json read_config(const fs::path& path) {
+    return read_versioned_toml(path, config_version);
+}
+
+Json read_versioned_toml(const fs::path& path, int version) {
     return naming_file(path, [&] {
         const Bytes bytes = read_file(path);
         const std::string_view text = as_text(bytes);
@@ -49,9 +53,8 @@ Json read_config(const fs::path& path) {
         } catch (const toml::parse_error& error) {
             fail("line {}: {}", error.source().begin.line, error.description());
         }
-        if (config.contains("version") && config["version"] != config_version)
-            fail("it has version {}, and this morphkit reads version {}", config["version"].dump(),
-                 config_version);
+        if (config.contains("version") && config["version"] != version)
+            fail("it has version {}, and this morphkit reads version {}", config["version"].dump(), version);
         config.erase("version");
         return config;
     });

@@ -6,11 +6,22 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/write_mesh.hpp"
+#include "render/tension_map.hpp"
 #include "rig/edit_targets.hpp"
 
 namespace morphkit {
+namespace {
 
-std::size_t Frames::count() const {
+TensionPainter painter_for(const Asset& asset, const FlatRig& rig, const TensionOptions& options) {
+    Welding welding = weld_by_position(rig.positions);
+    for (const FlatShape& shape : rig.shapes)
+        part_by_motion(welding, shape.deltas.vertices, shape.deltas.positions);
+    return {asset, rig, std::move(welding), options.range};
+}
+
+} // namespace
+
+std::size_t frame_count(double seconds, double fps) {
     // Key times are floats, so a clip of exactly N frames may measure a hair less.
     constexpr double slack_frames = 0.01, most_frames = 1e7;
     const double last = std::floor(seconds * fps + slack_frames);
@@ -53,10 +64,9 @@ Asset frozen(Asset asset, const Pose& pose) {
     return asset;
 }
 
-std::vector<fs::path> sequence_files(const fs::path& folder, const Frames& frames,
+std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count,
                                      const std::string& extension) {
-    const std::size_t count = frames.count(),
-                      digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
+    const std::size_t digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
     std::vector<fs::path> files;
     files.reserve(count);
     for (std::size_t frame = 0; frame < count; ++frame)
@@ -78,19 +88,37 @@ std::vector<fs::path> shape_folder_files(const fs::path& folder, const FlatRig& 
     return files;
 }
 
-void write_meshes(const Asset& asset, const FlatRig& rig, std::span<const fs::path> files,
-                  const std::function<Pose(std::size_t)>& pose_of) {
-    const PointLayout layout = point_layout(asset, rig);
-    const MeshWriter writer(asset, rig, layout);
-    parallel_for(files.size(),
-                 [&](std::size_t i) { writer.write(files[i], posed_positions(asset, rig, pose_of(i))); });
+void paint_vertices(Asset& frozen, const FlatRig& rig, std::span<const Vec3> colours) {
+    for (const FlatPart& part : rig.parts) {
+        std::vector<Attribute>& attributes =
+            frozen.meshes[frozen.nodes[part.node].mesh].vertex_sets[part.vertex_set].attributes;
+        std::erase_if(attributes, [](const Attribute& attribute) { return attribute.semantic == "COLOR_0"; });
+        std::vector<float>& values = attributes.emplace_back(Attribute{"COLOR_0", 3}).values;
+        for (const Vec3 colour : colours.subspan(part.first_vertex, part.vertex_count))
+            values.insert(values.end(), {colour.x, colour.y, colour.z});
+    }
 }
 
-void write_cache(const Asset& asset, const FlatRig& rig, const Frames& frames, const fs::path& path) {
+void write_meshes(const Asset& asset, const FlatRig& rig, std::span<const fs::path> files,
+                  const std::function<std::vector<Vec3>(std::size_t)>& positions_of,
+                  const std::optional<TensionOptions>& tension) {
     const PointLayout layout = point_layout(asset, rig);
-    write_pc2(path, layout.vertex_of_point.size(), frames.count(), [&](std::size_t frame) {
-        return points_of(layout, posed_positions(asset, rig, frames[frame]));
+    const MeshWriter writer(asset, rig, layout);
+    const std::optional<TensionPainter> painter =
+        tension ? std::optional(painter_for(asset, rig, *tension)) : std::nullopt;
+    parallel_for(files.size(), [&](std::size_t i) {
+        const std::vector<Vec3> positions = positions_of(i);
+        if (painter && extension_of(files[i]) == ".png")
+            write_file(files[i], encode_png(painter->texture(positions, tension->map_px)));
+        else
+            writer.write(files[i], positions,
+                         painter ? painter->vertex_colours(positions) : std::vector<Vec3>());
     });
+}
+
+std::vector<Vec3> tension_colours(const Asset& asset, const FlatRig& rig, std::span<const Vec3> positions,
+                                  const TensionOptions& options) {
+    return painter_for(asset, rig, options).vertex_colours(positions);
 }
 
 } // namespace morphkit

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "core/files.hpp"
 #include "rig/flat_rig.hpp"
@@ -8,16 +9,8 @@
 // Writes poses of a rig as plain meshes and point caches.
 namespace morphkit {
 
-/// A stretch of time from zero, sampled evenly.
-struct Frames {
-    double seconds = 0;
-    double fps = 30;
-    std::function<Pose(double seconds)> pose_at;
-
-    /// Throws `Error` for more than any clip could mean.
-    std::size_t count() const;
-    Pose operator[](std::size_t frame) const { return pose_at(static_cast<double>(frame) / fps); }
-};
+/// How many frames show a stretch of time from zero. Throws `Error` for more than any clip could mean.
+std::size_t frame_count(double seconds, double fps);
 
 /// One shape at full weight, or the neutral for `none`.
 Pose shape_pose(const Asset& asset, const FlatRig& rig, int shape);
@@ -25,15 +18,27 @@ Pose shape_pose(const Asset& asset, const FlatRig& rig, int shape);
 /// The asset standing in `pose`, with no targets or clips left.
 Asset frozen(Asset asset, const Pose& pose);
 
-std::vector<fs::path> sequence_files(const fs::path& folder, const Frames& frames,
-                                     const std::string& extension);
+std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count, const std::string& extension);
 
 /// The neutral's, then each shape's.
 std::vector<fs::path> shape_folder_files(const fs::path& folder, const FlatRig& rig,
                                          const std::string& extension);
 
+struct TensionOptions {
+    float range = 0.25F; ///< The strain that gives full colour.
+    std::uint32_t map_px = 1024;
+};
+
+/// `rig` was flattened from the asset that `frozen` made this one of. Replaces its COLOR_0.
+void paint_vertices(Asset& frozen, const FlatRig& rig, std::span<const Vec3> colours);
+
+/// Writes the meshes, or for .png files the tension maps, of positions with one for each vertex.
 void write_meshes(const Asset& asset, const FlatRig& rig, std::span<const fs::path> files,
-                  const std::function<Pose(std::size_t)>& pose_of);
-void write_cache(const Asset& asset, const FlatRig& rig, const Frames& frames, const fs::path& path);
+                  const std::function<std::vector<Vec3>(std::size_t)>& positions_of,
+                  const std::optional<TensionOptions>& tension);
+
+/// Colours for the tension of `positions`.
+std::vector<Vec3> tension_colours(const Asset& asset, const FlatRig& rig, std::span<const Vec3> positions,
+                                  const TensionOptions& options);
 
 } // namespace morphkit

@@ -9,7 +9,7 @@
 
 namespace morphkit {
 
-std::vector<float> sample(const Channel& channel, double seconds) {
+std::vector<float> sample_channel(const Channel& channel, double seconds) {
     const std::size_t width = channel.width;
     const bool is_cubic = channel.interpolation == Interpolation::cubic;
     const auto value_of = [&](std::size_t key) {
@@ -63,7 +63,8 @@ void apply_in_betweens(const std::vector<Target>& targets, std::vector<float>& w
         const float slider = weights[main];
         stops.insert(stops.end(), {{0.0F, none}, {1.0F, main}});
         std::ranges::sort(stops);
-        stops.erase(std::ranges::unique(stops, {}, &Stop::first).begin(), stops.end());
+        const auto coincide = [](const Stop& a, const Stop& b) { return a.first == b.first; };
+        stops.erase(std::unique(stops.begin(), stops.end(), coincide), stops.end());
         for (const auto& [at, target] : stops)
             if (target != none) weights[target] = 0;
         // Past either end, the outermost segment goes on.

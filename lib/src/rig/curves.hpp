@@ -7,7 +7,7 @@
 namespace morphkit {
 
 /// The channel's value at a time. Outside its keys it holds the nearest one.
-std::vector<float> sample(const Channel& channel, double seconds);
+std::vector<float> sample_channel(const Channel& channel, double seconds);
 
 /// The time of the clip's last key.
 double duration(const Clip& clip);

@@ -53,7 +53,7 @@ Pose pose_at(const Asset& asset, const Clip& clip, double seconds) {
     Pose pose = default_pose(asset);
     for (const Channel& channel : clip.channels) {
         if (channel.node == none) continue;
-        const std::vector<float> v = sample(channel, seconds);
+        const std::vector<float> v = sample_channel(channel, seconds);
         Transform& transform = pose.transforms[channel.node];
         switch (channel.property) {
         case Property::translation: transform.translation = {v[0], v[1], v[2]}; break;

@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "face/gaps.hpp"
 #include "face/joints.hpp"
+#include "face/teeth_gauge.hpp"
 #include "geometry/transform.hpp"
 #include "validate/describe.hpp"
 #include "validate/measures.hpp"
@@ -110,43 +111,11 @@ void check_mouth_closes(Check& check) {
     }
 }
 
-/// The tooth that stands furthest out in front of the skin. `lips` leaves out the rims, which teeth may bite.
-Gap teeth_through_lips(const Inspection& face, std::span<const std::uint32_t> teeth,
-                       std::span<const std::uint32_t> lips, const std::vector<bool>& is_rim,
-                       std::span<const Vec3> posed) {
-    constexpr float deepest = 0.2F;
-    const FrontView view(face.anatomy->frame, posed, lips);
-    Gap worst;
-    for (const std::uint32_t v : teeth) {
-        const Vec3 at = face.anatomy->frame.to_face(posed[v]);
-        const auto skin = view.look(at.x, at.y);
-        if (!skin || !skin->is_front || is_rim[skin->point.nearest_vertex()]) continue;
-        if (const float depth = at.z - skin->z; depth > worst.size && depth < deepest)
-            worst = {depth, posed[v]};
-    }
-    return worst;
-}
-
 void check_teeth_in_lips(Check& check) {
     const Inspection& face = check.face;
-    const Anatomy& anatomy = check.anatomy();
-    std::vector<std::uint32_t> teeth;
-    for (const Tissue row : {Tissue::upper_teeth, Tissue::lower_teeth})
-        for (const std::uint32_t v : vertices_of(anatomy, row))
-            if (anatomy.frame.to_face(face.rig.positions[v]).z > anatomy.mouth.z - 0.4F) teeth.push_back(v);
-    if (teeth.empty()) return check.skip("no teeth were found");
-
-    // The rim of the lips, and their inner side, lie close to the line where they meet or do not show at
-    // rest.
-    const std::vector<std::uint32_t> lips = lip_triangles(face.rig, anatomy);
-    const FrontView at_rest(anatomy.frame, face.rig.positions, lips);
-    std::vector<bool> is_rim(face.rig.positions.size());
-    for (const std::uint32_t v : std::set(lips.begin(), lips.end())) {
-        const Vec3 at = anatomy.frame.to_face(face.rig.positions[v]);
-        const auto seen = at_rest.look(at.x, at.y);
-        is_rim[v] = (seen && seen->z > at.z + 0.01F) || std::abs(at.y - anatomy.mouth.y) < 0.04F;
-    }
-    const Gap resting = teeth_through_lips(face, teeth, lips, is_rim, face.rig.positions);
+    const TeethGauge gauge(face.rig, check.anatomy());
+    if (!gauge.has_teeth()) return check.skip("no teeth were found");
+    const Gap resting = gauge.through_lips(face.rig.positions);
     if (const double size_mm = check.to_mm(resting.size); size_mm > check.limit()) {
         Finding& finding =
             check.report(fmt::format("at rest the teeth stand {:.1f} mm through the lips", size_mm));
@@ -169,7 +138,7 @@ void check_teeth_in_lips(Check& check) {
     parallel_for(shapes.size(), [&](std::size_t s) {
         std::vector<Vec3> posed = displaced(face.rig.positions, shapes[s]->deltas);
         if (shapes[s]->name() == "mouthClose") posed = displaced(std::move(posed), open.deltas);
-        depths[s] = teeth_through_lips(face, teeth, lips, is_rim, posed);
+        depths[s] = gauge.through_lips(posed);
     });
     for (std::size_t s = 0; s < shapes.size(); ++s) {
         const double size_mm = check.to_mm(depths[s].size);

@@ -5,6 +5,7 @@
 #include "face/expectations.hpp"
 #include "morphkit/validate.hpp"
 #include "names/profiles.hpp"
+#include "rig/take.hpp"
 
 namespace morphkit {
 
@@ -22,6 +23,8 @@ struct Inspection {
     std::optional<Anatomy> anatomy;
     std::vector<Action> actions; ///< One for each standard shape, if there is an anatomy.
     double eye_distance_mm = 0;  ///< Guessed from the shapes' sizes if there is none.
+
+    std::vector<Take> takes; ///< Performances to play, with standard names.
 
     const Action& action(const FaceShape& shape) const { return actions[&shape - shapes.all.data()]; }
 };
@@ -66,6 +69,8 @@ struct Rule {
     Unit unit = Unit::no_limit;
     double limit = 0;
     bool needs_anatomy = true;
+
+    bool needs_take() const { return id.starts_with("take/"); }
 };
 
 /// By id.
@@ -130,6 +135,7 @@ std::vector<Rule> shape_rules();
 std::vector<Rule> surface_rules();
 std::vector<Rule> contact_rules();
 std::vector<Rule> follower_rules();
+std::vector<Rule> take_rules();
 
 /// Runs the rules on a rig that has been inspected.
 Validation judge(const Inspection& inspection, const ValidateOptions& options);

@@ -23,7 +23,7 @@ double guess_eye_distance(const FaceShapes& shapes) {
 
 void run_rule(const Inspection& inspection, const Rule& rule, const RuleSettings& settings,
               Validation& validation) {
-    if (!settings.is_enabled) return;
+    if (!settings.is_enabled || (rule.needs_take() && inspection.takes.empty())) return;
     Check check(inspection, rule, settings, validation);
     if (rule.needs_anatomy && !inspection.anatomy)
         return check.skip("too few standard shapes move to find a face");

@@ -1,0 +1,109 @@
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "formats/takes/read_take.hpp"
+#include "formats/takes/text_table.hpp"
+#include "formats/takes/time_names.hpp"
+#include "formats/takes/timecode.hpp"
+
+namespace morphkit {
+namespace {
+
+[[noreturn]] void fail_at(const TextTable& table, const TextRow& row, std::size_t column,
+                          std::string_view expected) {
+    constexpr std::size_t longest_quote = 40;
+    const std::string& cell = row.cells[column];
+    fail("row {}: {} is {}, not {}", row.line, table.headings[column],
+         cell.empty() ? "empty" : '"' + cell.substr(0, longest_quote) + '"', expected);
+}
+
+std::vector<double> numbers_in(const TextTable& table, std::size_t column, double factor = 1) {
+    std::vector<double> numbers;
+    for (const TextRow& row : table.rows) {
+        const std::optional<double> number = parse_cell(row.cells[column]);
+        if (!number) fail_at(table, row, column, "a number");
+        numbers.push_back(*number * factor);
+    }
+    return numbers;
+}
+
+std::vector<double> timecodes_in(const TextTable& table, std::size_t column, std::optional<double> fps,
+                                 std::vector<Note>& notes) {
+    std::vector<Timecode> codes;
+    for (const TextRow& row : table.rows) {
+        const std::optional<Timecode> code = parse_timecode(row.cells[column]);
+        if (!code || (!codes.empty() && code->frame.has_value() != codes[0].frame.has_value()))
+            fail_at(table, row, column, "a timecode like the first");
+        if (fps && code->frame >= std::ceil(*fps))
+            fail_at(table, row, column, fmt::format("a timecode at --fps {}", *fps));
+        codes.push_back(*code);
+    }
+    if (!codes[0].frame || codes.size() == 1) return timecode_seconds(codes, 1);
+    if (fps) return timecode_seconds(codes, *fps);
+    const std::optional<double> base = infer_timecode_base(codes);
+    if (!base) fail("the take is too short to show how many frames its timecode has a second; give --fps");
+    notes.push_back({Note::Kind::info, "take/timecode-base",
+                     fmt::format("the timecode counts {} frames a second (--fps overrides)", *base)});
+    return timecode_seconds(codes, *base);
+}
+
+bool is_frame_number(const std::string& heading) {
+    const std::string key = plain_key(heading);
+    return key == "frame" || key == "frames" || key == "framenumber" || key == "frameindex";
+}
+
+std::vector<double> times_in(const TextTable& table, std::optional<double> fps, std::vector<Note>& notes) {
+    const auto find_column = [&](auto test) -> std::size_t {
+        return std::ranges::find_if(table.headings, test) - table.headings.begin();
+    };
+    std::vector<double> times;
+    if (const std::size_t column = find_column(seconds_per_unit); column < table.headings.size()) {
+        const bool is_timecode = table.rows[0].cells[column].find(':') != std::string::npos;
+        times = is_timecode ? timecodes_in(table, column, fps, notes)
+                            : numbers_in(table, column, seconds_per_unit(table.headings[column]));
+    } else if (!fps) {
+        fail("no column is named time or timecode; give --fps to count frames");
+    } else if (const std::size_t frames = find_column(is_frame_number); frames < table.headings.size()) {
+        times = numbers_in(table, frames, 1 / *fps);
+    } else {
+        for (std::size_t row = 0; row < table.rows.size(); ++row)
+            times.push_back(static_cast<double>(row) / *fps);
+    }
+    if (const auto turn = std::ranges::is_sorted_until(times); turn != times.end())
+        fail("row {}: its time is before that of the row above", table.rows[turn - times.begin()].line);
+    return times;
+}
+
+} // namespace
+
+LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
+    const TextTable table = parse_table(text);
+    LoadedTake loaded;
+    loaded.take.times = times_in(table, fps, loaded.notes);
+    if (const auto visemes = std::ranges::find_if(table.headings, names_viseme);
+        visemes != table.headings.end()) {
+        for (std::size_t r = 0; r < table.rows.size(); ++r)
+            loaded.cues.push_back(
+                {loaded.take.times[r], table.rows[r].cells[visemes - table.headings.begin()]});
+        return loaded;
+    }
+    for (std::size_t column = 0; column < table.headings.size(); ++column) {
+        const std::string &heading = table.headings[column], key = plain_key(heading);
+        if (heading.empty() || seconds_per_unit(heading) > 0 || is_frame_number(heading) ||
+            key == "blendshapecount" || key == "index" || key == "unnamed0")
+            continue;
+        if (std::ranges::none_of(
+                table.rows, [&](const TextRow& row) { return parse_cell(row.cells[column]).has_value(); })) {
+            loaded.notes.push_back(
+                {Note::Kind::warning, "take/text-column",
+                 fmt::format("the column \"{}\" holds no numbers and is left out", heading)});
+            continue;
+        }
+        const std::vector<double> numbers = numbers_in(table, column);
+        loaded.take.curves.push_back(
+            {heading.substr(heading.starts_with('\'') ? 1 : 0), {numbers.begin(), numbers.end()}});
+    }
+    return loaded;
+}
+
+} // namespace morphkit

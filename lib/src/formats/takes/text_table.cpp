@@ -1,0 +1,148 @@
+#include "formats/takes/text_table.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace morphkit {
+namespace {
+
+void append_utf8(std::string& text, std::uint32_t code) {
+    const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+    text += static_cast<char>(following == 0 ? code : (0xFF80U >> following | code >> 6 * following));
+    for (int i = following; i-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+}
+
+std::string from_utf16(ByteView bytes, bool is_big_endian) {
+    std::string text;
+    const auto unit = [&](std::size_t at) -> std::uint32_t {
+        return bytes[at + (is_big_endian ? 0 : 1)] << 8 | bytes[at + (is_big_endian ? 1 : 0)];
+    };
+    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+        std::uint32_t code = unit(at);
+        if (code >> 10 == 0x36 && at + 3 < bytes.size())
+            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at += 2) & 0x3FF));
+        append_utf8(text, code);
+    }
+    return text;
+}
+
+void replace_all(std::string& text, std::string_view old, std::string_view with) {
+    if (text.find(old) == std::string::npos) return;
+    std::string result;
+    for (std::size_t at = 0; at < text.size();) {
+        const std::size_t found = std::min(text.find(old, at), text.size());
+        result.append(text, at, found - at).append(found < text.size() ? with : "");
+        at = found + old.size();
+    }
+    text = std::move(result);
+}
+
+/// The rows that hold something, up to `most` of them.
+std::vector<TextRow> split_rows(std::string_view text, char separator, std::size_t most) {
+    std::vector<TextRow> rows;
+    TextRow row{1};
+    std::string cell;
+    bool is_quoted = false;
+    for (std::size_t i = 0; i <= text.size() && rows.size() < most; ++i) {
+        const char letter = i < text.size() ? text[i] : '\n';
+        if (letter == '"' && (is_quoted || trimmed(cell).empty())) {
+            if (is_quoted && i + 1 < text.size() && text[i + 1] == '"')
+                cell += text[++i];
+            else
+                is_quoted = !is_quoted;
+        } else if ((is_quoted && i < text.size()) || (letter != separator && letter != '\n')) {
+            cell += letter;
+        } else {
+            row.cells.emplace_back(trimmed(std::exchange(cell, {})));
+            if (letter != '\n') continue;
+            while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
+            const std::size_t next_line = row.line + 1;
+            if (!row.cells.empty() && !row.cells[0].starts_with('#')) rows.push_back(std::move(row));
+            row = {next_line};
+        }
+    }
+    return rows;
+}
+
+bool starts_like_data(const std::string& cell) {
+    return parse_cell(cell) || (cell.find(':') != std::string::npos &&
+                                cell.find_first_not_of("0123456789:.,;") == std::string::npos);
+}
+
+/// The last row of words before the first row of data, if it can head that. A title is shorter than the data.
+std::optional<std::size_t> heading_row(const std::vector<TextRow>& rows) {
+    const auto is_data = [&](std::size_t r) {
+        return 2 * std::ranges::count_if(rows[r].cells, starts_like_data) >=
+               std::ssize(rows[r].cells) - std::ranges::count(rows[r].cells, "");
+    };
+    std::optional<std::size_t> best;
+    for (std::size_t r = 0; r + 1 < rows.size(); ++r)
+        if (rows[r].cells.size() > (best ? rows[*best].cells.size() : 1) && !is_data(r)) best = r;
+    return best;
+}
+
+} // namespace
+
+std::string decoded_text(ByteView bytes) {
+    const bool is_big_endian =
+        bytes.size() >= 2 && ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (bytes[0] == 0 && bytes[1] != 0));
+    const bool is_little_endian =
+        bytes.size() >= 2 && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] != 0 && bytes[1] == 0));
+    std::string text =
+        is_big_endian || is_little_endian ? from_utf16(bytes, is_big_endian) : valid_utf8(as_text(bytes));
+    constexpr std::string_view bom = "\uFEFF", no_break_space = "\u00A0", minus_sign = "\u2212";
+    replace_all(text, bom, "");
+    replace_all(text, no_break_space, " ");
+    replace_all(text, minus_sign, "-");
+    replace_all(text, "\r\n", "\n");
+    std::ranges::replace(text, '\r', '\n');
+    return text;
+}
+
+std::optional<double> parse_cell(std::string_view cell) {
+    const bool is_percent = cell.ends_with('%');
+    std::string text(
+        trimmed(cell.substr(cell.starts_with('+') ? 1 : 0,
+                            cell.size() - (is_percent ? 1 : 0) - (cell.starts_with('+') ? 1 : 0))));
+    std::ranges::replace(text, ',', '.');
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(static_cast<float>(value)))
+        return std::nullopt;
+    return is_percent ? value / 100 : value;
+}
+
+TextTable parse_table(std::string_view text) {
+    constexpr std::size_t rows_searched = 40;
+    std::size_t most_columns = 0, first = 0;
+    char separator = ',';
+    for (const char candidate : {';', '\t', '|', ','}) {
+        const std::vector<TextRow> rows = split_rows(text, candidate, rows_searched);
+        const std::optional<std::size_t> row = heading_row(rows);
+        if (!row || rows[*row].cells.size() <= most_columns) continue;
+        most_columns = rows[*row].cells.size();
+        first = *row;
+        separator = candidate;
+    }
+    if (most_columns == 0) fail("no row of column names with rows of values under it was found");
+
+    std::vector<TextRow> rows = split_rows(text, separator, text.size());
+    TextTable table{rows[first].cells};
+    for (TextRow& row : std::span(rows).subspan(first + 1)) {
+        // Files joined end to end repeat their headings.
+        if (row.cells == table.headings) continue;
+        if (row.cells.size() > most_columns)
+            fail("row {} has {} cells under {} headings{}", row.line, row.cells.size(), most_columns,
+                 separator == ',' ? "; with decimal commas, save it with semicolons between the cells" : "");
+        row.cells.resize(most_columns);
+        table.rows.push_back(std::move(row));
+    }
+    if (table.rows.empty()) fail("there are no rows under the headings");
+    return table;
+}
+
+} // namespace morphkit
