@@ -3,6 +3,7 @@ project(morphkit VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Tools for facial ble
 
 option(MORPHKIT_BUILD_TESTS "Build the tests and the sample generator" ${PROJECT_IS_TOP_LEVEL})
 option(MORPHKIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+option(MORPHKIT_SANITIZE "Build with AddressSanitizer and UBSan, and under Clang the fuzzer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -14,11 +15,18 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Dependencies.cmake)
 
+if(MORPHKIT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+  # Tracing comparisons as well would make the tests several times slower.
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-fsanitize-coverage=inline-8bit-counters,pc-table>")
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 function(morphkit_set_warnings target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # Designated initializers leave defaulted members out on purpose.
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-                           $<$<BOOL:${MORPHKIT_WARNINGS_AS_ERRORS}>:-Werror>)
+    target_compile_options(${target} PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>
+                           -Wno-missing-field-initializers $<$<BOOL:${MORPHKIT_WARNINGS_AS_ERRORS}>:-Werror>)
     # Fused multiply-adds would make the output depend on the processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
   endif()
@@ -26,6 +34,17 @@ function(morphkit_set_warnings target)
     # GCC 12 raises these inside the standard library on correct code.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
   endif()
+endfunction()
+
+# With CMAKE_UNITY_BUILD each folder is compiled as one unit, which halves a build from nothing.
+function(morphkit_group_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
 endfunction()
 
 add_subdirectory(lib)

@@ -12,6 +12,7 @@ target_link_options(morphkit INTERFACE ${morphkit_link_options})
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS MORPHKIT_VERSION="${PROJECT_VERSION}")
 morphkit_set_warnings(morphkit)
+morphkit_group_by_folder(morphkit)
 
 # The headers under src/, for the program and the tests. They are not installed.
 add_library(morphkit_internals INTERFACE)

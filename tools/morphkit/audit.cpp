@@ -51,7 +51,7 @@ std::vector<RuleText> rules_of(const Budgets& budgets) {
     return rules;
 }
 
-int run(const Invocation& invocation) {
+int run_audit(const Invocation& invocation) {
     const auto settings = settings_of<AuditSettings>(invocation);
     const std::vector<fs::path> rigs = rigs_named(settings.inputs, settings.common);
     const std::string& format = settings.common.format;
@@ -97,7 +97,7 @@ int run(const Invocation& invocation) {
 Command audit_command() {
     return {"audit", "Show where the bytes go: on disk, on the wire and on each engine's GPU",
             "morphkit audit hero.glb\n  morphkit audit avatars/ --max-gpu 8MB --quick",
-            flags_of<AuditSettings>, run};
+            flags_of<AuditSettings>, run_audit};
 }
 
 } // namespace morphkit::cli

@@ -131,7 +131,7 @@ void write_depfile(const Invocation& invocation, const fs::path& path, std::span
     write_file(path, bytes_of(depfile_text(rules)));
 }
 
-std::string summary_of(std::span<const FileResult> results) {
+std::string batch_summary(std::span<const FileResult> results) {
     std::size_t failed = 0, skipped = 0, with_findings = 0;
     for (const FileResult& result : results) {
         failed += result.exit_code == exit_failed;
@@ -193,7 +193,7 @@ int run_batch(const Invocation& invocation, const BatchSettings& batch, const Co
                      });
     }
     const int exit_code = print_results(results, common);
-    if (plan.is_tree && common.format == "text" && !common.quiet) print_result(summary_of(results));
+    if (plan.is_tree && common.format == "text" && !common.quiet) print_result(batch_summary(results));
     if (!batch.depfile.empty()) write_depfile(invocation, batch.depfile, items, std::move(dependencies));
     return exit_code;
 }

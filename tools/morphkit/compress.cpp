@@ -20,7 +20,7 @@ FileResult compress_one(const BatchItem& item, Loaded loaded, const CompressSett
     return compress_and_save(std::move(loaded), item.input, item.output, settings.compression);
 }
 
-int run(const Invocation& invocation) {
+int run_compress(const Invocation& invocation) {
     return run_batch(invocation, compress_one);
 }
 
@@ -28,7 +28,8 @@ int run(const Invocation& invocation) {
 
 Command compress_command() {
     return {"compress", "Write the smallest standard glTF inside an error budget",
-            "morphkit compress hero.glb -o web/hero.glb --max-error 0.1", flags_of<CompressSettings>, run};
+            "morphkit compress hero.glb -o web/hero.glb --max-error 0.1", flags_of<CompressSettings>,
+            run_compress};
 }
 
 } // namespace morphkit::cli

@@ -76,7 +76,7 @@ FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettin
     return result;
 }
 
-int run(const Invocation& invocation) {
+int run_convert(const Invocation& invocation) {
     const auto settings = settings_of<ConvertSettings>(invocation);
     for (const Flags::Flag& flag : invocation.command->flags().all())
         if (!flag.step.empty() && !(flag.step == "compress" ? settings.compress : settings.validate) &&
@@ -90,7 +90,7 @@ int run(const Invocation& invocation) {
 Command convert_command() {
     return {"convert", "Convert FBX, shape folders and other formats to glTF",
             "morphkit convert hero.fbx -o hero.glb\n  morphkit convert deliveries/ -o out/",
-            flags_of<ConvertSettings>, run};
+            flags_of<ConvertSettings>, run_convert};
 }
 
 } // namespace morphkit::cli

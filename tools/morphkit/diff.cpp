@@ -87,7 +87,7 @@ FileResult describe(const FlatRig& before, const FlatRig& after, const Differenc
     return result;
 }
 
-int run(const Invocation& invocation) {
+int run_diff(const Invocation& invocation) {
     const auto settings = settings_of<DiffSettings>(invocation);
     if (!settings.output.empty() && extension_of(settings.output) != ".png")
         fail("{}: the picture is written as .png", settings.output.string());
@@ -112,7 +112,7 @@ int run(const Invocation& invocation) {
 
 Command diff_command() {
     return {"diff", "Show what changed between two rigs, in millimetres",
-            "morphkit diff first.fbx second.fbx -o changes.png", flags_of<DiffSettings>, run};
+            "morphkit diff hero.fbx hero.glb -o changes.png", flags_of<DiffSettings>, run_diff};
 }
 
 } // namespace morphkit::cli

@@ -92,7 +92,7 @@ FileResult fix_one(const BatchItem& item, Loaded loaded, const FixSettings& sett
     return result;
 }
 
-int run(const Invocation& invocation) {
+int run_fix(const Invocation& invocation) {
     settings_of<FixSettings>(invocation)
         .validation.options(); // A bad setting should fail once, not for each file.
     return run_batch(invocation, fix_one);
@@ -103,7 +103,7 @@ int run(const Invocation& invocation) {
 Command fix_command() {
     return {"fix", "Repair what validate finds",
             "morphkit fix hero.fbx -o hero.glb\n  morphkit fix hero.glb --unsafe --visemes -o fixed.glb",
-            flags_of<FixSettings>, run};
+            flags_of<FixSettings>, run_fix};
 }
 
 } // namespace morphkit::cli

@@ -71,7 +71,7 @@ FileResult draw(const PreviewSettings& settings, const Asset& asset, const Valid
         .json = {{"poses", labels}, {"marked", marked}, {"width", sheet.width}, {"height", sheet.height}}};
 }
 
-int run(const Invocation& invocation) {
+int run_preview(const Invocation& invocation) {
     const auto settings = settings_of<PreviewSettings>(invocation);
     check(invocation, settings);
     return run_once(settings.input, settings.common, [&] {
@@ -100,7 +100,7 @@ int run(const Invocation& invocation) {
 Command preview_command() {
     return {"preview", "Draw every shape as a PNG, or write an interactive page",
             "morphkit preview hero.glb -o sheet.png\n  morphkit preview hero.glb -o rig.html",
-            flags_of<PreviewSettings>, run};
+            flags_of<PreviewSettings>, run_preview};
 }
 
 } // namespace morphkit::cli

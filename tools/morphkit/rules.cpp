@@ -22,7 +22,7 @@ struct RulesSettings {
     }
 };
 
-int run(const Invocation& invocation) {
+int run_rules(const Invocation& invocation) {
     // A top-level format in morphkit.toml, such as junit, is meant for other commands.
     RulesSettings settings;
     Flags flags;
@@ -45,7 +45,7 @@ int run(const Invocation& invocation) {
 
 Command rules_command() {
     return {"rules", "List the rules of validate, or explain one", "morphkit rules mouth/close",
-            flags_of<RulesSettings>, run};
+            flags_of<RulesSettings>, run_rules};
 }
 
 } // namespace morphkit::cli

@@ -10,12 +10,13 @@
 namespace morphkit {
 namespace {
 
-constexpr std::uint32_t nothing = ~0U;
+constexpr std::uint32_t no_entry = ~0U;
 
 /// Several times quicker than std::floor on processors that a portable build must allow for.
 double nearest_whole(double value) {
-    const auto towards_zero = static_cast<double>(static_cast<std::int64_t>(value + 0.5));
-    return towards_zero - static_cast<double>(towards_zero > value + 0.5);
+    const double raised = value + 0.5;
+    const auto towards_zero = static_cast<double>(static_cast<std::int64_t>(raised));
+    return towards_zero - static_cast<double>(towards_zero > raised);
 }
 
 Vec3d rounded(Vec3d v) {
@@ -30,14 +31,14 @@ Vec3d rounded(Vec3d v, int fraction_bits) {
 /// Finds an earlier point within the tolerance.
 class PointTable {
 public:
-    explicit PointTable(std::size_t capacity) : slots_(std::bit_ceil(6 * capacity + 2), nothing) {
+    explicit PointTable(std::size_t capacity) : slots_(std::bit_ceil(6 * capacity + 2), no_entry) {
         points_.reserve(capacity);
     }
 
     /// Points are numbered as they are added.
     void add(Vec3d point) {
         std::size_t slot = home(rounded(point));
-        while (slots_[slot] != nothing) slot = (slot + 1) & (slots_.size() - 1);
+        while (slots_[slot] != no_entry) slot = (slot + 1) & (slots_.size() - 1);
         slots_[slot] = static_cast<std::uint32_t>(points_.size());
         points_.push_back(point);
     }
@@ -48,7 +49,7 @@ public:
         if (std::max({std::abs(off.x), std::abs(off.y), std::abs(off.z)}) < 0.5 - contact_tolerance)
             return find_in(cell, point);
         const Vec3d low = rounded(point - margin), high = rounded(point + margin);
-        std::uint32_t found = nothing;
+        std::uint32_t found = no_entry;
         for (int corner = 0; corner < 8; ++corner)
             found = std::min(found, find_in({(corner & 1 ? high : low).x, (corner & 2 ? high : low).y,
                                              (corner & 4 ? high : low).z},
@@ -67,11 +68,11 @@ private:
     }
 
     std::uint32_t find_in(Vec3d cell, Vec3d point) const {
-        for (std::size_t slot = home(cell); slots_[slot] != nothing; slot = (slot + 1) & (slots_.size() - 1))
+        for (std::size_t slot = home(cell); slots_[slot] != no_entry; slot = (slot + 1) & (slots_.size() - 1))
             if (const Vec3d apart = points_[slots_[slot]] - point;
                 dot(apart, apart) <= contact_tolerance * contact_tolerance)
                 return slots_[slot];
-        return nothing;
+        return no_entry;
     }
 
     std::vector<std::uint32_t> slots_;
@@ -95,7 +96,7 @@ struct Move {
 /// Vertices that one shape brings to one place.
 struct Contact {
     std::vector<Move> moves;
-    std::uint32_t still_point = nothing; ///< If a vertex waits there.
+    std::uint32_t still_point = no_entry; ///< If a vertex waits there.
     Vec3d place;
 };
 
@@ -110,7 +111,7 @@ Rest rest_of(const Asset& asset, const Grid& grid) {
         for (const Vec3 position : set->positions) {
             const Vec3d at = to_double(position) / grid.step;
             std::uint32_t point = rest.table.find(at);
-            if (point == nothing) {
+            if (point == no_entry) {
                 point = static_cast<std::uint32_t>(rest.points.size());
                 rest.table.add(rest.points.emplace_back(at));
                 rest.vertices_at.push_back(0);
@@ -174,16 +175,16 @@ std::vector<Contact> find_contacts(const Rest& rest,
                              to_double(set.shapes[move.target].positions[move.entry])) /
                             step;
         if (const std::uint32_t still = rest.table.find(place);
-            still != nothing && left[still] < rest.vertices_at[still]) {
+            still != no_entry && left[still] < rest.vertices_at[still]) {
             contacts.push_back({{move}, still, place});
-        } else if (const std::uint32_t met = table.find(place); met == nothing) {
+        } else if (const std::uint32_t met = table.find(place); met == no_entry) {
             table.add(place);
             first_move.push_back(m);
-            contact_at.push_back(nothing);
+            contact_at.push_back(no_entry);
         } else {
-            if (contact_at[met] == nothing) {
+            if (contact_at[met] == no_entry) {
                 contact_at[met] = static_cast<std::uint32_t>(contacts.size());
-                contacts.push_back({{moves[first_move[met]]}, nothing, place});
+                contacts.push_back({{moves[first_move[met]]}, no_entry, place});
             }
             contacts[contact_at[met]].moves.push_back(move);
         }
@@ -192,7 +193,7 @@ std::vector<Contact> find_contacts(const Rest& rest,
         const auto differ = [&](const Move& a, const Move& b) {
             return !are_twins(rest, a, b, rounding_is_ordered);
         };
-        return contact.still_point == nothing &&
+        return contact.still_point == no_entry &&
                std::ranges::adjacent_find(contact.moves, differ) == contact.moves.end();
     });
     return contacts;
@@ -242,8 +243,9 @@ std::vector<SnappedSet> snap_together(const Asset& asset, const Grid& grid, bool
     // Vertices that come from different places can only meet if they start whole steps apart.
     for (const std::vector<Contact>& list : contacts) {
         for (const Contact& contact : list) {
-            const std::uint32_t anchor =
-                contact.still_point != nothing ? contact.still_point : rest.point_of[contact.moves[0].vertex];
+            const std::uint32_t anchor = contact.still_point != no_entry
+                                             ? contact.still_point
+                                             : rest.point_of[contact.moves[0].vertex];
             for (const Move& move : contact.moves)
                 if (rest.point_of[move.vertex] != anchor)
                     bits_at[anchor] = bits_at[rest.point_of[move.vertex]] = 0;
@@ -258,7 +260,7 @@ std::vector<SnappedSet> snap_together(const Asset& asset, const Grid& grid, bool
         for (const Contact& contact : list) {
             const Vec3d first = base_at(rest.point_of[contact.moves[0].vertex]);
             const Vec3d meeting =
-                contact.still_point != nothing
+                contact.still_point != no_entry
                     ? base_at(contact.still_point)
                     : first + to_double(
                                   plain_rounding(contact.place - first, grid.radius - 2 * contact_tolerance));

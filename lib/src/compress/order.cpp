@@ -17,7 +17,7 @@ namespace morphkit {
 namespace {
 
 using Order = std::vector<std::uint32_t>;
-constexpr std::uint32_t nothing = ~0U;
+constexpr std::uint32_t no_vertex = ~0U;
 
 /// 128 bits over all that a vertex is and does. Verifying a match would need every shape's row.
 class Fingerprints {
@@ -76,7 +76,7 @@ Order first_twins(const VertexSet& set, bool in_every_way) {
 }
 
 Order inverse_of(const Order& order, std::size_t old_count) {
-    Order new_index(old_count, nothing);
+    Order new_index(old_count, no_vertex);
     for (std::uint32_t i = 0; i < order.size(); ++i) new_index[order[i]] = i;
     return new_index;
 }
@@ -126,9 +126,9 @@ ByteRows rows_of(const gltf::SetPlan& draft, const Order& vertices) {
 Order toured(const Order& vertices, const Order& twin_of, std::span<const std::uint32_t> triangles,
              const gltf::SetPlan& draft, int rounds) {
     if (vertices.empty()) return {};
-    Order leaders, row_of(twin_of.size(), nothing), row_of_member;
+    Order leaders, row_of(twin_of.size(), no_vertex), row_of_member;
     for (const std::uint32_t v : vertices) {
-        if (row_of[twin_of[v]] == nothing) {
+        if (row_of[twin_of[v]] == no_vertex) {
             row_of[twin_of[v]] = static_cast<std::uint32_t>(leaders.size());
             leaders.push_back(v);
         }
@@ -138,7 +138,7 @@ Order toured(const Order& vertices, const Order& twin_of, std::span<const std::u
     for (std::size_t corner = 0; corner < triangles.size(); ++corner) {
         const std::uint32_t a = row_of[twin_of[triangles[corner]]],
                             b = row_of[twin_of[triangles[corner - corner % 3 + (corner + 1) % 3]]];
-        if (a < b && b != nothing) edges.emplace_back(a, b);
+        if (a < b && b != no_vertex) edges.emplace_back(a, b);
     }
     const Buckets members(row_of_member, leaders.size());
     Order order;

@@ -12,7 +12,7 @@
 namespace morphkit {
 namespace {
 
-constexpr std::uint32_t nothing = ~0U;
+constexpr std::uint32_t no_point = ~0U;
 constexpr std::size_t neighbour_count = 8;
 
 /// These bound the work for each row, which keeps the whole about linear.
@@ -20,7 +20,7 @@ constexpr std::size_t widest_search = 1024, longest_move = 20'000;
 
 /// About what the codec pays for one row after the other: steep at first, and flat past four bits.
 int cost_between(const ByteRows& rows, std::uint32_t a, std::uint32_t b) {
-    if (a == nothing || b == nothing) return 0;
+    if (a == no_point || b == no_point) return 0;
     const std::uint8_t *p = &rows.bytes[a * rows.width], *q = &rows.bytes[b * rows.width];
     constexpr std::array<std::uint8_t, 3> knees{1, 4, 16};
     int total = 0;
@@ -39,7 +39,8 @@ int cost_between(const ByteRows& rows, std::uint32_t a, std::uint32_t b) {
 
 struct Neighbour {
     int cost = std::numeric_limits<int>::max();
-    std::uint32_t row = nothing;
+    std::uint32_t row = no_point;
+    // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the implied comparison with 0 for a pointer.
     friend auto operator<=>(const Neighbour&, const Neighbour&) = default;
 };
 using Neighbours = std::array<Neighbour, neighbour_count>;
@@ -91,12 +92,12 @@ std::vector<Neighbours> near_neighbours(const ByteRows& rows,
             for (std::uint32_t r = c * chunk; r < std::min((c + 1) * chunk, lists.size()); ++r) {
                 second.clear();
                 for (const Neighbour& first : known[r])
-                    for (std::size_t k = 0; first.row != nothing && k < neighbour_count; ++k)
+                    for (std::size_t k = 0; first.row != no_point && k < neighbour_count; ++k)
                         second.push_back(known[first.row][k].row);
                 std::ranges::sort(second);
                 second.erase(std::unique(second.begin(), second.end()), second.end());
                 for (const std::uint32_t other : second)
-                    if (other != r && other != nothing)
+                    if (other != r && other != no_point)
                         offer(lists[r], {cost_between(rows, r, other), other});
             }
         });
@@ -110,15 +111,15 @@ Links greedy_links(const std::vector<Neighbours>& lists) {
     std::vector<std::pair<Neighbour, std::uint32_t>> edges;
     for (std::uint32_t r = 0; r < lists.size(); ++r)
         for (const Neighbour& neighbour : lists[r])
-            if (neighbour.row != nothing) edges.emplace_back(neighbour, r);
+            if (neighbour.row != no_point) edges.emplace_back(neighbour, r);
     std::ranges::sort(edges);
-    Links links(lists.size(), {nothing, nothing});
+    Links links(lists.size(), {no_point, no_point});
     DisjointSets fragments(lists.size());
     for (const auto& [neighbour, a] : edges) {
         const std::uint32_t b = neighbour.row;
-        if (links[a][1] != nothing || links[b][1] != nothing || !fragments.join(a, b)) continue;
-        links[a][links[a][0] == nothing ? 0 : 1] = b;
-        links[b][links[b][0] == nothing ? 0 : 1] = a;
+        if (links[a][1] != no_point || links[b][1] != no_point || !fragments.join(a, b)) continue;
+        links[a][links[a][0] == no_point ? 0 : 1] = b;
+        links[b][links[b][0] == no_point ? 0 : 1] = a;
     }
     return links;
 }
@@ -128,7 +129,7 @@ std::vector<std::uint32_t> joined_fragments(const ByteRows& rows, const Links& l
                                             std::size_t search_width) {
     std::vector<std::uint32_t> ends, path;
     for (std::uint32_t r = 0; r < links.size(); ++r)
-        if (links[r][1] == nothing) ends.push_back(r);
+        if (links[r][1] == no_point) ends.push_back(r);
     std::vector<bool> is_visited(links.size());
     while (path.size() < links.size()) {
         Neighbour best;
@@ -138,10 +139,10 @@ std::vector<std::uint32_t> joined_fragments(const ByteRows& rows, const Links& l
                 continue;
             }
             best =
-                std::min(best, {cost_between(rows, path.empty() ? nothing : path.back(), ends[i]), ends[i]});
+                std::min(best, {cost_between(rows, path.empty() ? no_point : path.back(), ends[i]), ends[i]});
             ++seen;
         }
-        for (std::uint32_t at = best.row, from = nothing; at != nothing;) {
+        for (std::uint32_t at = best.row, from = no_point; at != no_point;) {
             path.push_back(at);
             is_visited[at] = true;
             from = std::exchange(at, links[at][links[at][0] == from ? 1 : 0]);
@@ -180,12 +181,12 @@ private:
     using Place = std::ptrdiff_t;
 
     std::uint32_t at(Place place) const {
-        return place < 0 || place >= std::ssize(path_) ? nothing : path_[place];
+        return place < 0 || place >= std::ssize(path_) ? no_point : path_[place];
     }
     int cost(std::uint32_t a, std::uint32_t b) const { return cost_between(rows_, a, b); }
 
     void wake(std::uint32_t row) {
-        if (row == nothing || is_queued_[row]) return;
+        if (row == no_point || is_queued_[row]) return;
         is_queued_[row] = true;
         queue_.push_back(row);
     }
@@ -212,7 +213,7 @@ private:
         for (Place length = 1; length <= 3; ++length) {
             const Place far = place_[a] - direction * (length - 1), first = std::min(far, place_[a]);
             const std::uint32_t tail = at(far), behind = at(far - direction);
-            if (tail == nothing || tail == c) return false;
+            if (tail == no_point || tail == c) return false;
             const int freed = gain + cost(tail, behind) - cost(behind, b);
             for (const Place side : {1, -1}) {
                 const Place beside = place_[c] + side;

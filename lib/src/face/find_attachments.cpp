@@ -9,7 +9,7 @@ namespace {
 /// An attachment has its roots this near to the skin.
 constexpr float root_reach = 0.06F;
 /// Less motion than this is noise.
-constexpr float least_motion = 0.01F;
+constexpr float least_riding_motion = 0.01F;
 
 /// From under the chin to above the brows, and no further back than the ears.
 bool is_on_face(Vec3 at, Vec3 mouth) {
@@ -45,7 +45,7 @@ float share_on_live_skin(const Survey& survey, const Island& island, const Trian
     for (std::size_t i = 0; i < count; ++i) {
         const auto under =
             skin.closest(survey.at[island.vertices[i * island.vertices.size() / count]], root_reach);
-        if (under && travel[under->point.nearest_vertex()] > 3 * least_motion)
+        if (under && travel[under->point.nearest_vertex()] > 3 * least_riding_motion)
             share += 1 / static_cast<float>(count);
     }
     return share;
@@ -73,8 +73,8 @@ void find_attachments(const Survey& survey, Anatomy& anatomy) {
         if (survey.hinted[first] != Tissue::attachment) {
             if (!survey.is_free(island, anatomy) || !is_on_face(island.bounds.centre(), anatomy.mouth))
                 continue;
-            const bool moves = std::ranges::any_of(island.vertices,
-                                                   [&](std::uint32_t v) { return travel[v] > least_motion; });
+            const bool moves = std::ranges::any_of(
+                island.vertices, [&](std::uint32_t v) { return travel[v] > least_riding_motion; });
             if (!moves && lead_of_face[&part] < 0) continue;
             if (share_on_live_skin(survey, island, skin, travel) < (moves ? 0.15F : 0.4F)) continue;
         }

@@ -11,8 +11,8 @@ namespace {
 constexpr float lip_thickness = 0.12F;
 /// What lies this far behind the skin above and below it is seen between parted lips.
 constexpr float recess_depth = 0.12F;
-constexpr float column_width = 0.04F;
-constexpr int columns_each_side = 16;
+constexpr float lip_column_width = 0.04F;
+constexpr int lip_columns_each_side = 16;
 
 bool is_around_mouth(Vec3 at, Vec3 mouth) {
     return std::abs(at.x) < 1.1F && std::abs(at.y - mouth.y) < 1.1F && at.z > mouth.z - 1;
@@ -70,15 +70,15 @@ void find_lip_contacts(const Survey& survey, Anatomy& anatomy) {
         displaced(survey.rig.positions, mouth_opening(survey.asset, survey.rig, survey.shapes, anatomy));
     std::vector<float> columns;
     // The columns miss the midline, where a ray could slip between the two halves of a mirrored mesh.
-    for (int i = -columns_each_side; i <= columns_each_side; ++i)
-        columns.push_back(column_width * static_cast<float>(i) + 0.001F);
+    for (int i = -lip_columns_each_side; i <= lip_columns_each_side; ++i)
+        columns.push_back(lip_column_width * static_cast<float>(i) + 0.001F);
     const auto openings = lip_openings(survey.rig, anatomy, open, columns);
     int reach = -1;
-    while (reach < columns_each_side && openings[columns_each_side - reach - 1] &&
-           openings[columns_each_side + reach + 1])
+    while (reach < lip_columns_each_side && openings[lip_columns_each_side - reach - 1] &&
+           openings[lip_columns_each_side + reach + 1])
         ++reach;
     for (int i = -reach; i <= reach; ++i)
-        if (const auto& opening = openings[columns_each_side + i]) anatomy.lips.push_back(opening->edges);
+        if (const auto& opening = openings[lip_columns_each_side + i]) anatomy.lips.push_back(opening->edges);
     if (anatomy.lips.empty()) return;
     const Contact& middle = anatomy.lips[anatomy.lips.size() / 2];
     anatomy.mouth = (middle.upper.in(survey.at) + middle.lower.in(survey.at)) / 2;

@@ -9,13 +9,13 @@
 namespace morphkit {
 namespace {
 
-constexpr std::size_t line_width = 100;
+constexpr std::size_t reference_width = 100;
 
 std::string wrapped(std::string_view paragraph) {
     std::string text;
     std::size_t line_start = 0;
     for (const std::string_view word : split(paragraph, ' ')) {
-        if (text.size() - line_start + word.size() >= line_width)
+        if (text.size() - line_start + word.size() >= reference_width)
             line_start = (text += '\n').size();
         else if (!text.empty())
             text += ' ';

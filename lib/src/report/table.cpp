@@ -14,7 +14,7 @@ std::size_t letters_in(std::string_view text) {
 std::string csv_cell(const std::string& cell) {
     // Spreadsheets run a cell that starts like a formula.
     const bool is_number = cell.find_first_not_of("-.0123456789") == std::string::npos;
-    const std::string text = (!is_number && cell.find_first_of("=+-@") == 0 ? "'" : "") + printable(cell);
+    std::string text = (!is_number && cell.find_first_of("=+-@") == 0 ? "'" : "") + printable(cell);
     if (text.find_first_of(",;\"") == std::string::npos) return text;
     std::string quoted = "\"";
     for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);

@@ -14,7 +14,7 @@ namespace morphkit {
 namespace {
 
 /// Each 8 by 8 block takes at least one bit.
-constexpr std::uint64_t most_pixels_per_byte = 512;
+constexpr std::uint64_t most_jpeg_pixels_per_byte = 512;
 
 struct Decoder {
     jpeg_decompress_struct state{};
@@ -53,7 +53,7 @@ bool read_rows(Decoder& decoder, ByteView file, Bitmap& bitmap) {
 
 Bitmap decode_jpeg(ByteView file) {
     const std::optional<ImageInfo> info = image_info(file);
-    if (!info || std::uint64_t{info->width} * info->height > file.size() * most_pixels_per_byte)
+    if (!info || std::uint64_t{info->width} * info->height > file.size() * most_jpeg_pixels_per_byte)
         fail("the JPEG image is cut short or damaged");
     Bitmap bitmap = blank_bitmap(info->width, info->height);
     Decoder decoder;
