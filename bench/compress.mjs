@@ -1,12 +1,10 @@
-// Size, time and memory beside gltfpack and glTF-Transform at equal error, and how they grow.
+// Size, time and memory beside gltfpack and glTF-Transform at equal error.
 import { readFileSync, statSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { prune } from '@gltf-transform/functions';
-import { geometricMean, inRepository, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
-
-/** @import { Document } from '@gltf-transform/core' */
+import { geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
 
 /** About what the peers' 8-bit normals lose. */
 const NORMAL_DEGREES = 1;
@@ -19,8 +17,8 @@ const RIVALS = {
   'glTF-Transform': (input, output, bits) => [peers.gltfTransform, ['meshopt', input, output, '--quantize-position', bits]],
 };
 
-/** The rig's meshes with shapes, without textures or clips, after `change`. @param {string} path @param {(document: Document) => void} change */
-async function faceOnly(path, change = () => {}) {
+/** The rig's meshes with shapes, without textures or clips. @param {string} path */
+async function faceOnly(path) {
   const [plain, face] = [scratch('plain.glb'), scratch('face.glb')];
   // An FBX file has no normal deltas worth the name, and the peers would clamp those that morphkit makes.
   run(morphkit, ['convert', path, '-o', plain, ...(/\.fbx$/i.test(path) ? ['--morph-normals', 'none'] : [])]);
@@ -29,7 +27,6 @@ async function faceOnly(path, change = () => {}) {
   for (const node of root.listNodes()) if (!node.getMesh()?.listPrimitives()[0].listTargets().length) node.setMesh(null).setSkin(null);
   for (const item of [...root.listTextures(), ...root.listAnimations().flatMap((clip) => [...clip.listSamplers(), clip])]) item.dispose();
   for (const extension of root.listExtensionsUsed()) if (/basisu|webp/.test(extension.extensionName)) extension.dispose();
-  change(document);
   await document.transform(prune({ keepAttributes: true, keepLeaves: true }));
   await io.write(face, document);
   return face;
@@ -88,48 +85,3 @@ printTable('Size against the default settings', ['Rig', ...VARIANTS.map(([, valu
   const native = measure(peers.nativeGltfpack, RIVALS.gltfpack(face, output, 14)[1]);
   return [name, ...VARIANTS.map((flags) => times(sizeWith(flags) / usual)), times(compress(face, output, '--effort', 'fast').seconds / native.seconds)];
 }));
-
-/** Each mesh's one primitive ten times over, side by side. @param {Document} document */
-function tenfoldVertices(document) {
-  for (const primitive of document.getRoot().listMeshes().flatMap((mesh) => mesh.listPrimitives())) {
-    const count = primitive.getAttribute('POSITION')?.getCount() ?? 0;
-    for (const owner of [primitive, ...primitive.listTargets()]) {
-      for (const semantic of owner.listSemantics()) {
-        const accessor = /** @type {import('@gltf-transform/core').Accessor} */ (owner.getAttribute(semantic)).clone();
-        const old = /** @type {Float32Array} */ (accessor.getArray());
-        const values = new (/** @type {Float32ArrayConstructor} */ (old.constructor))(10 * old.length);
-        for (let copy = 0; copy < 10; copy++)
-          values.set(semantic === 'POSITION' ? old.map((x, i) => x * (1 + copy / 10) + (owner === primitive && i % 3 === 0 ? 0.4 * copy : 0)) : old, copy * old.length);
-        owner.setAttribute(semantic, accessor.setArray(values));
-      }
-    }
-    const indices = /** @type {import('@gltf-transform/core').Accessor} */ (primitive.getIndices()).clone();
-    const old = /** @type {Uint16Array} */ (indices.getArray());
-    primitive.setIndices(indices.setArray(Uint32Array.from({ length: 10 * old.length }, (_, i) => old[i % old.length] + count * Math.floor(i / old.length))));
-  }
-}
-
-/** Nine weaker copies of each shape. @param {Document} document */
-function tenfoldShapes(document) {
-  for (const mesh of document.getRoot().listMeshes()) {
-    for (const primitive of mesh.setWeights([]).listPrimitives()) {
-      for (const target of primitive.listTargets()) {
-        for (let copy = 1; copy < 10; copy++) {
-          const weaker = target.clone().setName(`${target.getName()} ${copy}`);
-          for (const semantic of weaker.listSemantics()) {
-            const accessor = /** @type {import('@gltf-transform/core').Accessor} */ (weaker.getAttribute(semantic)).clone();
-            weaker.setAttribute(semantic, accessor.setArray(/** @type {Float32Array} */ (accessor.getArray()).map((x) => x * (1 - copy / 20))));
-          }
-          primitive.addTarget(weaker);
-        }
-      }
-    }
-  }
-}
-
-const grown = [];
-for (const change of [undefined, tenfoldVertices, tenfoldShapes])
-  grown.push(compress(await faceOnly(inRepository('samples/head.glb'), change), scratch('out.glb'), '--max-error', 0.1));
-const [usual, ...larger] = grown;
-printTable('Growth from the sample', ['Ten times the', 'Time', 'Peak memory'],
-  larger.map(({ seconds, peakMB }, i) => [['vertices', 'shapes'][i], times(seconds / usual.seconds), times(peakMB / usual.peakMB)]));

@@ -51,5 +51,15 @@ npm_install() {
   cp "$1/package.json" "$1/node_modules/.installed"
 }
 
+# Makes the scripts that follow build with Clang and the sanitizers, in build-sanitize/.
+use_sanitizers() {
+  apt_install clang libclang-rt-dev llvm
+  build_dir=$root/build-sanitize
+  export CC=clang CXX=clang++ MORPHKIT_BUILD_DIR=$build_dir
+  export MORPHKIT_CMAKE_FLAGS="-DMORPHKIT_SANITIZE=ON -DCMAKE_UNITY_BUILD=ON"
+  # A report must not pass for exit code 1, which stands for findings.
+  export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+}
+
 # Only the build tools go on the PATH: the rest of the prefix would shadow the system's programs.
 [[ -z $(conda_client) ]] || PATH=$deps/tools:$PATH

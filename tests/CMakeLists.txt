@@ -1,17 +1,25 @@
 find_package(doctest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/node_modules/")
+list(FILTER sources EXCLUDE REGEX "/(node_modules|fuzz|support)/")
+file(GLOB helpers CONFIGURE_DEPENDS support/*.cpp)
+
+add_library(morphkit_test_support STATIC ${helpers})
+target_include_directories(morphkit_test_support PUBLIC .)
+target_link_libraries(morphkit_test_support PUBLIC morphkit_sample ZLIB::ZLIB)
+# The work is in the library; optimising the tests' own code would only slow the build.
+target_compile_options(morphkit_test_support PUBLIC -O0)
+target_compile_definitions(morphkit_test_support PUBLIC $<$<BOOL:${MORPHKIT_SANITIZE}>:MORPHKIT_SANITIZED>)
+morphkit_group_by_folder(morphkit_test_support)
+
 add_executable(morphkit_tests ${sources})
 set_target_properties(morphkit_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_include_directories(morphkit_tests PRIVATE .)
-target_link_libraries(morphkit_tests PRIVATE morphkit_internals morphkit_sample doctest::doctest assimp::assimp ZLIB::ZLIB)
-# The work is in the library; optimising the tests' own code would only slow the build.
-target_compile_options(morphkit_tests PRIVATE -O0)
+target_link_libraries(morphkit_tests PRIVATE morphkit_test_support doctest::doctest assimp::assimp)
 target_compile_definitions(morphkit_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
   "MORPHKIT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";MORPHKIT_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 add_dependencies(morphkit_tests morphkit_cli)
+morphkit_group_by_folder(morphkit_tests)
 
 # One ctest entry for each folder of tests. The suite "corpus" needs real rigs and stands apart.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
@@ -36,3 +44,13 @@ endforeach()
 # The example is a project of its own, which scripts/check-release builds. This keeps it compiling and linted.
 add_library(example_objects OBJECT ../examples/ship/ship.cpp)
 target_link_libraries(example_objects PRIVATE morphkit)
+
+# Only Clang has libFuzzer. Without it the target is still compiled and linted.
+if(MORPHKIT_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  add_executable(morphkit_fuzz fuzz/fuzz.cpp)
+  target_link_options(morphkit_fuzz PRIVATE -fsanitize=fuzzer)
+  set_target_properties(morphkit_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+else()
+  add_library(morphkit_fuzz OBJECT fuzz/fuzz.cpp)
+endif()
+target_link_libraries(morphkit_fuzz PRIVATE morphkit_test_support)

@@ -147,7 +147,7 @@ TEST_CASE("after a kill there are only whole outputs, and the next run does the 
     CHECK(files_in(scratch / "out").size() == 100);
 }
 
-TEST_CASE("a file over the memory limit fails alone") {
+TEST_CASE("a file over the memory limit fails alone" * doctest::skip(is_sanitized)) {
     const Scratch scratch;
     scratch.write("deliveries/small.fbx", rig());
     fs::resize_file(scratch.write("deliveries/huge.fbx", rig()), 60'000'000);

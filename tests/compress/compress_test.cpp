@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
-#include <random>
 
 #include "core/parallel.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
@@ -61,29 +60,6 @@ Pairing pair_up(const Asset& input, const Bytes& glb) {
     return pairing;
 }
 
-Asset random_rig(unsigned seed) {
-    std::mt19937 random(seed);
-    const auto between = [&](double low, double high) {
-        return low + (high - low) * double(random() % 10000) / 10000;
-    };
-    Asset asset = test::grid_asset({"a", "b", "c", "d"}, 4 + random() % 8);
-    for (Shape& shape : asset.meshes[0].vertex_sets[0].shapes) {
-        const auto size = static_cast<float>(std::pow(10, between(-2.5, 2.5))),
-                   turn = static_cast<float>(between(0, 7));
-        for (Vec3& delta : shape.positions) delta *= size * static_cast<float>(between(0.9, 1));
-        for (Vec3& delta : shape.normals) delta *= turn;
-    }
-    if (seed % 3 == 0) test::add_two_joint_skin(asset);
-    if (seed % 3 == 1) {
-        asset.nodes[0].children = {1};
-        asset.nodes.emplace_back();
-    }
-    asset.nodes[seed % 3 == 0 ? 2 : 0].transform = {{between(-1, 1), between(0, 2), 0},
-                                                    axis_angle({1, 2, 3}, between(0, 1)),
-                                                    {between(0.5, 3), between(0.5, 3), between(0.5, 3)}};
-    return asset;
-}
-
 /// Two meshes with the same vertices. "part" moves only the first; "meet" brings its vertex 0 onto vertex 1.
 Asset touching_sheets() {
     std::vector<std::string> names{"part", "meet"};
@@ -103,7 +79,7 @@ Asset touching_sheets() {
 
 TEST_CASE("random rigs stay inside the budget with every codec and effort") {
     for (unsigned seed = 0; seed < 36; ++seed) {
-        const Asset asset = random_rig(seed);
+        const Asset asset = test::random_rig(seed);
         const CompressOptions options{.max_error_mm = std::array{0.01, 0.1, 0.5, 0.03}[seed % 4],
                                       .max_normal_error_deg = std::array{0.2, 1.0, 2.0, 8.0, 0.0}[seed % 5],
                                       .effort = static_cast<Effort>(seed / 3 % 3),
@@ -175,7 +151,7 @@ TEST_CASE("the default budget follows the size of the head") {
 }
 
 TEST_CASE("lossless compression with the order kept changes no number") {
-    const Asset asset = read_gltf(encode_glb(random_rig(3))).asset;
+    const Asset asset = read_gltf(encode_glb(test::random_rig(3))).asset;
     const Compressed compressed = compress(asset, {.lossless = true, .keep_order = true});
     CHECK(compressed.decoded.meshes[0].vertex_sets == asset.meshes[0].vertex_sets);
     CHECK(compressed.decoded.nodes == asset.nodes);

@@ -2,6 +2,7 @@
 
 #include "geometry/transform.hpp"
 #include "rig/shapes.hpp"
+#include <random>
 
 namespace morphkit::test {
 
@@ -53,6 +54,29 @@ void add_two_joint_skin(Asset& asset) {
             set.weights.insert(set.weights.end(), {1 - share, share, 0, 0});
         }
     }
+}
+
+Asset random_rig(unsigned seed) {
+    std::mt19937 random(seed);
+    const auto between = [&](double low, double high) {
+        return low + (high - low) * double(random() % 10000) / 10000;
+    };
+    Asset asset = grid_asset({"a", "b", "c", "d"}, 4 + random() % 8);
+    for (Shape& shape : asset.meshes[0].vertex_sets[0].shapes) {
+        const auto size = static_cast<float>(std::pow(10, between(-2.5, 2.5))),
+                   turn = static_cast<float>(between(0, 7));
+        for (Vec3& delta : shape.positions) delta *= size * static_cast<float>(between(0.9, 1));
+        for (Vec3& delta : shape.normals) delta *= turn;
+    }
+    if (seed % 3 == 0) add_two_joint_skin(asset);
+    if (seed % 3 == 1) {
+        asset.nodes[0].children = {1};
+        asset.nodes.emplace_back();
+    }
+    asset.nodes[seed % 3 == 0 ? 2 : 0].transform = {{between(-1, 1), between(0, 2), 0},
+                                                    axis_angle({1, 2, 3}, between(0, 1)),
+                                                    {between(0.5, 3), between(0.5, 3), between(0.5, 3)}};
+    return asset;
 }
 
 } // namespace morphkit::test

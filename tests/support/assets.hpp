@@ -14,4 +14,7 @@ Asset grid_asset(const std::vector<std::string>& shape_names = {"jawOpen", "mout
 /// Binds the first node's mesh to two joints, whose weights blend from left to right.
 void add_two_joint_skin(Asset& asset);
 
+/// A grid with four shapes of any size, under any transform. One in three is skinned.
+Asset random_rig(unsigned seed);
+
 } // namespace morphkit::test

@@ -34,6 +34,13 @@ fs::path source_path(const fs::path& relative);
 bool has_corpus();
 fs::path corpus_path(const fs::path& relative);
 
+/// AddressSanitizer reserves terabytes, so it cannot run under a memory limit.
+#ifdef MORPHKIT_SANITIZED
+inline constexpr bool is_sanitized = true;
+#else
+inline constexpr bool is_sanitized = false;
+#endif
+
 struct Run {
     int status = 0;
     std::string out;

@@ -1,6 +1,9 @@
+#include <csignal>
+
 #include <CLI/CLI.hpp>
 
 #include "command.hpp"
+#include "completion.hpp"
 #include "morphkit/version.hpp"
 #include "terminal.hpp"
 
@@ -27,11 +30,12 @@ void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Validate, convert, audit and compress facial blendshape rigs.", "morphkit");
+    CLI::App app("Validate, convert, audit, compress and retarget facial blendshape rigs.", "morphkit");
     app.set_version_flag("--version", "morphkit " + std::string(version()));
     app.require_subcommand(0, 1);
     Invocation invocation;
-    std::string config;
+    std::string config, shell;
+    app.add_option("--completion", shell, "Print a completion script")->option_text("bash|zsh|fish");
     for (const Command& command : commands()) {
         CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
         sub->group("Commands")->footer("Example:\n  " + std::string(command.example));
@@ -52,6 +56,10 @@ int run(int argc, char** argv) {
                     (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
         return exit_failed;
     }
+    if (!shell.empty()) {
+        print_result(completion_script(shell));
+        return exit_done;
+    }
     if (invocation.command == nullptr) {
         print_result(app.help());
         return exit_failed;
@@ -64,6 +72,9 @@ int run(int argc, char** argv) {
 } // namespace morphkit::cli
 
 int main(int argc, char** argv) {
+    // A closed pipe or a full quota should fail the write, with a message, and not end the process.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
     try {
         return morphkit::cli::run(argc, argv);
     } catch (const std::exception& error) {

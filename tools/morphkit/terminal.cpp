@@ -20,7 +20,7 @@ std::string coloured(std::string_view text, Colour colour) {
 
 void print_result(std::string_view text) {
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
-        fail("cannot write to standard output");
+        fail("cannot write to standard output: {}", lower_case(std::generic_category().message(errno)));
 }
 
 void print_error(std::string_view message) {

@@ -1,0 +1,161 @@
+#include "support/parsers.hpp"
+
+#include "core/fail.hpp"
+#include "formats/fbx/read_fbx.hpp"
+#include "formats/gltf/read_gltf.hpp"
+#include "formats/gltf/stored_layout.hpp"
+#include "formats/gltf/write_gltf.hpp"
+#include "formats/images/decode.hpp"
+#include "formats/images/image_info.hpp"
+#include "formats/point_cache.hpp"
+#include "formats/takes/read_take.hpp"
+#include "formats/write_mesh.hpp"
+#include "morphkit/compress.hpp"
+#include "support/assets.hpp"
+#include "support/fbx.hpp"
+#include "support/files.hpp"
+
+namespace morphkit::test {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Low, so that a size which a file merely claims costs little time.
+const ReadOptions tight{
+    .limits = {.decoded_bytes = 20'000'000, .vertices = 20'000, .targets = 200, .frames = 5000}};
+
+const Scratch& workspace() {
+    static const Scratch scratch;
+    return scratch;
+}
+
+std::vector<Bytes> as_files(std::initializer_list<std::string_view> texts) {
+    std::vector<Bytes> files;
+    for (const std::string_view text : texts) files.emplace_back(text.begin(), text.end());
+    return files;
+}
+
+/// What was read must also be safe to pose and to write.
+void use(const Asset& asset) {
+    const FlatRig rig = flatten(asset);
+    for (const Clip& clip : asset.clips) flatten(asset, pose_at(asset, clip, 0.5));
+    encode_glb(asset);
+}
+
+std::vector<Bytes> gltf_seeds() {
+    Asset asset = grid_asset({"jawOpen", "mouthClose"}, 3);
+    add_two_joint_skin(asset);
+    asset.clips = {{"Talk", {{0, Property::weights, Interpolation::linear, {0, 1}, 2, {0, 0, 1, 0.5F}}}}};
+    std::vector<Bytes> seeds{encode_glb(asset)};
+    for (const Codec codec : {Codec::meshopt, Codec::draco, Codec::uncoded})
+        seeds.push_back(compress(asset, {.codec = codec}).glb);
+    // As text, a change of length does not break the container.
+    write_asset(asset, workspace() / "seed.gltf");
+    seeds.push_back(read_file(workspace() / "seed.gltf"));
+    return seeds;
+}
+
+void read_as_gltf(ByteView bytes) {
+    static const std::vector<Bytes> beside_their_buffer = gltf_seeds();
+    use(read_gltf(bytes, workspace() / "seed.gltf", tight).asset);
+    if (as_text(bytes).starts_with("glTF")) stored_layout(bytes);
+}
+
+std::vector<Bytes> fbx_seeds() {
+    FbxText file;
+    const int model = file.model("Head", FbxText::property("RotationPivot", "1,0,0"));
+    const int geometry = file.square(model);
+    const int channel = file.channel(file.add("Deformer", "shapes", "BlendShape", "", geometry),
+                                     "shapes.jawOpen", 25, "50,100");
+    file.shape(channel, "half", "1", "0,0.1,0");
+    file.shape(channel, "jawOpen", "2", "0,0,0.5");
+    file.add("Material", "Skin", "", "", model);
+    const int bone = file.model("Bone");
+    file.cluster(file.add("Deformer", "", "Skin", "", geometry), bone, "0,1,2,3", "1,1,1,1");
+    const int layer = file.take("Talk", 0, 1);
+    file.animate(layer, channel, "DeformPercent", "DeformPercent", {{0, 0}, {1, 100}});
+    file.animate(layer, bone, "Lcl Rotation", "Y", {{0, 0}, {0.5, 20}, {1, 0}}, FbxText::cubic_auto);
+    return as_files({file.text(), file.binary(7400), file.binary(7500)});
+}
+
+void read_as_fbx(ByteView bytes) {
+    use(read_fbx(bytes, workspace() / "rig.fbx", tight).asset);
+}
+
+constexpr std::string_view triangle_obj = "v 0 0 0\nv 0.2 0 0\nv 0 0.2 0.1\nvt 0 0\nf 1/1 2/1 3/1\n";
+
+std::vector<Bytes> shape_seeds() {
+    return as_files(
+        {triangle_obj,
+         "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
+         "end_header\n0 0 0\n0.2 0 0\n0 0.2 0.2\n",
+         "ply\nformat binary_big_endian 1.0\nelement other 1\nproperty list uchar uchar n\n"
+         "element vertex 3\nproperty char x\nproperty uchar y\nproperty short z\nend_header\n"
+         "\1\7\0\0\0\0\1\0\0\0\0\1\0\1"sv});
+}
+
+void read_as_shape(ByteView bytes) {
+    const fs::path kind = as_text(bytes).starts_with("ply") ? "ply" : "obj";
+    workspace().write(kind / "neutral.obj", triangle_obj);
+    workspace().write(kind / ("jawOpen." + kind.string()), as_text(bytes));
+    use(read_asset(workspace() / kind, tight).asset);
+}
+
+std::vector<Bytes> take_seeds() {
+    return as_files(
+        {"Timecode,JawOpen,HeadYaw\n10:00:00:56.5,0.1,0\n10:00:00:58.5,0.2,0\n10:00:01:00.5,0.3,-0.1\n",
+         "Take 1\r\n\r\n\"time\";\"jawOpen\"\r\n0;0,5\r\n0,1;50%\r\n", "time,viseme\n0,aa\n0.5,PP\n",
+         "\xFF\xFEt\0i\0m\0e\0\t\0a\0\n\0001\0\t\0002\0"sv,
+         R"({"exportFps":30,"facsNames":["jawOpen","a"],"weightMat":[[0,1],[0.5,0]]})",
+         R"([{"time":0,"blendshapes":{"jawOpen":0.1}},{"time":0.1,"blendshapes":{"jawOpen":0.2}}])",
+         R"([{"timestampMs":0,"faceBlendshapes":[{"categories":[{"categoryName":"jawOpen","score":0.5}]}]}])"});
+}
+
+void read_as_take(ByteView bytes) {
+    read_take(workspace().write("take.json", as_text(bytes)), {}, tight.limits);
+}
+
+std::vector<Bytes> cache_seeds() {
+    write_pc2(workspace() / "seed.pc2", 2, 3, [](std::size_t f) {
+        return std::vector<Vec3>{{float(f), 0, 0}, {0, 1, 0}};
+    });
+    std::vector<Bytes> seeds = as_files({"\0\0\0\2\0\0\0\1\0\0\0\0\x3F\0\0\0"sv});
+    seeds[0].resize(seeds[0].size() + 2 * sizeof(Vec3));
+    seeds.push_back(read_file(workspace() / "seed.pc2"));
+    return seeds;
+}
+
+void read_as_cache(ByteView bytes) {
+    const PointCache cache(workspace().write("cache.mdd", as_text(bytes)), tight.limits);
+    for (std::size_t f = 0; f < cache.frame_count(); ++f) cache.frame(f);
+}
+
+std::vector<Bytes> image_seeds() {
+    return as_files({"\0\0\x0A\0\0\0\0\0\0\0\0\0\2\0\2\0\x18\0\x82\1\2\3\0\4\5\6"sv,
+                     "BM\x3A\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0\1\0\0\0\1\0\x18\0\0\0\0\0\4\0\0\0"
+                     "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1\2\3\0"sv});
+}
+
+void read_as_image(ByteView bytes) {
+    image_info(bytes);
+    decode_image(bytes);
+}
+
+/// As in the commands, a library's exception becomes an `Error` that names the file.
+template <void (*Read)(ByteView)>
+void named(ByteView bytes) {
+    naming_file("input", [&] { Read(bytes); });
+}
+
+} // namespace
+
+std::span<const Parser> parsers() {
+    static const std::vector<Parser> all{
+        {"gltf", gltf_seeds, named<read_as_gltf>},     {"fbx", fbx_seeds, named<read_as_fbx>},
+        {"shapes", shape_seeds, named<read_as_shape>}, {"takes", take_seeds, named<read_as_take>},
+        {"caches", cache_seeds, named<read_as_cache>}, {"images", image_seeds, named<read_as_image>},
+    };
+    return all;
+}
+
+} // namespace morphkit::test

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "core/files.hpp"
+
+namespace morphkit::test {
+
+/// One of the project's own parsers, for the fuzzer and the truncation test.
+struct Parser {
+    std::string_view name;
+    /// Small files that it accepts.
+    std::vector<Bytes> (*seeds)();
+    /// Returns or throws `Error`, whatever the bytes.
+    void (*read)(ByteView bytes);
+};
+
+std::span<const Parser> parsers();
+
+} // namespace morphkit::test
