@@ -57,6 +57,13 @@ TEST_CASE("fix evens out Rocketbox and raises nothing new") {
           "");
 }
 
+TEST_CASE("a socket's lining that follows a wide gaze is not taken for a sunken lid") {
+    const Run run = run_morphkit({"validate", corpus_path("glb/ready-player-me/male.glb"), "--take",
+                                  corpus_path("takes/range-of-motion/live-link-30hz.csv"), "--select",
+                                  "take/eye-intersection", "--fail-on", "warning"});
+    CHECK_MESSAGE(run.status == 0, run.out);
+}
+
 TEST_CASE("a published VRM keeps its binds sound") {
     CHECK(!contains(faults_of(read_asset(corpus_path("vrm/godette/godette.vrm")).asset), "vrm/bind"));
 }

@@ -77,13 +77,22 @@ Gap lid_penetration(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, 
     constexpr int rows = 40;
     constexpr float row_height = 0.01F;
     const LidView view(rig, anatomy, eye, posed);
+    const FrontView resting_ball(anatomy.frame, rig.positions,
+                                 triangles_in_box(rig, anatomy, Tissue::eyeball, eye.centre, lid_box));
+    // The lining of the socket moves with the gaze too, but lies behind the ball even at rest.
+    const auto is_lining = [&](const SurfacePoint& skin) {
+        const Vec3 rest = anatomy.frame.to_face(skin.in(rig.positions));
+        const auto ball = resting_ball.look(rest.x, rest.y);
+        return ball && ball->z > rest.z;
+    };
     Gap deepest;
     for (const float x : inner_columns(rig, anatomy, eye)) {
         // The least of three rows running, since the rim of a lid that only curls under is no fault.
         std::array<float, 3> depths{};
         for (int row = 0; row <= rows; ++row) {
             const float y = eye.centre.y + row_height * (static_cast<float>(row) - rows / 2.0F);
-            depths[row % 3] = view.depth_in_ball(x, y);
+            const float sunk = view.depth_in_ball(x, y);
+            depths[row % 3] = sunk > 0 && !is_lining(view.lid_at(x, y)->point) ? sunk : 0;
             if (const float depth = std::ranges::min(depths); depth > deepest.size)
                 deepest = {depth, anatomy.frame.to_world({x, y - row_height, eye.centre.z})};
         }

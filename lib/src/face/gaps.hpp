@@ -23,9 +23,9 @@ public:
     /// How far a lid lies under the surface of the eyeball there; zero if it does not.
     float depth_in_ball(float x, float y) const;
 
-private:
     std::optional<FrontView::Sight> lid_at(float x, float y) const;
 
+private:
     const FlatRig* rig_;
     std::span<const Vec3> posed_;
     float eye_distance_;

@@ -151,7 +151,7 @@ void check_closures(Check& check) {
                 misses.push_back({f, {*at, check.anatomy().frame.to_world(check.anatomy().mouth)}});
         }
         // Sounds such as s and t narrow the mouth without shutting it, so some misses are right.
-        if (misses.size() > 2 * closures)
+        if (misses.size() > 2 * std::max<std::size_t>(closures, 1))
             report_worst(check, take, driven, misses,
                          fmt::format("the lips nearly close {} and meet {}; they stop short by",
                                      counted(misses.size(), "time"), counted(closures, "time")));
