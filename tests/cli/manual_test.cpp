@@ -25,6 +25,9 @@ void make_files(const Scratch& scratch) {
         morphkit compress hero.fbx -o hero.min.glb --effort fast
         morphkit pose hero.glb --clip Take1 --fps 2 -o capture.pc2
         morphkit pose hero.glb --clip Take1 --fps 2 -o frames/
+        morphkit pose hero.glb --mesh-format ply -o generator/
+        cp generator/neutral.ply head.ply
+        cp generator/cheekPuff.ply generator/identity003.ply
         for folder in avatars characters deliveries props/hats; do mkdir -p $folder; cp hero.glb $folder; done)",
                               scratch / "files");
     REQUIRE_MESSAGE(run.status == 0, run.err);

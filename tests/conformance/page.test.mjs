@@ -106,6 +106,33 @@ await test('the page', async (t) => {
       await page.getByText('Heaviest shapes').waitFor();
     });
 
+    await t.test("retarget's page poses the donor too, and saves landmarks that were moved", async () => {
+      const [sample, html, saved] = [inRepository('samples/head.glb'), join(folder, 'pair.html'), join(folder, 'saved.json')];
+      const job = ['retarget', '--from', sample, '--to', sample, '--only', 'jawOpen', '-o', join(folder, 'pair.glb')];
+      const { landmarks } = morphkit(...job, '--html', html);
+      await page.setViewportSize({ width: 1400, height: 600 });
+      await page.goto(pathToFileURL(html).href);
+      await page.getByText('Donor', { exact: true }).waitFor();
+      const resting = await picture();
+      await slider('jawOpen').press('End');
+      assert.ok((await picture()) !== resting);
+
+      await page.getByText('for retarget').click();
+      const chin = page.locator('#landmark-dots [title=chin]');
+      await chin.waitFor();
+      const { x, y } = await chin.boundingBox();
+      await page.mouse.move(x + 5, y + 5);
+      await page.mouse.down();
+      await page.mouse.move(x + 5, y - 15);
+      await page.mouse.up();
+      const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Save landmarks' }).click()]);
+      await download.saveAs(saved);
+      const used = morphkit(...job, '--landmarks', saved).landmarks;
+      const rise = used.chin[1] - landmarks.chin[1];
+      assert.ok(rise > 0.005 && rise < 0.012 && Math.abs(used.chin[2] - landmarks.chin[2]) < 0.01, String(used.chin));
+      assert.deepEqual(used.noseTip, landmarks.noseTip);
+    });
+
     assert.deepEqual(complaints, []);
   } finally {
     await browser.close();

@@ -9,6 +9,7 @@ Command rules_command();
 Command fix_command();
 Command compress_command();
 Command audit_command();
+Command retarget_command();
 Command preview_command();
 Command animate_command();
 Command solve_command();
@@ -17,9 +18,9 @@ Command diff_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
-        convert_command(),  validate_command(), rules_command(),   fix_command(),
-        compress_command(), audit_command(),    preview_command(), animate_command(),
-        solve_command(),    pose_command(),     diff_command(),
+        convert_command(),  validate_command(), rules_command(),    fix_command(),
+        compress_command(), audit_command(),    retarget_command(), preview_command(),
+        animate_command(),  solve_command(),    pose_command(),     diff_command(),
     };
     return all;
 }

@@ -6,7 +6,6 @@
 #include "core/text.hpp"
 #include "formats/write_mesh.hpp"
 #include "report/findings.hpp"
-#include "report/page.hpp"
 #include "validation.hpp"
 
 namespace morphkit::cli {
@@ -29,11 +28,11 @@ ValidateOptions configured_validation(const Invocation& invocation, const fs::pa
 }
 
 void write_page(const fs::path& output, const fs::path& input, const Loaded& loaded, const ReadOptions& read,
-                const AnatomyHints& hints, std::span<const Finding> findings) {
+                const AnatomyHints& hints, std::span<const Finding> findings, const PageExtras& extras) {
     refuse_to_overwrite({&output, 1}, loaded.sources);
     const std::string title = (input.has_filename() ? input : input.parent_path()).filename().string();
     write_file(output, bytes_of(rig_page(title, loaded.asset, portrait_of(loaded.asset, hints), findings,
-                                         audit(loaded, input, read, {.quick = true}))));
+                                         audit(loaded, input, read, {.quick = true}), extras)));
 }
 
 Pages::Pages(fs::path output, std::span<const fs::path> inputs) : output_(std::move(output)) {

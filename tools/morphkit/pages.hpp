@@ -2,6 +2,7 @@
 
 #include "audit/audit.hpp"
 #include "morphkit/validate.hpp"
+#include "report/page.hpp"
 #include "results.hpp"
 
 namespace morphkit::cli {
@@ -11,7 +12,7 @@ ValidateOptions configured_validation(const Invocation& invocation, const fs::pa
 
 /// Writes the HTML page of a rig that was read from `input`.
 void write_page(const fs::path& output, const fs::path& input, const Loaded& loaded, const ReadOptions& read,
-                const AnatomyHints& hints, std::span<const Finding> findings);
+                const AnatomyHints& hints, std::span<const Finding> findings, const PageExtras& extras = {});
 
 /// The pages that `--html` asks for: none, one file, or a folder with an index.
 class Pages {

@@ -11,6 +11,7 @@ namespace {
 struct PreviewSettings {
     fs::path input;
     fs::path output;
+    fs::path landmarks;
     std::vector<Slider> sliders;
     std::vector<std::string> shapes;
     std::string clip;
@@ -23,6 +24,7 @@ struct PreviewSettings {
         flags.path("RIG", input, "A rig file or a shape folder");
         flags.path("-o,--output", output, "A .png contact sheet, or an interactive .html page").is_required =
             true;
+        flags.path("--landmarks", landmarks, "Start the page's landmarks from this file of retarget's");
         flags.group("For a .png");
         flags.weights("--set", sliders, "Show one pose instead of every shape");
         flags.list("--shapes", shapes, "GLOB", "Show only these shapes");
@@ -41,6 +43,8 @@ void check(const Invocation& invocation, const PreviewSettings& settings) {
     for (const Flags::Flag& flag : invocation.command->flags().all())
         if (extension == ".html" && flag.group == "For a .png" && invocation.given.contains(flag.name))
             fail("{} is for a .png; the page has its own controls", flag.name);
+    if (extension == ".png" && invocation.given.contains("--landmarks"))
+        fail("--landmarks is for a .html page");
     if (!settings.sliders.empty() + !settings.shapes.empty() + !settings.clip.empty() > 1)
         fail("give only one of --set, --shapes and --clip");
     constexpr std::uint32_t most_frames = 1000;
@@ -84,7 +88,8 @@ int run_preview(const Invocation& invocation) {
         } else {
             const std::vector<Finding> findings = validate(loaded.asset, validation).findings;
             write_page(settings.output, settings.input, loaded, settings.common.read, validation.anatomy,
-                       findings);
+                       findings,
+                       {settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks)});
             result.text = tally_of(findings);
         }
         result.text = printable(fmt::format("{} -> {}: {}", settings.input.string(), settings.output.string(),

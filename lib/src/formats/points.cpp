@@ -102,6 +102,20 @@ double take_ply_value(PlyFile& file, const PlyType& type) {
     return static_cast<double>(bits) - (is_negative ? std::ldexp(1.0, static_cast<int>(8 * type.size)) : 0);
 }
 
+/// Moves past one property of a row without decoding it, where the format allows.
+void skip_ply_property(PlyFile& file, const PlyProperty& property) {
+    const double length = property.list_length != nullptr ? take_ply_value(file, *property.list_length) : 1;
+    const double size = length * static_cast<double>(property.type->size);
+    if (file.format != "ascii" && size >= 0 && size <= static_cast<double>(file.body.size()))
+        return file.body.remove_prefix(static_cast<std::size_t>(size));
+    for (std::uint64_t i = 0; static_cast<double>(i) < length; ++i) take_ply_value(file, *property.type);
+}
+
+bool is_axis(const PlyProperty& property) {
+    return property.name.size() == 1 && property.name[0] >= 'x' && property.name[0] <= 'z' &&
+           property.list_length == nullptr;
+}
+
 bool is_finite(Vec3 p) {
     return std::isfinite(p.x) && std::isfinite(p.y) && std::isfinite(p.z);
 }
@@ -148,20 +162,43 @@ std::vector<Vec3> parse_ply_points(ByteView bytes) {
         for (std::uint64_t row = 0; static_cast<double>(row) < element.count && !element.properties.empty();
              ++row) {
             Vec3 point;
-            for (const PlyProperty& property : element.properties) {
-                const double length =
-                    property.list_length != nullptr ? take_ply_value(file, *property.list_length) : 1;
-                const bool is_axis = property.name == "x" || property.name == "y" || property.name == "z";
-                for (std::uint64_t i = 0; static_cast<double>(i) < length; ++i) {
-                    const double value = take_ply_value(file, *property.type);
-                    if (is_axis) point[property.name[0] - 'x'] = static_cast<float>(value);
-                }
-            }
+            for (const PlyProperty& property : element.properties)
+                if (is_axis(property))
+                    point[property.name[0] - 'x'] = static_cast<float>(take_ply_value(file, *property.type));
+                else
+                    skip_ply_property(file, property);
             if (element.name != "vertex") continue;
             if (!is_finite(point)) fail("vertex {} is not three finite numbers", row);
             points.push_back(point);
         }
     return points;
+}
+
+void set_ply_points(Bytes& bytes, std::span<const Vec3> points) {
+    PlyFile file = parse_ply_header(as_text(bytes));
+    if (file.format == "ascii") fail("it is a text PLY file; save it as a binary one");
+    const bool is_big_endian = file.format == "binary_big_endian";
+    const auto put = [&](const PlyType& type, float value) {
+        if (type.kind != 'f') fail("its coordinates are whole numbers; save them as floats");
+        const std::uint64_t bits = type.size == 4 ? std::bit_cast<std::uint32_t>(value)
+                                                  : std::bit_cast<std::uint64_t>(double{value});
+        const std::size_t end = bytes.size() - file.body.size();
+        for (std::size_t i = 0; i < type.size; ++i)
+            bytes[is_big_endian ? end - 1 - i : end - type.size + i] =
+                static_cast<std::uint8_t>(bits >> (8 * i));
+    };
+    for (const PlyElement& element : file.elements) {
+        const bool has_points = element.name == "vertex";
+        if (has_points && element.count != static_cast<double>(points.size()))
+            fail("it does not have {} vertices", points.size());
+        for (std::uint64_t row = 0; static_cast<double>(row) < element.count && !element.properties.empty();
+             ++row)
+            for (const PlyProperty& property : element.properties) {
+                skip_ply_property(file, property);
+                if (has_points && is_axis(property)) put(*property.type, points[row][property.name[0] - 'x']);
+            }
+        if (has_points) return;
+    }
 }
 
 std::vector<Vec3> read_points(const fs::path& path, const Limits& limits) {

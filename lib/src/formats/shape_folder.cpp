@@ -101,6 +101,12 @@ bool is_shape_folder(const fs::path& path, const fs::path& neutral) {
     return files.size() >= (neutral.empty() ? 2U : 1U) && !neutral_candidates(path, files, neutral).empty();
 }
 
+ShapeFiles shape_files(const fs::path& folder, const ReadOptions& options, std::vector<Note>& notes) {
+    const std::vector<fs::path> all = mesh_files_in(folder);
+    const fs::path neutral = find_neutral(folder, all, options.neutral);
+    return {neutral, choose_shapes(all, neutral, options, notes)};
+}
+
 Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
     return naming_file(folder, [&] {
         const std::vector<fs::path> all = mesh_files_in(folder);

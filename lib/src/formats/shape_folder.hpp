@@ -14,6 +14,14 @@ std::vector<fs::path> mesh_files_in(const fs::path& folder);
 /// as the neutral. Any other folder is a tree of separate inputs.
 bool is_shape_folder(const fs::path& path, const fs::path& neutral = {});
 
+struct ShapeFiles {
+    fs::path neutral;
+    std::vector<fs::path> shapes;
+};
+
+/// The files that `read_shape_folder` would read. Throws `Error`.
+ShapeFiles shape_files(const fs::path& folder, const ReadOptions& options, std::vector<Note>& notes);
+
 /// One rig: the neutral mesh, and a shape for each other file, named after it. Throws `Error`.
 Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options);
 

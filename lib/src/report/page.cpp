@@ -14,6 +14,7 @@
 #include "report/page_clips.hpp"
 #include "report/page_files.hpp"
 #include "report/tiles.hpp"
+#include "retarget/donor_shapes.hpp"
 #include "rig/curves.hpp"
 #include "rig/shapes.hpp"
 #include "rig/standard_names.hpp"
@@ -133,6 +134,39 @@ Json shapes_json(const Asset& asset, const Portrait& portrait, Pack& pack) {
     return shapes;
 }
 
+/// The donor, moved into the rig's framing, with its shapes in the places of the rig's.
+Json donor_json(const Asset& donor, const Asset& asset, const Portrait& portrait, Pack& pack) {
+    Portrait beside = portrait_of(donor);
+    const auto frame_of = [](const Framing& framing) {
+        return FaceFrame{framing.centre, cross(framing.up, framing.forward), framing.up, framing.forward,
+                         framing.extent};
+    };
+    const FaceFrame from = frame_of(beside.framing), to = frame_of(portrait.framing);
+    const std::vector<DonorShape> theirs = donor_shapes(donor, beside.rig);
+    const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig);
+    Json data{{"shapes", Json::array()}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
+    for (std::size_t s = 0; s < matches.size(); ++s) {
+        const auto source = std::ranges::find_if(theirs, [&](const DonorShape& shape) {
+            return shape.standard != nullptr ? shape.standard == matches[s].shape
+                                             : shape.name == portrait.rig.shapes[s].name;
+        });
+        Shape shape = source != theirs.end() ? source->deltas : Shape{};
+        for (Vec3& delta : shape.positions) delta = to.vector_to_world(from.vector_to_face(delta));
+        data["shapes"].push_back(deltas_json(shape, pack));
+    }
+    for (Vec3& position : beside.rig.positions) position = to.to_world(from.to_face(position));
+    add_geometry(beside, pack, data);
+    return data;
+}
+
+Json landmarks_json(const Landmarks& landmarks) {
+    Json list = Json::array();
+    for (const std::string& name : landmark_names())
+        list.push_back(
+            {{"name", name}, {"place", landmarks.contains(name) ? vector_json(landmarks.at(name)) : Json()}});
+    return list;
+}
+
 void add_clips(const Asset& asset, const FlatRig& rig, Pack& pack, Json& data) {
     const SampledClips sampled = sample_clips(asset, rig);
     data.update({{"drivers", pack.add<std::uint16_t>(sampled.drivers)},
@@ -201,7 +235,7 @@ void fill_in(std::string& page, std::string_view slot, std::string_view content)
 } // namespace
 
 std::string rig_page(const std::string& title, const Asset& asset, const Portrait& portrait,
-                     std::span<const Finding> findings, const Audit& audit) {
+                     std::span<const Finding> findings, const Audit& audit, const PageExtras& extras) {
     Pack pack;
     Json data{{"title", title},
               {"verdict", tally_of(findings)},
@@ -210,6 +244,8 @@ std::string rig_page(const std::string& title, const Asset& asset, const Portrai
     add_geometry(portrait, pack, data);
     data["shapes"] = shapes_json(asset, portrait, pack);
     add_clips(asset, portrait.rig, pack, data);
+    data["landmarks"] = landmarks_json(extras.landmarks);
+    data["donor"] = extras.donor != nullptr ? donor_json(*extras.donor, asset, portrait, pack) : Json();
     data["packed"] = pack.text();
 
     // With no "<" in the data, no name can end its element.

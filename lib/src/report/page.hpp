@@ -5,12 +5,19 @@
 
 #include "audit/audit.hpp"
 #include "render/portrait.hpp"
+#include "retarget/landmarks.hpp"
 
 namespace morphkit {
 
+/// What a page about retargeting adds.
+struct PageExtras {
+    Landmarks landmarks;
+    const Asset* donor = nullptr; ///< Shown beside the rig, and posed with it.
+};
+
 /// One self-contained HTML page on which a person can pose the rig and see its findings and its audit.
 std::string rig_page(const std::string& title, const Asset& asset, const Portrait& portrait,
-                     std::span<const Finding> findings, const Audit& audit);
+                     std::span<const Finding> findings, const Audit& audit, const PageExtras& extras = {});
 
 struct IndexEntry {
     std::string title;

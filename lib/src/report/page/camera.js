@@ -19,7 +19,7 @@ export class Camera {
     this.extent = home.extent;
     this.yaw = 0;
     this.pitch = 0;
-    this.#followPointers();
+    this.followPointers(canvas);
     this.#followKeys();
   }
 
@@ -53,6 +53,13 @@ export class Camera {
     element.style.transform = `translate(${x + this.canvas.clientWidth / 2}px, ${y + this.canvas.clientHeight / 2}px)`;
   }
 
+  /** A point on the line of sight under the pointer. @param {MouseEvent} event */
+  pointAt(event) {
+    const { left, top, width, height } = this.canvas.getBoundingClientRect();
+    const offset = mix(this.axes.right, event.x - left - width / 2, this.axes.up, top + height / 2 - event.y);
+    return mix(this.centre, 1, offset, 1 / this.pixelsPerMetre);
+  }
+
   /** @param {number} x @param {number} y in pixels @param {boolean} isPan */
   #drag(x, y, isPan) {
     const RADIANS_A_PIXEL = 0.008;
@@ -71,8 +78,8 @@ export class Camera {
     this.onChange();
   }
 
-  #followPointers() {
-    const { canvas } = this;
+  /** @param {HTMLCanvasElement} canvas */
+  followPointers(canvas) {
     /** @type {Map<number, PointerEvent>} */
     const down = new Map();
     canvas.onpointerdown = (event) => {

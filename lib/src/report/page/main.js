@@ -1,5 +1,6 @@
 // Joins the rig, the view and the panels.
 import { Camera } from './camera.js';
+import { addLandmarks } from './landmarks.js';
 import { addCharts, addFindings, addSliders, byId, element, filterSliders } from './panels.js';
 import { Rig, unpack } from './rig.js';
 import { View } from './view.js';
@@ -11,6 +12,18 @@ const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById('view')
 const context = canvas.getContext('webgl2', { alpha: false });
 const view = context && new View(context, rig);
 const camera = new Camera(canvas, data.framing, redraw);
+
+/** The rig that the shapes came from, beside this one. @param {Partial<import('./rig.js').PageData>} parts */
+function addDonor(parts) {
+  byId('donor').hidden = false;
+  const beside = /** @type {HTMLCanvasElement} */ (document.getElementById('donor-view'));
+  camera.followPointers(beside);
+  const gl = beside.getContext('webgl2', { alpha: false });
+  return gl && new View(gl, new Rig({ ...data, ...parts }, rig.buffer));
+}
+
+const donor = data.donor && addDonor(data.donor);
+const pinLandmarks = addLandmarks(data.landmarks, rig, camera, redraw);
 
 const state = {
   sliders: new Float32Array(data.shapes.length),
@@ -82,6 +95,8 @@ function pose() {
   if (played) state.sliders = played.weights;
   rig.pose(played?.weights ?? rig.weightsOf(state.sliders), played?.matrices ?? null);
   view?.upload();
+  donor?.rig.pose(state.sliders, null);
+  donor?.upload();
   controls.forEach(({ input, output }, s) => {
     input.valueAsNumber = state.sliders[s];
     output.textContent = state.sliders[s].toFixed(2);
@@ -99,11 +114,12 @@ function draw() {
   }
   if (!state.isPosed) pose();
   const hottest = byId('heat').checked ? rig.travel.reduce((most, travel) => Math.max(most, travel), 1e-9) : 0;
-  view?.draw(camera, hottest, byId('wireframe').checked);
+  for (const each of [view, donor]) each?.draw(camera, hottest, byId('wireframe').checked);
   const legend = hottest > 0 ? `Red is ${(1000 * hottest).toFixed(1)} mm` : '';
   byId('status').textContent = view ? legend : 'This browser has no WebGL 2, so the rig cannot be drawn.';
 
-  byId('handles').hidden = !byId('show-handles').checked || Math.cos(camera.yaw) < 0 || state.marked !== null;
+  pinLandmarks();
+  byId('handles').hidden = !byId('show-handles').checked || !byId('landmark-dots').hidden || Math.cos(camera.yaw) < 0 || state.marked !== null;
   for (const { shape, vertex, dot } of handles) {
     dot.hidden = controls[shape].row.hidden;
     dot.classList.toggle('moved', state.sliders[shape] > 0);
@@ -140,6 +156,7 @@ addFindings(data.findings, ({ shapes, place }) => {
   else camera.frame();
 });
 addClipControls();
+byId('landmarks-section').toggleAttribute('open', data.shapes.length === 0);
 addCharts(data.charts);
 byId('search').oninput = () => {
   filterSliders(byId('search').value);

@@ -8,10 +8,12 @@
  * @typedef {{ name: string, seconds: number, frames: number, weights: Run, matrices: Run }} Clip
  * @typedef {{ rule: string, severity: string, message: string, remedy: string, shapes: number[], place: Vec3 | null }} Finding
  * @typedef {{ title: string, bars: { label: string, value: number, text: string }[] }} Chart
+ * @typedef {{ name: string, place: Vec3 | null }} Landmark
  * @typedef {{ centre: Vec3, extent: number, up: Vec3, forward: Vec3 }} Framing
  * @typedef {{ title: string, verdict: string, packed: string, positions: Run, colours: Run, points: Run,
  *   triangles: Run, opaqueCorners: number, drivers: Run, shares: Run, framing: Framing,
- *   shapes: Shape[], clips: Clip[], findings: Finding[], charts: Chart[] }} PageData
+ *   shapes: Shape[], clips: Clip[], findings: Finding[], charts: Chart[], landmarks: Landmark[],
+ *   donor: Partial<PageData> | null }} PageData
  */
 
 /** @param {string} base64 */
@@ -52,6 +54,25 @@ export class Rig {
   /** @param {number} vertex @returns {Vec3} */
   positionOf(vertex) {
     return [this.positions[3 * vertex], this.positions[3 * vertex + 1], this.positions[3 * vertex + 2]];
+  }
+
+  /**
+   * The place on the resting surface that hides all others on the line of sight through a point.
+   * @param {Vec3} point
+   * @param {{ right: Vec3, up: Vec3, toward: Vec3 }} axes
+   */
+  frontmost(point, { right, up, toward }) {
+    const { rest, triangles } = this;
+    const [xs, ys, zs] = [right, up, toward].map((axis) =>
+      this.travel.map((_, v) => axis.reduce((sum, share, k) => sum + share * (rest[3 * v + k] - point[k]), 0)));
+    let front = -Infinity;
+    for (let t = 0; t < triangles.length; t += 3) {
+      const [a, b, c] = triangles.subarray(t, t + 3);
+      const [u, v, w] = [xs[b] * ys[c] - xs[c] * ys[b], xs[c] * ys[a] - xs[a] * ys[c], xs[a] * ys[b] - xs[b] * ys[a]];
+      const whole = u + v + w;
+      if (u / whole >= 0 && v / whole >= 0 && w / whole >= 0) front = Math.max(front, (u * zs[a] + v * zs[b] + w * zs[c]) / whole);
+    }
+    return Number.isFinite(front) ? /** @type {Vec3} */ (point.map((x, k) => x + front * toward[k])) : null;
   }
 
   /** Slider values as target weights, passing through in-betweens. @param {Float32Array} sliders */

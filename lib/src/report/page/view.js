@@ -89,7 +89,7 @@ export class View {
   /** @param {Camera} camera @param {number} hottest the travel shown as red, or zero @param {boolean} withEdges */
   draw(camera, hottest, withEdges) {
     const { gl, rig } = this;
-    const { canvas } = camera;
+    const canvas = /** @type {HTMLCanvasElement} */ (gl.canvas);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);

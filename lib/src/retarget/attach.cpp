@@ -1,0 +1,84 @@
+#include <set>
+
+#include "core/fail.hpp"
+#include "face/find_anatomy.hpp"
+#include "retarget/install.hpp"
+#include "retarget/locate.hpp"
+#include "retarget/riders.hpp"
+#include "rig/shapes.hpp"
+
+namespace morphkit {
+namespace {
+
+/// The vertices of the parts that have no shapes, less those that the rig itself has as eyes, teeth or skin.
+std::vector<bool> loose_vertices(const FlatRig& rig, const Anatomy& anatomy, const FlatRig& accessory) {
+    std::set<std::array<float, 3>> owned;
+    for (std::size_t v = 0; v < rig.positions.size(); ++v)
+        if (anatomy.tissues[v] != Tissue::other && anatomy.tissues[v] != Tissue::attachment)
+            owned.insert({rig.positions[v].x, rig.positions[v].y, rig.positions[v].z});
+    std::vector<bool> is_loose(accessory.positions.size());
+    for (const FlatPart& part : accessory.parts) {
+        const std::span positions =
+            std::span(accessory.positions).subspan(part.first_vertex, part.vertex_count);
+        const auto is_owned = [&](Vec3 p) { return owned.contains({p.x, p.y, p.z}); };
+        if (part.shapes.empty() && 2 * std::ranges::count_if(positions, is_owned) < std::ssize(positions))
+            std::fill_n(is_loose.begin() + part.first_vertex, part.vertex_count, true);
+    }
+    return is_loose;
+}
+
+} // namespace
+
+Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOptions& options) {
+    // The rig and the accessory become one figure, the accessory's vertices last.
+    FlatRig both = flatten(rig);
+    const FlatRig added = flatten(accessory);
+    std::optional<Anatomy> anatomy = find_anatomy(rig, both, face_shapes(rig, both));
+    if (!anatomy)
+        fail("the rig's shapes do not show where its face is: it needs blinks and a jawOpen under known "
+             "names");
+    const std::vector<DonorShape> shapes = donor_shapes(rig, both);
+    const std::vector<bool> is_loose = loose_vertices(both, *anatomy, added);
+    std::optional<Face> face = rigged_face(both, figure_of(both, anatomy->welding), *anatomy);
+    if (!face) fail("the rig's face could not be measured");
+
+    const auto first = static_cast<std::uint32_t>(both.positions.size());
+    both.positions.insert(both.positions.end(), added.positions.begin(), added.positions.end());
+    for (const std::uint32_t v :
+         triangles_where(added.triangles, [&](std::uint32_t each) { return is_loose[each]; }))
+        both.triangles.push_back(first + v);
+    const Welding seams = weld_seams(find_seams(added.positions, added.triangles), added.positions.size());
+    for (const std::uint32_t point : seams.point_of)
+        anatomy->welding.point_of.push_back(anatomy->welding.point_count + point);
+    anatomy->welding.point_count += seams.point_count;
+    anatomy->tissues.resize(both.positions.size(), Tissue::other);
+    face->figure = figure_of(both, anatomy->welding);
+    for (const Vec3 position : added.positions) face->at.push_back(face->frame.to_face(position));
+    face->depths.resize(face->at.size(), Bounds::far);
+
+    anatomy->attachments = find_riding_pieces(*face, *anatomy);
+    std::erase_if(anatomy->attachments,
+                  [&](const Attachment& attachment) { return attachment.vertices[0] < first; });
+    Retargeted result{.reason = "no mesh without shapes lies on the rig's face; both files must stand in the "
+                                "same place, at the same scale"};
+    if (anatomy->attachments.empty()) return result;
+    for (const Attachment& attachment : anatomy->attachments)
+        for (const std::uint32_t v : attachment.vertices) anatomy->tissues[v] = Tissue::attachment;
+
+    const Riders riders(both, *face, *anatomy);
+    const auto deltas_of = [&](const DonorShape& shape) {
+        std::vector<Vec3> posed = face->at, deltas;
+        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
+            posed[shape.deltas.vertices[i]] += face->frame.vector_to_face(shape.deltas.positions[i]);
+        riders.carry(face->at, std::vector<bool>(posed.size()), posed);
+        for (const std::uint32_t v : std::span(face->figure.same_as).subspan(first))
+            deltas.push_back(face->frame.vector_to_world(posed[v] - face->at[v]));
+        return deltas;
+    };
+    result.reason = "the accessory rides on the rig's skin";
+    // The accessory's file may hold the rig too, whose own shapes are not to be replaced.
+    install_shapes(rig, chosen_shapes(shapes, {}, options), accessory, added, {}, options, deltas_of, result);
+    return result;
+}
+
+} // namespace morphkit

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "retarget/face.hpp"
+
+// Corrections to a pose: one place in face space for each vertex of the face.
+namespace morphkit {
+
+/// Brings the upper lid down onto the lower, all along it.
+void close_lids(const Face& face, const Outline& lids, std::vector<Vec3>& posed);
+
+/// Brings the lips together.
+void close_lips(const Face& face, std::vector<Vec3>& posed);
+
+/// The mean height of the upper edge over the lower, away from the corners. Negative if they overlap.
+float gap_of(const Outline& outline, std::span<const Vec3> posed);
+
+/// Keeps the skin around an opening in front of what lies behind it, an eyeball or the teeth.
+class Clearance {
+public:
+    /// `reach` is half the width and height of the region around the middle of the outline.
+    Clearance(const Face& face, const Outline& outline, Vec3 reach, std::vector<std::uint32_t> obstacle);
+
+    void apply(std::vector<Vec3>& posed) const;
+
+    /// A shape moves in a straight line, so a lid that clears the eyeball at both ends can still cut through
+    /// it.
+    void apply_halfway(std::vector<Vec3>& posed) const;
+
+private:
+    /// How far each vertex must come forward. Empty if none need.
+    std::vector<float> pushes(std::span<const Vec3> posed) const;
+
+    const Face* face_;
+    Vec3 centre_, reach_;
+    std::vector<std::uint32_t> cover_, patch_, obstacle_;
+    TriangleTree obstacle_at_rest_;
+};
+
+} // namespace morphkit

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "morphkit/retarget.hpp"
+#include "retarget/face.hpp"
+#include "retarget/proportions.hpp"
+
+namespace morphkit {
+
+/// For each vertex of the head, its place on the donor. Absent where a match would be doubtful.
+using Places = std::vector<std::optional<SurfacePoint>>;
+
+/// How a head's vertices follow a donor's. It serves any motion of the donor, a point cache's too.
+struct Correspondence {
+    Places places;
+    /// For each vertex, what turns a world-space motion of its place into its own.
+    std::vector<Linear> transforms;
+
+    /// World-space deltas for the head from one for each of the donor's vertices. Zero where there is no
+    /// place.
+    std::vector<Vec3> carry(std::span<const Vec3> donor_deltas) const;
+};
+
+/// A donor and a head, measured and matched.
+struct Pairing {
+    const Asset* head_asset = nullptr;
+    FlatRig donor_rig, head_rig;
+    std::optional<Anatomy> donor_anatomy;
+    /// Both are there, or neither: meshes of one topology need not be faces.
+    std::optional<Face> donor, head;
+    Correspondence correspondence;
+    RetargetMethod method = RetargetMethod::fit;
+    std::string reason; ///< Why this method, or why the pairing is poor.
+    bool is_poor = false;
+    std::optional<float> fit_error; ///< In eye distances.
+};
+
+/// Chooses a method and matches the head to the donor. `head` must outlive the result. Throws `Error`.
+Pairing pair_up(const Asset& donor, const Asset& head, RetargetMethod method, const Landmarks& given);
+
+/// Places for the pieces of the head that are pieces of the donor, in whatever order and however split.
+Places match_topology(const Asset& donor, const FlatRig& donor_rig, const Figure& donor_figure,
+                      const Asset& head, const FlatRig& head_rig, const Figure& head_figure);
+
+struct Fit {
+    Places places;
+    float error = 0; ///< How far the two faces lie apart once their landmarks meet: a mean, in eye distances.
+    float matched = 0; ///< The share of the face that found a place.
+};
+
+/// Bends the head's skin onto the donor's.
+Fit fit_faces(const Face& donor, const Face& head);
+
+/// Places for the head's skin by its texture coordinates. Empty unless both use one layout.
+Places match_uvs(const Asset& donor, const Asset& head, const Pairing& pairing);
+
+} // namespace morphkit

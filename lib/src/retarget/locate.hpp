@@ -1,0 +1,19 @@
+#pragma once
+
+#include "retarget/face.hpp"
+
+namespace morphkit {
+
+/// Searches the figure's larger pieces, from every side and at every size, for the relief most like the
+/// donor's face. Absent if nothing is even a candidate.
+std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, const Face& donor);
+
+/// The placement that the eyes and the mouth give, in world space. Absent if they lie in a line.
+std::optional<Placement> place_face(const FlatRig& rig, const Figure& figure, Vec3 left_eye, Vec3 right_eye,
+                                    Vec3 mouth);
+
+/// The face of a rig whose shapes have shown where it is.
+std::optional<Face> rigged_face(const FlatRig& rig, const Figure& figure, const Anatomy& anatomy,
+                                const Shape& jaw_open = {});
+
+} // namespace morphkit

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "deform/riding.hpp"
+#include "geometry/smooth_field.hpp"
+#include "retarget/face.hpp"
+
+namespace morphkit {
+
+/// The pieces that lie on the face and should move with it: lashes, tear lines, brows and beards, but not
+/// hair or glasses. A film that spans an eye is of the kind `other`. `anatomy` says which pieces are
+/// something else.
+std::vector<Attachment> find_riding_pieces(const Face& face, const Anatomy& anatomy);
+
+/// Carries attachments on the skin. Places are in the face space of `face`, which must outlive this.
+class Riders {
+public:
+    Riders(const FlatRig& rig, const Face& face, const Anatomy& anatomy);
+
+    /// Moves each rider from its place in `before` as the skin under it has moved since.
+    /// Those for which `is_placed` is false start from rest.
+    void carry(std::span<const Vec3> before, const std::vector<bool>& is_placed,
+               std::vector<Vec3>& posed) const;
+
+private:
+    struct Seat {
+        Rider rider;
+        int eye = none;          ///< For a lash, which swings around the eyeball with its lid.
+        bool is_outside = false; ///< Whether it stands clear of the skin at rest, and so must stay.
+    };
+
+    void keep_out_of_skin(std::vector<Vec3>& posed) const;
+
+    const Face* face_;
+    std::vector<Seat> seats_;
+    std::vector<std::uint32_t> outer_skin_;
+    std::optional<SmoothField> evening_; ///< Over beards and films, which bridge skin that parts.
+};
+
+} // namespace morphkit

@@ -1,0 +1,173 @@
+#include "retarget/shaper.hpp"
+
+#include "face/face_shapes.hpp"
+#include "face/joints.hpp"
+#include "geometry/transform.hpp"
+#include "retarget/head_anatomy.hpp"
+#include "rig/shapes.hpp"
+
+namespace morphkit {
+namespace {
+
+// In eye distances.
+constexpr Vec3 lid_region{0.32F, 0.22F, 0}, lip_region{0.55F, 1, 0};
+constexpr float touching_gap = 0.012F;
+
+/// How far an eye turns at full weight, for a donor whose eyes turn on joints.
+constexpr double gaze_sideways_deg = 30, gaze_up_deg = 20, gaze_down_deg = 25;
+
+bool is_tooth(Tissue tissue) {
+    return tissue == Tissue::upper_teeth || tissue == Tissue::lower_teeth;
+}
+
+Mat4 gaze_turn(const Face& donor, std::size_t side, const DonorShape& shape) {
+    std::vector<Vec3> from, to;
+    for (const std::uint32_t v : donor.balls[side].vertices) {
+        from.push_back(donor.at[v]);
+        to.push_back(donor.at[v] + donor.frame.vector_to_face(delta_at(shape.deltas, v)));
+    }
+    constexpr double least_turn_deg = 3;
+    if (const Mat4 turn = fit_rigid(from, to, std::vector<float>(from.size(), 1));
+        angle_deg(column(turn, 2), {0, 0, 1}) > least_turn_deg)
+        return turn;
+    if (shape.is("eyeLookUp"))
+        return rotation_matrix(axis_angle({1, 0, 0}, -gaze_up_deg / degrees_per_radian));
+    if (shape.is("eyeLookDown"))
+        return rotation_matrix(axis_angle({1, 0, 0}, gaze_down_deg / degrees_per_radian));
+    const bool is_leftward = shape.is("eyeLookOut") == (side == 0);
+    return rotation_matrix(
+        axis_angle({0, 1, 0}, (is_leftward ? 1 : -1) * gaze_sideways_deg / degrees_per_radian));
+}
+
+std::size_t eye_of(const DonorShape& shape) {
+    return side_of(*shape.standard) == Side::left ? 0 : 1;
+}
+
+} // namespace
+
+Shaper::Shaper(const Pairing& pairing, std::span<const DonorShape> shapes,
+               const RetargetCorrections& corrections, const Shape* own_jaw_open)
+    : pairing_(&pairing), corrections_(corrections), jaw_open_(find_shape(shapes, "jawOpen")),
+      skin_(pairing, jaw_open_), anatomy_(head_anatomy(pairing, shapes, skin_)),
+      riders_(pairing.head_rig, *pairing.head, anatomy_), tongue_(pairing, anatomy_, skin_.jaw()) {
+    const Face& head = *pairing.head;
+    for (const auto& place : pairing.correspondence.places) is_placed_.push_back(place.has_value());
+    for (std::size_t side = 0; side < 2 && corrections.eyes; ++side)
+        clearances_.emplace_back(head, head.lids[side], lid_region, head.balls[side].triangles);
+    if (corrections.lips)
+        clearances_.emplace_back(
+            head, head.lips, lip_region,
+            triangles_where(head.figure.triangles, [&](std::uint32_t v) { return is_hard(v); }));
+    if (own_jaw_open != nullptr)
+        for (const Vec3 place : displaced(pairing.head_rig.positions, *own_jaw_open))
+            opened_.push_back(head.frame.to_face(place));
+    else if (jaw_open_ != nullptr)
+        opened_ = pose_of(*jaw_open_, {});
+}
+
+bool Shaper::is_hard(std::uint32_t vertex) const {
+    return is_tooth(anatomy_.tissues[vertex]) || skin_.lining().is_bony[vertex];
+}
+
+void Shaper::move_mouth_parts(HeadPose& pose) const {
+    const Face& head = *pairing_->head;
+    for (std::uint32_t v = 0; v < pose.at.size(); ++v) {
+        const Tissue tissue = anatomy_.tissues[v];
+        // A head of the donor's topology has the donor's own soft gums and tongue.
+        if (is_placed_[v] && pairing_->method == RetargetMethod::frames) continue;
+        if (head.figure.piece_of[v] == head.skin_piece) {
+            if (is_tooth(tissue) || tissue == Tissue::tongue) pose.at[v] = skin_.on_bone(v, pose.jaw);
+            continue;
+        }
+        if (tissue == Tissue::upper_teeth) pose.at[v] = head.at[v];
+        if (tissue == Tissue::lower_teeth || tissue == Tissue::tongue)
+            pose.at[v] = transform_point(pose.jaw, head.at[v]);
+        // The lining of a mouth may be a piece of its own.
+        if (tissue == Tissue::cavity)
+            pose.at[v] = head.at[v] + (transform_point(pose.jaw, head.at[v]) - head.at[v]) *
+                                          ramp(head.at[v].y - head.mouth().y, 0.05F, -0.05F);
+    }
+}
+
+void Shaper::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>& posed) const {
+    const Face& head = *pairing_->head;
+    if (shape.standard == nullptr) return;
+    for (const Eyeball& ball : head.balls)
+        for (const std::uint32_t v : ball.vertices) posed[v] = head.at[v];
+    if (!shape.is("eyeLook")) return;
+    const std::size_t side = eye_of(shape);
+    if (is_skin_joint(*pairing_->head_asset, anatomy_.eyes[side].joint)) return;
+    const Eyeball& ball = head.balls[side];
+    const Mat4 turn = gaze_turn(*pairing_->donor, side, shape);
+    for (const std::uint32_t v : ball.vertices)
+        posed[v] = ball.sphere.centre + transform_vector(turn, head.at[v] - ball.sphere.centre);
+}
+
+bool Shaper::lips_meet_on_donor(const DonorShape& shape) const {
+    const Face& donor = *pairing_->donor;
+    std::vector<Vec3> posed = donor.at;
+    const auto add = [&](const Shape& deltas) {
+        for (std::size_t i = 0; i < deltas.vertices.size(); ++i)
+            posed[deltas.vertices[i]] += donor.frame.vector_to_face(deltas.positions[i]);
+        return gap_of(donor.lips, posed);
+    };
+    if (shape.is("mouthClose") && jaw_open_ != nullptr) {
+        const float open = add(jaw_open_->deltas);
+        return add(shape.deltas) < open / 3;
+    }
+    // A shape that leaves shut lips alone must not shut a head's that rest apart.
+    const float rest = gap_of(donor.lips, donor.at), gap = add(shape.deltas);
+    const bool is_narrowed = gap < rest - touching_gap / 2;
+    const bool is_shut_on_head = gap_of(pairing_->head->lips, pairing_->head->at) < touching_gap;
+    return gap < touching_gap && (is_narrowed || is_shut_on_head);
+}
+
+std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3> base) const {
+    const Face& head = *pairing_->head;
+    HeadPose pose = skin_(shape);
+    const std::vector<Vec3> carried = pose.at;
+    std::vector<Vec3>& posed = pose.at;
+    if (corrections_.jaw) move_mouth_parts(pose);
+    if (corrections_.eyes) turn_eyeballs(shape, posed);
+
+    for (std::size_t v = 0; v < base.size(); ++v) posed[v] += base[v] - head.at[v];
+    const std::vector<Vec3> unsealed = posed;
+    if (corrections_.contact && shape.is("eyeBlink")) close_lids(head, head.lids[eye_of(shape)], posed);
+    const bool has_parted = !base.empty() || gap_of(head.lips, posed) > touching_gap;
+    if (corrections_.contact && head.lips.is_open && has_parted && lips_meet_on_donor(shape))
+        close_lips(head, posed);
+    for (const std::uint32_t v : head.skin_vertices)
+        if (is_hard(v)) posed[v] = unsealed[v];
+    for (const Clearance& clearance : clearances_) clearance.apply(posed);
+    if (corrections_.eyes && shape.is("eyeBlink")) clearances_[eye_of(shape)].apply_halfway(posed);
+    for (std::size_t v = 0; v < base.size(); ++v) posed[v] -= base[v] - head.at[v];
+
+    // The tongue comes last, since the lips must not give way to it as they do to teeth.
+    if (corrections_.jaw && pairing_->method != RetargetMethod::frames &&
+        (shape.is("tongueOut") || shape.is("viseme") || shape.standard == nullptr))
+        tongue_.move(dense_deltas(shape.deltas, shape.deltas.positions, pairing_->donor->at.size()),
+                     shape.is("tongueOut"), pose);
+    if (corrections_.attachments) riders_.carry(carried, is_placed_, posed);
+    for (std::size_t v = 0; v < posed.size(); ++v)
+        if (const std::uint32_t first = head.figure.same_as[v]; first != v)
+            posed[v] = posed[first] + (is_placed_[v] ? carried[v] - carried[first] : Vec3{});
+    return std::move(pose.at);
+}
+
+std::vector<Vec3> Shaper::operator()(const DonorShape& shape) const {
+    const Face& head = *pairing_->head;
+    std::vector<Vec3> deltas = pose_of(shape, shape.is("mouthClose") ? opened_ : std::span<const Vec3>{});
+    for (std::size_t v = 0; v < deltas.size(); ++v) {
+        // Smooth filling never quite reaches zero, and a shape is stored by the vertices that it moves.
+        constexpr float least_motion = 2e-4F;
+        const Vec3 motion = deltas[v] - head.at[v];
+        deltas[v] = length(motion) < least_motion ? Vec3{} : head.frame.vector_to_world(motion);
+    }
+    // What only the donor has, such as pupils that widen, leaves no more than its noise on the skin.
+    constexpr float least_shape = 0.004F;
+    const auto is_noise = [&](Vec3 delta) { return length(delta) < least_shape * head.frame.eye_distance; };
+    if (std::ranges::all_of(deltas, is_noise)) std::ranges::fill(deltas, Vec3{});
+    return deltas;
+}
+
+} // namespace morphkit
