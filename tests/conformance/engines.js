@@ -114,3 +114,42 @@ window.morphTextureBytes = async (url, maxTextureSize) => {
   renderer.dispose();
   return bytes;
 };
+
+/** A file in three.js's own animation mixer. `points` are its world-space points after `seconds` more. */
+async function inMixer(url) {
+  const { scene, animations } = await threeLoader.loadAsync(url);
+  const mixer = new THREE.AnimationMixer(scene);
+  const points = (seconds) => {
+    mixer.update(seconds);
+    return threePoints(scene);
+  };
+  return { mixer, points, clip: (name) => THREE.AnimationClip.findByName(animations, name) };
+}
+
+const worstMm = (a, b) => 1000 * a.reduce((worst, p, v) => Math.max(worst, Math.hypot(...p.map((x, k) => x - b[v][k]))), 0);
+
+/** How far apart two forms of one rig get while both play a clip, and how far the first travels. */
+window.compareClips = async (urls, name, frames) => {
+  const rigs = await Promise.all(urls.map(inMixer));
+  const rest = rigs[0].points(0);
+  for (const { mixer, clip } of rigs) mixer.clipAction(clip(name)).play();
+  const result = { mm: 0, travelMm: 0 };
+  for (let frame = 1; frame < frames; frame++) {
+    const [wanted, got] = rigs.map(({ points, clip }) => points(clip(name).duration / frames));
+    result.mm = Math.max(result.mm, worstMm(wanted, got));
+    result.travelMm = Math.max(result.travelMm, worstMm(wanted, rest));
+  }
+  return result;
+};
+
+/** How far a rig's pose clips, as additive layers at these weights, are from another clip's start. */
+window.compareLayers = async (url, weights, name) => {
+  const [layered, baked] = [await inMixer(url), await inMixer(url)];
+  for (const [shape, weight] of Object.entries(weights)) {
+    const action = layered.mixer.clipAction(THREE.AnimationUtils.makeClipAdditive(layered.clip(shape))).play();
+    Object.assign(action, { paused: true, time: 1, weight });
+  }
+  const rest = baked.points(0);
+  baked.mixer.clipAction(baked.clip(name)).play();
+  return { mm: worstMm(layered.points(0), baked.points(0)), travelMm: worstMm(rest, baked.points(0)) };
+};

@@ -2,11 +2,13 @@
 
 #include <set>
 
+#include "bones/driver.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/write_gltf.hpp"
 #include "formats/takes/read_take.hpp"
 #include "formats/units.hpp"
+#include "geometry/transform.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -61,6 +63,10 @@ FileResult save_takes(Asset asset, std::vector<Take> takes, const fs::path& rig,
     FileResult result{.text =
                           printable(fmt::format("{} -> {}", rig.string(), settings.output.string())) + "\n",
                       .json = {{"output", settings.output.string()}, {"clips", Json::array()}}};
+    // Shapes that are on joints are animated on a stand-in, and the two steps share the budget.
+    const std::optional<bones::Driver> driver = is_table ? std::nullopt : bones::Driver::of(asset);
+    AnimateOptions options = settings.options;
+    if (driver) options.max_error_mm /= 2;
     std::set<std::string> names;
     for (Take& take : takes) {
         const std::string stem = take.name;
@@ -75,7 +81,8 @@ FileResult save_takes(Asset asset, std::vector<Take> takes, const fs::path& rig,
             result.text += "\n";
             return result;
         }
-        Animated animated = naming_file(take.name, [&] { return animate(asset, take, settings.options); });
+        Animated animated =
+            naming_file(take.name, [&] { return animate(driver ? driver->shaped() : asset, take, options); });
         for (const Note& note : animated.notes) print_note(take.name, note, common);
         result.text += fmt::format(", {} kept\n", counted(animated.keys, "key")) +
                        listed("joints turned", animated.joints) +
@@ -86,6 +93,16 @@ FileResult save_takes(Asset asset, std::vector<Take> takes, const fs::path& rig,
                      {"unused_curves", animated.unused_curves},
                      {"undriven_shapes", animated.undriven_shapes},
                      {"notes", notes_json(animated.notes)}});
+        if (driver) {
+            Clip baked = driver->on_joints(animated.clip, options.max_error_mm / mm_per_metre);
+            const bones::Errors errors = driver->errors(animated.clip, baked);
+            result.text +=
+                fmt::format("    on joints: mean {:.3f} mm, max {:.3f} mm from the sum of the poses\n",
+                            errors.mean_mm, errors.max_mm);
+            json.update({{"mean_error_mm", short_number(float(errors.mean_mm))},
+                         {"max_error_mm", short_number(float(errors.max_mm))}});
+            animated.clip = std::move(baked);
+        }
         put_clip(asset, std::move(animated.clip));
     }
     write_asset(asset, settings.output);

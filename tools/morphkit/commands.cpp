@@ -13,14 +13,15 @@ Command retarget_command();
 Command preview_command();
 Command animate_command();
 Command solve_command();
+Command bones_command();
 Command pose_command();
 Command diff_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
-        convert_command(),  validate_command(), rules_command(),    fix_command(),
-        compress_command(), audit_command(),    retarget_command(), preview_command(),
-        animate_command(),  solve_command(),    pose_command(),     diff_command(),
+        convert_command(), validate_command(), rules_command(),   fix_command(),     compress_command(),
+        audit_command(),   retarget_command(), preview_command(), animate_command(), solve_command(),
+        bones_command(),   pose_command(),     diff_command(),
     };
     return all;
 }

@@ -1,5 +1,6 @@
 #include "pipeline/pose.hpp"
 #include "animation.hpp"
+#include "bones/driver.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/write_mesh.hpp"
@@ -18,6 +19,7 @@ struct PoseSettings {
     std::string clip;
     std::optional<double> seconds;
     std::optional<double> fps;
+    Skinning skinning = Skinning::linear;
     fs::path face_cache;
     std::optional<double> metres_per_unit;
     bool tension = false;
@@ -33,6 +35,9 @@ struct PoseSettings {
         flags.text("--clip", clip, "NAME", "Play this clip, by name or number");
         flags.number("--time", seconds, "SECONDS", "One moment of the clip (default: all of it)");
         declare_fps(flags, fps, "Frames a second for a whole clip, and of a face cache (default: 30)");
+        flags.choice<Skinning>("--skinning", skinning,
+                               {{"linear", Skinning::linear}, {"dual-quaternion", Skinning::dual_quaternion}},
+                               "How joints blend (default: linear, as in glTF)");
         flags.path("--face-cache", face_cache, "Add this cache's facial motion, turned with the body");
         declare_cache_unit(flags, metres_per_unit);
         flags.toggle("--tension", tension, "Write compression, stretch and their direction as colours");
@@ -97,28 +102,37 @@ FileResult write_poses(const PoseSettings& settings, Output output) {
     const auto time_of = [&](std::size_t i) {
         return settings.seconds.value_or(static_cast<double>(i) / fps);
     };
+    // Shapes that are on joints are set on a stand-in that has them as shapes.
+    const std::optional<bones::Driver> driver = clip == nullptr ? bones::Driver::of(asset) : std::nullopt;
+    if (clip != nullptr && !settings.sliders.empty() && !bones::shape_poses(asset).empty())
+        fail("its shapes are on joints, so --set cannot change a clip");
+    const Asset& shaped = driver ? driver->shaped() : asset;
+    const FlatRig& shapes = driver ? driver->shaped_rig() : rig;
     const auto pose_of = [&](std::size_t i) {
-        if (output == Output::shape_folder) return shape_pose(asset, rig, static_cast<int>(i) - 1);
-        Pose pose = clip != nullptr ? pose_at(asset, *clip, time_of(i)) : neutral_pose(asset);
-        apply_sliders(asset, rig, settings.sliders, pose);
-        return pose;
+        Pose pose = output == Output::shape_folder ? shape_pose(shaped, shapes, static_cast<int>(i) - 1)
+                    : clip != nullptr              ? pose_at(asset, *clip, time_of(i))
+                                                   : neutral_pose(shaped);
+        apply_sliders(shaped, shapes, settings.sliders, pose);
+        return driver ? driver->on_joints(pose) : pose;
     };
     const auto positions_of = [&](std::size_t i) {
-        return face ? posed_with_face(asset, rig, layout, pose_of(i), *face, time_of(i))
-                    : posed_positions(asset, rig, pose_of(i));
+        return face ? posed_with_face(asset, rig, layout, pose_of(i), *face, time_of(i), settings.skinning)
+                    : posed_positions(asset, rig, pose_of(i), settings.skinning);
     };
     const std::size_t frames =
         frame_count(std::max(clip != nullptr ? duration(*clip) : 0, face ? face->times.back() : 0), fps);
     const std::vector<fs::path> files =
-        output == Output::sequence       ? sequence_files(settings.output, frames, settings.mesh_extension)
-        : output == Output::shape_folder ? shape_folder_files(settings.output, rig, settings.mesh_extension)
-                                         : std::vector{settings.output};
+        output == Output::sequence ? sequence_files(settings.output, frames, settings.mesh_extension)
+        : output == Output::shape_folder
+            ? shape_folder_files(settings.output, shapes, settings.mesh_extension)
+            : std::vector{settings.output};
     refuse_to_overwrite(files, loaded.sources);
     if (output == Output::cache) {
         write_pc2(settings.output, layout.vertex_of_point.size(), frames,
                   [&](std::size_t i) { return points_of(layout, positions_of(i)); });
     } else if (output == Output::gltf) {
         Asset still = frozen(asset, pose_of(0));
+        if (settings.skinning == Skinning::dual_quaternion) imitate_dual_quaternions(still);
         if (settings.tension)
             paint_vertices(still, rig,
                            tension_colours(asset, rig, positions_of(0), settings.tension_options));

@@ -157,6 +157,7 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
     add_gpu_figures(morph_layouts(asset, stored_target_semantics(content)), options, result);
     add_texture_figures(asset, result);
     result.joint_rig_bytes = {joint_rig_bytes(result, 30), joint_rig_bytes(result, 80)};
+    result.volume_losses = volume_losses(asset);
     if (options.quick) return result;
 
     result.gltf.brotli_bytes = brotli_size(content);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "audit/engines.hpp"
+#include "audit/volume.hpp"
 
 namespace morphkit {
 
@@ -60,6 +61,7 @@ struct Audit {
     std::uint64_t unmeasured_images = 0;
     /// An estimate for the same face on 30 and on 80 joints.
     std::pair<std::uint64_t, std::uint64_t> joint_rig_bytes;
+    std::vector<VolumeLoss> volume_losses;
     std::vector<Advice> advice;
 };
 

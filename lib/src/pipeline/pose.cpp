@@ -2,12 +2,15 @@
 
 #include <set>
 
+#include "bones/subject.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/write_mesh.hpp"
 #include "render/tension_map.hpp"
 #include "rig/edit_targets.hpp"
+#include "rig/shapes.hpp"
+#include "rig/skinning.hpp"
 
 namespace morphkit {
 namespace {
@@ -62,6 +65,14 @@ Asset frozen(Asset asset, const Pose& pose) {
     for (int m = 0; m < std::ssize(asset.meshes); ++m)
         remove_targets(asset, m, std::vector(asset.meshes[m].targets.size(), true));
     return asset;
+}
+
+void imitate_dual_quaternions(Asset& frozen) {
+    bones::part_instances(frozen, true);
+    const std::vector<Mat4> world = world_matrices(frozen, neutral_pose(frozen));
+    for (const int node : drawn_nodes(frozen))
+        for (VertexSet& set : frozen.meshes[frozen.nodes[node].mesh].vertex_sets)
+            bake_shape(set, sparse_shape(dual_quaternion_deltas(frozen, world, node, set)), 1);
 }
 
 std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count,

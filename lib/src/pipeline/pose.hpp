@@ -18,6 +18,9 @@ Pose shape_pose(const Asset& asset, const FlatRig& rig, int shape);
 /// The asset standing in `pose`, with no targets or clips left.
 Asset frozen(Asset asset, const Pose& pose);
 
+/// Moves the vertices of a frozen asset so that its linear skin puts them where dual quaternions would.
+void imitate_dual_quaternions(Asset& frozen);
+
 std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count, const std::string& extension);
 
 /// The neutral's, then each shape's.

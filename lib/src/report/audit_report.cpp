@@ -74,6 +74,21 @@ Table gpu_table(const Audit& audit) {
     return table;
 }
 
+std::string volume_text(const Audit& audit, bool lists_all) {
+    constexpr std::size_t worst = 5;
+    const std::size_t shown =
+        lists_all ? audit.volume_losses.size() : std::min(audit.volume_losses.size(), worst);
+    Table table{{"Volume lost at", "mean", "worst", "short by", "turn", "in clip", "at"}};
+    for (const VolumeLoss& loss : std::span(audit.volume_losses).first(shown))
+        table.push_back({loss.joint, fmt::format("{:.0f}%", 100 * loss.mean_share),
+                         fmt::format("{:.0f}%", 100 * loss.worst_share),
+                         fmt::format("{:.1f} mm", loss.shortfall_mm), fmt::format("{:.0f} deg", loss.degrees),
+                         loss.clip, fmt::format("{:.2f} s", loss.seconds)});
+    const std::size_t left_out = audit.volume_losses.size() - shown;
+    return table_text(table) +
+           (left_out > 0 ? fmt::format("  and {} more; --verbose lists them\n", left_out) : "");
+}
+
 Json weight_json(const Audit& audit, Weight weight, Json more = Json::object()) {
     more["bytes"] = weight.bytes;
     if (audit.gltf.brotli_bytes > 0) more["brotli_bytes"] = weight.brotli_bytes;
@@ -90,6 +105,7 @@ std::string audit_text(const Audit& audit, const fs::path& path, const Engine& e
     if (audit.gltf.brotli_bytes > 0) text += ", " + format_bytes(audit.gltf.brotli_bytes) + " after Brotli";
     text += "\n\n" + table_text(kind_table(audit)) + "\n" + table_text(mesh_table(audit, engine));
     if (!audit.shapes.empty()) text += "\n" + shape_text(audit, lists_all_shapes);
+    if (!audit.volume_losses.empty()) text += "\n" + volume_text(audit, lists_all_shapes);
     text += "\n" + table_text(gpu_table(audit));
     text += fmt::format(
         "\n  Waste: {} of the file on zero deltas; in {}, {} on empty targets and {} on still vertices.\n",
@@ -114,6 +130,7 @@ Json audit_json(const Audit& audit) {
          {"meshes", Json::array()},
          {"shapes", Json::array()},
          {"advice", Json::array()},
+         {"volume_loss", Json::array()},
          {"waste",
           {{"zero_bytes", audit.zero_bytes},
            {"empty_target_gpu_bytes", audit.empty_target_gpu_bytes},
@@ -146,6 +163,14 @@ Json audit_json(const Audit& audit) {
             {"estimate", engine.is_estimate},
             {"target_limit", engine.target_limit > 0 ? Json(engine.target_limit) : Json()}};
     }
+    for (const VolumeLoss& loss : audit.volume_losses)
+        json["volume_loss"].push_back({{"joint", loss.joint},
+                                       {"clip", loss.clip},
+                                       {"seconds", short_number(float(loss.seconds))},
+                                       {"degrees", short_number(float(loss.degrees))},
+                                       {"mean_share", short_number(float(loss.mean_share))},
+                                       {"worst_share", short_number(float(loss.worst_share))},
+                                       {"shortfall_mm", short_number(float(loss.shortfall_mm))}});
     for (const Advice& advice : audit.advice)
         json["advice"].push_back({{"flags", advice.flags},
                                   {"reason", advice.reason},

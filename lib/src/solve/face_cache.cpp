@@ -18,21 +18,13 @@ std::vector<Vec3> points_at(const Capture& capture, double seconds) {
     return points;
 }
 
-/// Blended joints also shrink. Higham's iteration leaves only the turn.
-Mat4 rotation_part(Mat4 matrix) {
-    for (int round = 0; round < 5; ++round) {
-        const Mat4 other = normal_matrix(matrix);
-        for (std::size_t i = 0; i < 12; ++i) matrix.values[i] = (matrix.values[i] + other.values[i]) / 2;
-    }
-    return matrix;
-}
-
 } // namespace
 
 std::vector<Vec3> posed_with_face(const Asset& asset, const FlatRig& rig, const PointLayout& layout,
-                                  const Pose& pose, const Capture& face, double seconds) {
+                                  const Pose& pose, const Capture& face, double seconds, Skinning skinning) {
     const std::vector<Vec3> points = points_at(face, seconds);
-    std::vector<Vec3> deltas(layout.vertex_of_point.size()), positions = posed_positions(asset, rig, pose);
+    std::vector<Vec3> deltas(layout.vertex_of_point.size()),
+        positions = posed_positions(asset, rig, pose, skinning);
     for (std::size_t p = 0; p < points.size(); ++p)
         deltas[layout.point_of_vertex[face.vertices[p]]] = points[p] - rig.positions[face.vertices[p]];
     const std::vector<Mat4> rest = world_matrices(asset, neutral_pose(asset)),

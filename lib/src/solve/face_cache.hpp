@@ -1,6 +1,7 @@
 #pragma once
 
 #include "rig/point_layout.hpp"
+#include "rig/skinning.hpp"
 #include "solve/solve.hpp"
 
 namespace morphkit {
@@ -8,6 +9,7 @@ namespace morphkit {
 /// The rig's positions in `pose`, plus the motion that a capture of the resting body shows at a time.
 /// Each delta turns as its vertex does under the pose's joints.
 std::vector<Vec3> posed_with_face(const Asset& asset, const FlatRig& rig, const PointLayout& layout,
-                                  const Pose& pose, const Capture& face, double seconds);
+                                  const Pose& pose, const Capture& face, double seconds,
+                                  Skinning skinning = Skinning::linear);
 
 } // namespace morphkit

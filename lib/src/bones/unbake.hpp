@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bones/shape_poses.hpp"
+
+namespace morphkit::bones {
+
+/// The deltas that take one set of positions to another, less what is only rounding.
+Shape deltas_between(std::span<const Vec3> from, std::span<const Vec3> to);
+
+/// The asset with a shape in place of each pose, and without the poses' clips and joints. Nodes and meshes
+/// keep their indices. Clips that moved those joints get the weight curves that come closest.
+Asset with_poses_as_shapes(const Asset& asset, std::span<const ShapePose> poses);
+
+} // namespace morphkit::bones
