@@ -74,6 +74,8 @@ int BufferBuilder::add_accessor(const Stream& stream, Use use, bool with_bounds)
     for (auto [entry, end] = accessors_by_hash_.equal_range(hash); entry != end; ++entry) {
         Accessor& known = accessors_[entry->second];
         if (known.use != use || *known.stream != stream) continue;
+        // Key times have bounds and values have none. One accessor may not serve as both.
+        if (use == Use::data && known.with_bounds != with_bounds) continue;
         known.with_bounds |= with_bounds;
         return known.index;
     }
