@@ -1,3 +1,4 @@
+#include "bones/driver.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "pages.hpp"
@@ -84,7 +85,8 @@ int run_preview(const Invocation& invocation) {
         const ValidateOptions validation = configured_validation(invocation, settings.input);
         FileResult result;
         if (extension_of(settings.output) == ".png") {
-            result = draw(settings, loaded.asset, validation);
+            const auto driver = settings.clip.empty() ? bones::Driver::of(loaded.asset) : std::nullopt;
+            result = draw(settings, driver ? driver->shaped() : loaded.asset, validation);
         } else {
             const std::vector<Finding> findings = validate(loaded.asset, validation).findings;
             write_page(settings.output, settings.input, loaded, settings.common.read, validation.anatomy,

@@ -5,7 +5,6 @@
 
 #include "bones/turns.hpp"
 #include "core/parallel.hpp"
-#include "geometry/bounds.hpp"
 #include "rig/curves.hpp"
 #include "rig/thinning.hpp"
 #include "rig/weight_effect.hpp"
@@ -57,12 +56,20 @@ std::vector<std::vector<float>> weights_at(std::span<const float> times, std::sp
     return rows;
 }
 
-/// No point is further from the joint that turns it.
-double longest_arm(const FlatRig& rig, std::span<const int> shapes) {
-    Bounds bounds;
-    for (const int shape : shapes)
-        for (const std::uint32_t v : rig.shapes[shape].deltas.vertices) bounds.add(rig.positions[v]);
-    return std::max(length(bounds.size()) / 2, 1e-6F);
+/// For each node, how far a turn of one radian can move a vertex that follows it.
+std::vector<double> arms_of(const Asset& jointed, std::span<const Mat4> world, const FlatRig& rig) {
+    std::vector<double> arms(jointed.nodes.size(), 1e-6);
+    for (const FlatPart& part : rig.parts) {
+        const VertexSet& set = jointed.meshes[part.mesh].vertex_sets[part.vertex_set];
+        const int skin = jointed.nodes[part.node].skin;
+        for (std::size_t slot = 0; slot < set.weights.size() && skin != none; ++slot) {
+            if (set.weights[slot] == 0) continue;
+            const int joint = jointed.skins[skin].joints[set.joints[slot]];
+            const Vec3d at = to_double(rig.positions[part.first_vertex + slot / set.influences]);
+            arms[joint] = std::max(arms[joint], length(at - column(world[joint], 3)));
+        }
+    }
+    return arms;
 }
 
 /// The poses' weights at each of some times.
@@ -109,23 +116,23 @@ double stretch_of(const Asset& asset, std::span<const Mat4> world, int node) {
 } // namespace
 
 std::vector<float> baking_times(std::span<const Channel* const> channels) {
-    std::vector<float> times;
+    std::set<float> keys;
     for (const Channel* channel : channels) {
-        times.insert(times.end(), channel->times.begin(), channel->times.end());
-        for (std::size_t key = 1; key < channel->times.size(); ++key) {
-            const float from = channel->times[key - 1], span = channel->times[key] - from;
-            if (channel->interpolation == Interpolation::step) {
-                times.push_back(channel->times[key] - std::min(jump_seconds, span / 2));
-                continue;
-            }
-            const int steps =
-                static_cast<int>(std::min(std::round(span * baking_rate), most_steps_between_keys));
-            for (int step = 1; step < steps; ++step)
-                times.push_back(from + span * static_cast<float>(step) / static_cast<float>(steps));
-        }
+        const std::vector<float>& own = channel->times;
+        keys.insert(own.begin(), own.end());
+        for (std::size_t key = 1; key < own.size() && channel->interpolation == Interpolation::step; ++key)
+            keys.insert(own[key] - std::min(jump_seconds, (own[key] - own[key - 1]) / 2));
     }
-    std::ranges::sort(times);
-    times.erase(std::ranges::unique(times).begin(), times.end());
+    std::vector<float> times;
+    for (const float key : keys) {
+        const float from = times.empty() ? key : times.back();
+        const float steps = std::min(std::round((key - from) * baking_rate), most_steps_between_keys);
+        for (int step = 1; step < static_cast<int>(steps); ++step)
+            if (const float time = std::lerp(from, key, static_cast<float>(step) / steps);
+                time > times.back() && time < key)
+                times.push_back(time);
+        times.push_back(key);
+    }
     return times;
 }
 
@@ -155,14 +162,15 @@ bool bake_curves(const Asset& jointed, std::span<const ShapePose> poses, const F
     frames.rows = weights_at(frames.times, poses, curves);
 
     // Shifts, turns and correctives each get a third.
-    const double share_m = tolerance_m / 3, arm = longest_arm(rig, shapes);
+    const double share_m = tolerance_m / 3;
     const std::vector<Mat4> world = world_matrices(jointed, neutral_pose(jointed));
+    const std::vector<double> arms = arms_of(jointed, world, rig);
     std::vector<Channel> channels(2 * joints.size() + corrected.size());
     parallel_for(joints.size(), [&](std::size_t j) {
         std::ranges::move(joint_channels(mixer, joints[j], frames), &channels[2 * j]);
         if (share_m == 0) return;
         thin_keys(channels[2 * j], share_m / largest_stretch(world[joints[j]]));
-        thin_keys(channels[2 * j + 1], share_m / arm);
+        thin_keys(channels[2 * j + 1], share_m / arms[joints[j]]);
     });
     parallel_for(corrected.size(), [&](std::size_t i) {
         const int node = corrected[i];

@@ -103,7 +103,8 @@ void link_neighbours(const FlatRig& rig, Gathered& gathered) {
     }
     for (SkinPoint& point : gathered.problem.points) {
         std::ranges::sort(point.neighbours);
-        point.neighbours.erase(std::ranges::unique(point.neighbours).begin(), point.neighbours.end());
+        point.neighbours.erase(std::unique(point.neighbours.begin(), point.neighbours.end()),
+                               point.neighbours.end());
     }
 }
 
