@@ -338,3 +338,14 @@ TEST_CASE("a corrective driven by the joint's angle gives a twisted tube its vol
     CHECK(test::contains(test::error_of([&] { joints_to_shapes(tube, {.volumes = {{"Upper"}}}); }),
                          "is not turned"));
 }
+
+TEST_CASE("a jaw that only its joint opens is found, and baked into a jawOpen that works alone") {
+    Asset asset =
+        shapes_to_joints(test::head(), {.count = 0, .makes_jaw = true, .correctives_mm = 0.1}).asset;
+    asset.clips.clear();
+    const std::vector<Vec3> wanted = under_shape(test::head(), "jawOpen");
+    REQUIRE(worst_mm(flatten(asset).positions, wanted) > 25);
+    const Traded traded = joints_to_shapes(asset, {});
+    CHECK(has_note(traded, "bones/usual-angle"));
+    CHECK(worst_mm(under_shape(traded.asset, "jawOpen"), wanted) < 5);
+}
