@@ -51,6 +51,14 @@ TEST_CASE("a bad setting is exit 2 with its cause") {
     CHECK(contains(compress_under("", {"--max-error", "-1"}).err, "below zero"));
 }
 
+TEST_CASE("an error names the file at fault, and no other") {
+    const test::Scratch scratch;
+    const std::string take = scratch.write("take.csv", "time,a\n0,x\n1,1\n");
+    const test::Run run = test::run_morphkit(
+        {"animate", test::source_path("samples/head.glb"), take, "-o", scratch / "out.glb"});
+    CHECK(run.err == "morphkit: " + take + ": row 2: a is \"x\", not a number\n");
+}
+
 TEST_CASE("an input is replaced only with --in-place") {
     const test::Scratch scratch;
     const fs::path path = scratch / "a.glb";

@@ -56,6 +56,12 @@ TEST_CASE("each form of JSON gives the same take") {
     }
 }
 
+TEST_CASE("a list of frames that cannot be used is not dropped in silence") {
+    const std::string start = R"({"fps":30,"names":["a","b"],"frames":[[1,0],[0,1]])";
+    CHECK(take_in(start + "}").notes.empty());
+    CHECK(contains(take_in(start + R"(,"head_pose":[[0,0,1],[0,1,0]]})").notes.at(0).message, "head_pose"));
+}
+
 TEST_CASE("a timecode's base is inferred, through skipped frames and midnight") {
     const std::string text =
         "Timecode,BlendShapeCount,JawOpen\n23:59:59:42.500,1,0\n23:59:59:44.500,1,0\n23:59:59:46.500,1,0\n"
@@ -73,6 +79,7 @@ TEST_CASE("a take that cannot be read for certain is refused, with the row") {
         {"time,a,b\n0,1,1\n1,1\n", "row 3: b is empty"},
         {"time,a\n0,0\n0,5,0,25\n", "row 3 has 4 cells"},
         {"time,a\n1,0\n0,0\n", "row 3: its time is before"},
+        {"# notes\ntime,a\n0,0\n#DIV/0!,1\n", "row 4: time is \"#DIV/0!\""},
         {"a,b\n1,2\n", "--fps"},
         {"timecode,a\n00:00:00:01,0\n00:00:00:02,0\n", "--fps"},
         {"time,a,A\n0,1,2\n", "two curves"},

@@ -11,6 +11,7 @@ struct CommonSettings {
     std::size_t jobs = 0;
     bool quiet = false;
     ReadOptions read;
+    std::vector<std::string> arguments; ///< Every value on the command line.
 
     /// `formats` are those that the command offers beside text and json.
     void declare(Flags& flags, std::vector<std::string> formats = {});

@@ -42,8 +42,17 @@ int print_results(std::span<const FileResult> results, const CommonSettings& set
 }
 
 int run_once(const fs::path& input, const CommonSettings& settings, const std::function<FileResult()>& work) {
-    return print_results(attempt_each({&input, 1}, settings, [&](const fs::path&) { return work(); }),
-                         settings);
+    std::vector<FileResult> results =
+        attempt_each({&input, 1}, settings, [&](const fs::path&) { return work(); });
+    // A fault in another of the command's files, such as a take, is not the rig's.
+    std::string& error = results[0].error;
+    const std::size_t cause = std::min(error.size(), input.string().size() + 2);
+    for (const std::string& path : settings.arguments)
+        if (std::string_view(error).substr(cause).starts_with(path + ": ")) {
+            error.erase(0, cause);
+            break;
+        }
+    return print_results(results, settings);
 }
 
 std::string_view name_of(Note::Kind kind) {

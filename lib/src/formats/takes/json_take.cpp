@@ -101,6 +101,14 @@ LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, con
 
     check_limit(frames.size(), limits.frames, "frames", "frames");
     LoadedTake loaded;
+    for (auto item = root.begin(); root.is_object() && item != root.end(); ++item)
+        if (item->is_array() && item->size() == frames.size() && &*item != &listed && &*item != &names &&
+            frames.size() > 1)
+            loaded.notes.push_back(
+                {Note::Kind::warning, "take/unread-list",
+                 fmt::format(
+                     "\"{}\" has an entry for each frame but no names for its values, and is left out",
+                     item.key())});
     std::map<std::string, std::size_t> columns;
     for (std::size_t i = 0; i < frames.size(); ++i) {
         try {

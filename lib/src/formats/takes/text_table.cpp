@@ -41,6 +41,12 @@ void replace_all(std::string& text, std::string_view old, std::string_view with)
     text = std::move(result);
 }
 
+/// "#N/A", "#DIV/0!" and "####" are a spreadsheet's errors, and must not pass for comments.
+bool starts_comment(const std::string& cell) {
+    return cell.starts_with('#') &&
+           (cell == "#" || cell.find_first_not_of("#/!?0ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string::npos);
+}
+
 /// The rows that hold something, up to `most` of them.
 std::vector<TextRow> split_rows(std::string_view text, char separator, std::size_t most) {
     std::vector<TextRow> rows;
@@ -61,7 +67,7 @@ std::vector<TextRow> split_rows(std::string_view text, char separator, std::size
             if (letter != '\n') continue;
             while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
             const std::size_t next_line = row.line + 1;
-            if (!row.cells.empty() && !row.cells[0].starts_with('#')) rows.push_back(std::move(row));
+            if (!row.cells.empty() && !starts_comment(row.cells[0])) rows.push_back(std::move(row));
             row = {next_line};
         }
     }
