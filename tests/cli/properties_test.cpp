@@ -84,6 +84,8 @@ TEST_CASE("every command's output is the same for any --jobs") {
                 validate ../faulty.glb --take ../take.csv
                 fix ../faulty.glb --unsafe --visemes -o fixed.glb
                 animate ../head.glb ../take.csv -o talking.glb
+                retarget --from ../head.glb --to ../faulty.glb --method fit -o retargeted.glb
+                bones talking.glb --count 8 --correctives 1 -o hybrid.glb
                 audit talking.glb
                 compress talking.glb -o small.glb
                 pose talking.glb --clip take -o take.pc2

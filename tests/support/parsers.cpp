@@ -11,6 +11,7 @@
 #include "formats/takes/read_take.hpp"
 #include "formats/write_mesh.hpp"
 #include "morphkit/compress.hpp"
+#include "retarget/landmarks.hpp"
 #include "support/assets.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
@@ -141,6 +142,14 @@ void read_as_image(ByteView bytes) {
     decode_image(bytes);
 }
 
+std::vector<Bytes> landmark_seeds() {
+    return as_files({R"({"version":1,"landmarks":{"chin":[0,1.5,0.1],"leftEyeInner":[2e-2,1.6,0.1]}})"});
+}
+
+void read_as_landmarks(ByteView bytes) {
+    read_landmarks(workspace().write("landmarks.json", as_text(bytes)));
+}
+
 /// As in the commands, a library's exception becomes an `Error` that names the file.
 template <void (*Read)(ByteView)>
 void named(ByteView bytes) {
@@ -151,9 +160,13 @@ void named(ByteView bytes) {
 
 std::span<const Parser> parsers() {
     static const std::vector<Parser> all{
-        {"gltf", gltf_seeds, named<read_as_gltf>},     {"fbx", fbx_seeds, named<read_as_fbx>},
-        {"shapes", shape_seeds, named<read_as_shape>}, {"takes", take_seeds, named<read_as_take>},
-        {"caches", cache_seeds, named<read_as_cache>}, {"images", image_seeds, named<read_as_image>},
+        {"gltf", gltf_seeds, named<read_as_gltf>},
+        {"fbx", fbx_seeds, named<read_as_fbx>},
+        {"shapes", shape_seeds, named<read_as_shape>},
+        {"takes", take_seeds, named<read_as_take>},
+        {"caches", cache_seeds, named<read_as_cache>},
+        {"images", image_seeds, named<read_as_image>},
+        {"landmarks", landmark_seeds, named<read_as_landmarks>},
     };
     return all;
 }

@@ -33,16 +33,17 @@ std::span<const Command> commands();
 /// Sets each flag from the command line, or else from the morphkit.toml nearest to `input`.
 void apply_settings(const Flags& flags, const Invocation& invocation, const fs::path& input);
 
-/// `Settings` is a struct of defaults with the members `common` and `void declare(Flags&)`.
+/// `Settings` is a struct of defaults with a member `void declare(Flags&)`.
 template <typename Settings>
 Settings settings_near(const Invocation& invocation, const fs::path& input) {
     Settings settings;
     Flags flags;
     settings.declare(flags);
     apply_settings(flags, invocation, input);
-    for (const auto& entry : invocation.given)
-        settings.common.arguments.insert(settings.common.arguments.end(), entry.second.begin(),
-                                         entry.second.end());
+    if constexpr (requires { settings.common; })
+        for (const auto& entry : invocation.given)
+            settings.common.arguments.insert(settings.common.arguments.end(), entry.second.begin(),
+                                             entry.second.end());
     return settings;
 }
 
