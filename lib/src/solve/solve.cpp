@@ -3,6 +3,8 @@
 #include "solve/solve.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <numeric>
 
 #include <Eigen/Cholesky>
 
@@ -12,6 +14,7 @@
 #include "geometry/fits.hpp"
 #include "geometry/transform.hpp"
 #include "names/spelling.hpp"
+#include "rig/shapes.hpp"
 
 namespace morphkit {
 namespace {
@@ -26,10 +29,33 @@ Rigid rigid_pull(Vec3d lever, Vec3d force) {
     return (Rigid() << force.x, force.y, force.z, turn.x, turn.y, turn.z).finished();
 }
 
+/// A shape's deltas in whole blocks of neighbouring points, which the processor multiplies several times
+/// faster than scattered ones.
+struct Blocks {
+    static constexpr std::size_t points = 16;
+    using Values = Eigen::Map<const Eigen::Matrix<float, 3 * points, 1>>;
+    std::vector<std::uint32_t> first_points;
+    std::vector<Vec3> deltas;
+};
+
+Blocks blocks_of(const Shape& shape) {
+    Blocks blocks;
+    for (std::size_t i = 0; i < shape.vertices.size(); ++i) {
+        const std::uint32_t place = shape.vertices[i] % Blocks::points, first = shape.vertices[i] - place;
+        if (blocks.first_points.empty() || blocks.first_points.back() != first) {
+            blocks.first_points.push_back(first);
+            blocks.deltas.resize(blocks.deltas.size() + Blocks::points);
+        }
+        blocks.deltas[blocks.deltas.size() - Blocks::points + place] = shape.positions[i];
+    }
+    return blocks;
+}
+
 /// The rig as the capture sees it. Shapes list points of the capture.
 struct Basis {
     std::vector<std::string> names;
     std::vector<Shape> shapes;
+    std::vector<Blocks> blocks;
     std::vector<Vec3> rest;
     Vec3d centre;
     std::vector<std::uint32_t> anchors; ///< The points that shapes move least.
@@ -40,13 +66,15 @@ struct Basis {
     Eigen::LDLT<Eigen::Matrix<double, 6, 6>> rigid;
 };
 
+/// `offsets` has a block of zeros after the last point.
 VectorXd project(const Basis& basis, std::span<const Vec3> offsets) {
     VectorXd products(basis.shapes.size());
     for (Index s = 0; s < products.size(); ++s) {
-        const Shape& shape = basis.shapes[s];
+        const Blocks& blocks = basis.blocks[s];
         double sum = 0;
-        for (std::size_t i = 0; i < shape.vertices.size(); ++i)
-            sum += dot(shape.positions[i], offsets[shape.vertices[i]]);
+        for (std::size_t b = 0; b < blocks.first_points.size(); ++b)
+            sum += Blocks::Values(&blocks.deltas[b * Blocks::points].x)
+                       .dot(Blocks::Values(&offsets[blocks.first_points[b]].x));
         products[s] = sum;
     }
     return products;
@@ -58,7 +86,7 @@ void add_matrices(Basis& basis) {
     basis.coupling.resize(count, 6);
     parallel_for(count, [&](std::size_t s) {
         const Shape& shape = basis.shapes[s];
-        std::vector<Vec3> dense(basis.rest.size());
+        std::vector<Vec3> dense(basis.rest.size() + Blocks::points);
         Rigid pull = Rigid::Zero();
         for (std::size_t i = 0; i < shape.vertices.size(); ++i) {
             dense[shape.vertices[i]] = shape.positions[i];
@@ -101,7 +129,12 @@ Basis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::
         }
         if (seen.vertices.empty()) continue;
         basis.names.push_back(flat.name);
-        basis.shapes.push_back(std::move(seen));
+        std::vector<std::uint32_t> order(seen.vertices.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::sort(order, {}, [&](std::uint32_t i) { return seen.vertices[i]; });
+        std::ranges::sort(seen.vertices);
+        basis.blocks.push_back(
+            blocks_of(basis.shapes.emplace_back(select_entries(seen, order, seen.vertices))));
     }
     if (basis.shapes.empty()) fail("no shape of the rig moves the points of the cache");
 
@@ -157,7 +190,7 @@ void minimise(const MatrixXd& gram, const VectorXd& pull, VectorXd& weights) {
 
 Observation observe(const Basis& basis, const MatrixXd& gram, std::span<const Vec3> points, VectorXd guess) {
     Observation seen{.weights = std::move(guess), .frame = {fit_points(basis.anchors, basis.rest, points)}};
-    std::vector<Vec3> offsets(points.size());
+    std::vector<Vec3> offsets(points.size() + Blocks::points);
     for (int round = 0; round < 8; ++round) {
         const Mat4 into_rig = inverse(seen.frame.head);
         Vec3d force, turn;
@@ -234,13 +267,16 @@ void refine(const Basis& basis, std::span<const double> times, const SolveOption
 
     const auto count = static_cast<std::ptrdiff_t>(frames.size());
     constexpr int sweeps = 8;
-    for (int pass = 0; pass < 3 * sweeps; ++pass) {
+    constexpr double settled = 1e-4;
+    const MatrixXd ridged = with_ridge(basis);
+    std::atomic<bool> has_moved = true;
+    for (int pass = 0; pass < 3 * sweeps && (pass % 3 != 0 || has_moved.exchange(false)); ++pass) {
         // A curve that stays lively when smoothed is lively in truth, and is held less tightly.
         const VectorXd roughness = pass < 6 ? VectorXd::Zero(basis.gram.rows()) : roughness_of(frames);
         const VectorXd stiffness = options.smoothness * variance / (roughness.array() + least_roughness);
         parallel_for((count + 2 - pass % 3) / 3, [&](std::size_t third) {
             const std::ptrdiff_t f = 3 * static_cast<std::ptrdiff_t>(third) + pass % 3;
-            MatrixXd gram = with_ridge(basis);
+            MatrixXd gram = ridged;
             // The opposition term is not convex, so it acts from the last sweep's weights.
             VectorXd pull = frames[f].pull - opposition * frames[f].weights - toll;
             for (std::ptrdiff_t middle = std::max<std::ptrdiff_t>(f - 1, 1);
@@ -251,7 +287,9 @@ void refine(const Basis& basis, std::span<const double> times, const SolveOption
                 gram.diagonal() += stiffness * own * own;
                 pull -= own * stiffness.cwiseProduct(others);
             }
+            const VectorXd before = frames[f].weights;
             minimise(gram, pull, frames[f].weights);
+            if ((frames[f].weights - before).lpNorm<Eigen::Infinity>() > settled) has_moved = true;
         });
     }
 }
