@@ -4,6 +4,8 @@ inputs:
   paths:
     description: Files, folders or globs, one on each line.
     default: .
+  config:
+    description: The morphkit.toml to use, in place of the one nearest to each rig.
   profile:
     description: The shapes that must be there. The default is that of morphkit.toml, or else arkit52.
   baseline:
@@ -41,10 +43,12 @@ runs:
     - shell: bash
       env:
         PATHS: ${{ inputs.paths }}
+        CONFIG: ${{ inputs.config }}
         PROFILE: ${{ inputs.profile }}
         BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
       run: |
         mapfile -t paths < <(grep . <<<"$PATHS")
-        "$RUNNER_TEMP/morphkit/bin/morphkit" validate --format github ${PROFILE:+--profile "$PROFILE"} \
-          ${BASELINE:+--baseline "$BASELINE"} ${FAIL_ON:+--fail-on "$FAIL_ON"} -- "${paths[@]}"
+        "$RUNNER_TEMP/morphkit/bin/morphkit" validate --format github ${CONFIG:+--config "$CONFIG"} \
+          ${PROFILE:+--profile "$PROFILE"} ${BASELINE:+--baseline "$BASELINE"} \
+          ${FAIL_ON:+--fail-on "$FAIL_ON"} -- "${paths[@]}"

@@ -9,7 +9,9 @@
 #include "pipeline/takes.hpp"
 #include "rig/curves.hpp"
 #include "rig/point_layout.hpp"
+#include "rig/vrm.hpp"
 #include "support/assets.hpp"
+#include "support/faces.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;
@@ -187,6 +189,16 @@ TEST_CASE("a list of visemes holds even a brief closure, and rounds the lips ear
     const Take played = take_of(head, animate(head, take).clip);
     CHECK(at(played, "jawOpen", 0.25) > 0.3F);
     CHECK(at(played, "jawOpen", 0.55) < 0.01F);
+}
+
+TEST_CASE("a VRM without ARKit shapes blinks through its presets") {
+    for (const int version : {0, 1}) {
+        Asset avatar = test::grid_asset({"Fcl_1", "Fcl_2"});
+        test::make_vrm(avatar, version);
+        set_vrm_expression(avatar, {version == 0 ? "Blink_L" : "blinkLeft", {{0, 1, 0.5F}}});
+        const Clip clip = animate(avatar, take_with({{"eyeBlinkLeft", [](double) { return 0.5; }}})).clip;
+        CHECK(sample_channel(clip.channels.at(0), 1) == std::vector{0.0F, 0.25F});
+    }
 }
 
 TEST_CASE("a rig with only visemes is driven from ARKit curves") {

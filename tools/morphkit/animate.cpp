@@ -42,7 +42,8 @@ struct AnimateSettings {
         flags.custom(
             "--calibrate", [this](const std::string& text) { edits.neutral = parse_span(text); }, "FROM:TO",
             "Take these seconds as the neutral face");
-        flags.weights("--gain", edits.gains, "Multiply the curves that a glob or a group names");
+        flags.weights("--gain", edits.gains, "Multiply the curves that a glob or a group names").placeholder =
+            "GLOB=FACTOR";
         flags.number("--smooth", edits.smoothing_s, "SECONDS",
                      "Smooth without lag; 0.03 suits a phone's capture");
         flags.custom(
@@ -56,6 +57,8 @@ struct AnimateSettings {
 
 FileResult animate_rig(const AnimateSettings& settings) {
     Loaded loaded = load(settings.rig, settings.common);
+    if (extension_of(settings.animation.output) != ".csv")
+        note_unpacking(settings.rig, loaded, settings.common);
     TakeEdits edits = settings.edits;
     if (!settings.mapping.empty()) edits.mapping = read_mapping(settings.mapping);
     std::vector<Take> takes;

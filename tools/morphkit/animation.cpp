@@ -31,7 +31,7 @@ void AnimationSettings::declare(Flags& flags) {
         .is_required = true;
     flags.number("--max-error", options.max_error_mm, "MM",
                  fmt::format("How far dropping keys may move a vertex (default: {})", options.max_error_mm));
-    flags.toggle("--in-place", in_place, "Allow the output to replace an input");
+    flags.toggle("--in-place", in_place, "Allow the output to replace the rig, which is then the default");
 }
 
 void AnimationSettings::check_output(std::span<const fs::path> sources) const {

@@ -1,5 +1,6 @@
 #include "audit/budgets.hpp"
 #include "core/fail.hpp"
+#include "core/text.hpp"
 #include "pages.hpp"
 #include "report/audit_report.hpp"
 #include "report/findings.hpp"
@@ -82,8 +83,17 @@ int run_audit(const Invocation& invocation) {
     });
     pages.write_index(results);
     if (format == "csv" || format == "markdown") {
-        std::erase(table, std::vector<std::string>());
-        table.insert(table.begin(), audit_headings(*settings.options.engine));
+        std::vector<std::string> headings = audit_headings(*settings.options.engine);
+        for (std::size_t i = 0; i < rigs.size(); ++i) {
+            std::vector<std::string> faults;
+            if (!results[i].error.empty()) faults.emplace_back("failed");
+            for (const Finding& finding : report.files[i].findings) faults.push_back(finding.rule);
+            table[i].resize(headings.size());
+            table[i][0] = rigs[i].string();
+            table[i].push_back(faults.empty() ? "ok" : joined(faults, " "));
+        }
+        headings.emplace_back("status");
+        table.insert(table.begin(), headings);
         print_result(format == "csv" ? table_csv(table) : table_markdown(table));
         for (std::size_t i = 0; i < rigs.size(); ++i)
             for (const Finding& finding : report.files[i].findings)

@@ -6,11 +6,12 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/write_gltf.hpp"
-#include "pipeline/config.hpp"
 #include "pipeline/depfile.hpp"
+#include "pipeline/inputs.hpp"
 #include "pipeline/isolation.hpp"
 #include "pipeline/stamp.hpp"
 #include "progress.hpp"
+#include "rig/vrm.hpp"
 #include "terminal.hpp"
 
 namespace morphkit::cli {
@@ -83,6 +84,8 @@ Json work_on(const Batch& batch, const BatchItem& item) {
     return naming_file(item.input, [&] {
         Loaded loaded = load(item.input, common);
         if (!batch.settings.in_place) refuse_to_overwrite(outputs, loaded.sources);
+        if (extension_of(item.output) == ".vrm" && !is_vrm(loaded.asset))
+            fail("it is no VRM avatar, so write it as .glb");
         std::vector<fs::path> sources = loaded.sources;
         add_setting_files(item.input, recipe, sources);
         const bool missed_files = std::ranges::any_of(
@@ -120,10 +123,8 @@ FileResult result_of(const BatchItem& item, const JobOutcome& outcome, Dependenc
 void write_depfile(const Invocation& invocation, const fs::path& path, std::span<const BatchItem> items,
                    std::vector<Dependencies> rules) {
     for (std::size_t i = 0; i < items.size(); ++i) {
-        std::optional<fs::path> config =
-            invocation.config.empty() ? nearest_config(items[i].input) : invocation.config;
-        if (!config) config = nearest_config(".");
-        if (config) rules[i].sources.push_back(*config);
+        if (const std::optional<fs::path> config = config_for(invocation, items[i].input))
+            rules[i].sources.push_back(*config);
         refuse_to_overwrite({&path, 1}, rules[i].sources);
         refuse_to_overwrite({&path, 1}, {&items[i].input, 1});
     }
@@ -147,10 +148,10 @@ std::string batch_summary(std::span<const FileResult> results) {
 
 void BatchSettings::declare(Flags& flags) {
     flags.group("Inputs and outputs");
-    flags.paths("INPUT", inputs, "Rig files, shape folders, or trees of them");
+    flags.paths("INPUT", inputs, "Rig files, shape folders, trees of them, or globs");
     flags.path("-o,--output", output, "A .glb, .gltf or .vrm file, or a folder that mirrors the inputs")
         .is_required = true;
-    flags.toggle("--in-place", in_place, "Allow an output to replace its input");
+    flags.toggle("--in-place", in_place, "Allow an output to replace its input, which is then the default");
     flags.toggle("--force", force, "Also write the outputs in a folder that are up to date");
     flags.number("--timeout", timeout_seconds, "SECONDS",
                  "Fail a file that takes longer (default: 1800; 0 for none)");
@@ -163,7 +164,11 @@ void BatchSettings::declare(Flags& flags) {
 
 int run_batch(const Invocation& invocation, const BatchSettings& batch, const CommonSettings& common,
               const std::function<CommonSettings(const fs::path&)>& settings_for, const BatchJob& job) {
-    const BatchPlan plan = plan_batch(batch.inputs, batch.output, common.read.neutral);
+    const BatchPlan plan = plan_batch(expand_globs(batch.inputs), batch.output, common.read.neutral);
+    for (const BatchItem& item : plan.items)
+        if (!batch.depfile.empty() &&
+            fs::absolute(batch.depfile).lexically_normal() == fs::absolute(item.output).lexically_normal())
+            fail("{}: it cannot be both an output and the depfile", item.output.string());
     const std::vector<BatchItem> items = items_of_shard(plan.items, batch.shard);
     for (const fs::path& path : plan.passed_over)
         if (!common.quiet) print_remark(path.string() + ": passed over; export it as FBX or glTF");

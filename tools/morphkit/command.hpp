@@ -30,6 +30,9 @@ struct Command {
 
 std::span<const Command> commands();
 
+/// The morphkit.toml that applies to an input.
+std::optional<fs::path> config_for(const Invocation& invocation, const fs::path& input);
+
 /// Sets each flag from the command line, or else from the morphkit.toml nearest to `input`.
 void apply_settings(const Flags& flags, const Invocation& invocation, const fs::path& input);
 

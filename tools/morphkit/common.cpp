@@ -10,6 +10,11 @@
 namespace morphkit::cli {
 namespace {
 
+bool is_gltf_name(const fs::path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".glb" || extension == ".gltf" || extension == ".vrm";
+}
+
 void set_limits(Limits& limits, std::string_view text) {
     const std::map<std::string_view, std::uint64_t*> by_name{
         {"file-size", &limits.file_bytes}, {"decoded-size", &limits.decoded_bytes},
@@ -55,7 +60,7 @@ void CommonSettings::declare(Flags& flags, std::vector<std::string> formats) {
         "--format", formats, [this, formats](std::size_t i) { format = formats[i]; },
         "The form of the result on stdout");
     flags.count("-j,--jobs", jobs, "Threads to use (default: one for each core)");
-    flags.toggle("-q,--quiet", quiet, "Print only errors and findings");
+    flags.toggle("-q,--quiet", quiet, "Print no notes, and nothing of a file that passes");
 }
 
 void print_note(const fs::path& path, const Note& note, const CommonSettings& settings) {
@@ -73,15 +78,35 @@ std::vector<fs::path> rigs_named(std::span<const fs::path> inputs, const CommonS
 
 Loaded load(const fs::path& path, const CommonSettings& settings) {
     Loaded loaded = read_asset(path, settings.read);
+    if (!fs::is_directory(path) && !(settings.read.include.empty() && settings.read.exclude.empty()))
+        loaded.notes.push_back(
+            {Note::Kind::info, "flags/no-effect",
+             "--include and --exclude apply only to shape folders; `compress --keep` removes shapes"});
+    if (settings.read.metres_per_unit && is_gltf_name(path))
+        loaded.notes.push_back(
+            {Note::Kind::info, "flags/no-effect", "--unit does not apply to glTF, which is in metres"});
     for (const Note& note : loaded.notes) print_note(path, note, settings);
     return loaded;
+}
+
+void note_unpacking(const fs::path& path, Loaded& loaded, const CommonSettings& settings) {
+    if (!is_gltf_name(path) || fs::is_directory(path)) return;
+    const Bytes bytes = read_file(path);
+    for (const std::string_view codec : {"_meshopt_compression\"", "KHR_draco_mesh_compression\""})
+        if (as_text(bytes).find(codec) != std::string_view::npos)
+            return print_note(
+                path,
+                loaded.notes.emplace_back(Note{Note::Kind::info, "output/uncompressed",
+                                               "it is compressed and the output is not; run compress last"}),
+                settings);
 }
 
 void refuse_to_overwrite(std::span<const fs::path> outputs, std::span<const fs::path> sources) {
     for (const fs::path& output : outputs)
         for (const fs::path& source : sources)
             if (is_same_file(output, source))
-                fail("{}: the output would replace an input; choose another name, or give --in-place",
+                fail("{}: the output would replace an input; choose another name, or give --in-place where "
+                     "the command has it",
                      output.string());
 }
 

@@ -26,6 +26,9 @@ std::vector<fs::path> rigs_named(std::span<const fs::path> inputs, const CommonS
 /// Reads a rig and prints the reader's notes to stderr.
 Loaded load(const fs::path& path, const CommonSettings& settings);
 
+/// For a command that writes the rig plainly: adds and prints a note if it was compressed.
+void note_unpacking(const fs::path& path, Loaded& loaded, const CommonSettings& settings);
+
 /// Throws `Error` if writing one of `outputs` would replace one of `sources`.
 void refuse_to_overwrite(std::span<const fs::path> outputs, std::span<const fs::path> sources);
 

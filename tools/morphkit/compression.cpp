@@ -1,5 +1,7 @@
 #include "compression.hpp"
 
+#include <set>
+
 #include "audit/audit.hpp"
 #include "core/brotli.hpp"
 #include "core/fail.hpp"
@@ -19,6 +21,13 @@ std::string change_line(std::string_view label, Change change, std::string_view 
                            : fmt::format(" ({:.0f}%)", 100.0 * double(change.after) / double(change.before));
     return fmt::format("  {:<10} {} -> {}{}{}\n", label, format_bytes(change.before),
                        format_bytes(change.after), share, remark);
+}
+
+std::set<std::string> shape_names(const Asset& asset) {
+    std::set<std::string> names;
+    for (const Mesh& mesh : asset.meshes)
+        for (const Target& target : mesh.targets) names.insert(target.name);
+    return names;
 }
 
 Json statistics_json(const ErrorStatistics& error) {
@@ -87,7 +96,8 @@ void CompressionSettings::declare(Flags& flags) {
                  "Move what no shape touches to a mesh without targets");
     flags.toggle("--drop-empty", changes.drop_empty, "Remove targets that do nothing to their mesh");
     flags.toggle("--drop-normals", changes.drop_normals, "Remove normal and tangent deltas");
-    flags.list("--keep", changes.keep, "GLOB", "Keep only these shapes; also arkit52, speech or visemes");
+    flags.list("--keep", changes.keep, "GLOB",
+               "Keep only these shapes, or groups such as arkit52, speech or eyes");
     flags.weights("--bake", changes.bake, "Add a shape to the mesh and remove it");
 }
 
@@ -95,13 +105,18 @@ FileResult compress_and_save(Loaded loaded, const fs::path& input, const fs::pat
                              const CompressionSettings& settings) {
     const Engine& three = engines().front();
     Change file{source_bytes(loaded)}, gpu{morph_bytes(three, delivered_layouts(loaded, input))};
+    if (settings.options.lossless && settings.options.max_size_bytes)
+        fail("--lossless leaves --max-size nothing to trade");
+    std::set<std::string> removed = shape_names(loaded.asset);
+    const bool has_images = !loaded.asset.images.empty();
     const Compressed compressed = compress(std::move(loaded.asset), settings.options);
     if (!compressed.fits)
         return {.exit_code = exit_findings,
                 .text = printable(fmt::format(
                             "{}: even at {:.3g} mm it takes {}, over --max-size; nothing was written",
                             input.string(), compressed.budget_mm, format_bytes(compressed.glb.size()))) +
-                        "\n  Textures pass through untouched; `morphkit audit` shows where the bytes are.\n",
+                        (has_images ? "\n  Textures pass through untouched." : "\n ") +
+                        " `morphkit audit` shows where the bytes are.\n",
                 .json = {{"fits", false}, {"smallest_bytes", compressed.glb.size()}}};
     save_glb(compressed.glb, output);
     file.after = compressed.glb.size();
@@ -124,6 +139,10 @@ FileResult compress_and_save(Loaded loaded, const fs::path& input, const fs::pat
         result.json.update({{"input_brotli_bytes", brotli.before}, {"output_brotli_bytes", brotli.after}});
     }
     result.text += change_line("GPU", gpu, " of morph data in three.js");
+    for (const std::string& kept : shape_names(compressed.decoded)) removed.erase(kept);
+    result.json["removed_shapes"] = removed;
+    if (!removed.empty())
+        result.text += fmt::format("  removed    {}, with any curves\n", counted(removed.size(), "shape"));
     describe_errors(compressed, settings.options, result);
     return result;
 }

@@ -56,6 +56,7 @@ FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettin
         print_note(item.input, note, settings.common);
         loaded.notes.push_back(note);
     }
+    if (!settings.compress) note_unpacking(item.input, loaded, settings.common);
     const std::vector<Note> notes = loaded.notes;
     FileResult verdict;
     if (settings.validate) {

@@ -48,6 +48,7 @@ FileResult describe(const FlatRig& before, const FlatRig& after, const Differenc
                                {"triangles", {before.triangles.size() / 3, after.triangles.size() / 3}}}};
     Table table{{"", "max mm", "mean mm"}, row_of("neutral", difference.neutral)};
     std::map<std::string, std::size_t> counts;
+    std::multimap<double, std::vector<std::string>, std::greater<>> changed;
     for (const ShapeDifference& pair : difference.shapes) {
         const std::string& name =
             pair.after == none ? before.shapes[pair.before].name : after.shapes[pair.after].name;
@@ -62,11 +63,17 @@ FileResult describe(const FlatRig& before, const FlatRig& after, const Differenc
         Json& shape = result.json["shapes"].emplace_back(
             with_distances({{"name", name}, {"status", status}}, pair.distances));
         if (name != old_name) shape.update({{"old_name", old_name}, {"changed", is_changed}});
-        if (status != "same")
+        if (status == "changed")
+            changed.emplace(pair.distances.max_mm, row_of("changed " + name, pair.distances));
+        else if (status != "same")
             table.push_back(
                 row_of(fmt::format("{} {}{}", status, name != old_name ? old_name + " -> " : "", name),
                        pair.distances));
     }
+    constexpr std::size_t most_changed = 15;
+    std::size_t listed = 0;
+    for (const auto& entry : changed)
+        if (listed++ < most_changed) table.push_back(entry.second);
     const bool is_over = settings.max_error_mm && (difference.max_mm > tolerance_mm ||
                                                    counts.contains("removed") || counts.contains("renamed"));
     result.exit_code = is_over ? exit_findings : exit_done;
@@ -76,6 +83,9 @@ FileResult describe(const FlatRig& before, const FlatRig& after, const Differenc
     for (const auto& [status, count] : counts) summary.push_back(fmt::format("{} {}", count, status));
     result.text = printable(fmt::format("{} -> {}", settings.before.string(), settings.after.string())) +
                   "\n" + table_text(table);
+    if (changed.size() > most_changed)
+        result.text += fmt::format("  and {} that changed less; --format json lists them\n",
+                                   changed.size() - most_changed);
     if (before.triangles.size() != after.triangles.size())
         result.text += fmt::format("  {} triangles became {}; distances are to the nearest vertex.\n",
                                    before.triangles.size() / 3, after.triangles.size() / 3);
@@ -85,6 +95,16 @@ FileResult describe(const FlatRig& before, const FlatRig& after, const Differenc
                                : is_over              ? "; rejected"
                                                       : "; accepted");
     return result;
+}
+
+/// Adds a line for each clip that `from` has and `to` lacks.
+void list_clips(const Asset& from, const Asset& to, const std::string& status, FileResult& result) {
+    Json& names = result.json[status + "_clips"] = Json::array();
+    for (const Clip& clip : from.clips) {
+        if (std::ranges::find(to.clips, clip.name, &Clip::name) != to.clips.end()) continue;
+        names.push_back(clip.name);
+        result.text += printable(fmt::format("  The clip \"{}\" was {}.", clip.name, status)) + "\n";
+    }
 }
 
 int run_diff(const Invocation& invocation) {
@@ -104,7 +124,10 @@ int run_diff(const Invocation& invocation) {
                                                  difference, noise_mm, settings.picture.options_for(3));
             write_file(settings.output, encode_png(sheet));
         }
-        return describe(old_rig, new_rig, difference, tolerance_mm, settings);
+        FileResult result = describe(old_rig, new_rig, difference, tolerance_mm, settings);
+        list_clips(before.asset, after.asset, "removed", result);
+        list_clips(after.asset, before.asset, "added", result);
+        return result;
     });
 }
 

@@ -70,6 +70,7 @@ std::string repairs_text(const Fixed& fixed, bool is_verbose) {
 }
 
 FileResult fix_one(const BatchItem& item, Loaded loaded, const FixSettings& settings) {
+    note_unpacking(item.input, loaded, settings.common);
     FixOptions options = settings.options;
     options.validation = settings.validation.options();
     Fixed fixed = fix(std::move(loaded.asset), options);

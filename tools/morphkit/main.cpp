@@ -4,6 +4,8 @@
 
 #include "command.hpp"
 #include "completion.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "morphkit/version.hpp"
 #include "terminal.hpp"
 
@@ -29,7 +31,16 @@ void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
     option->option_text(flag.placeholder + (flag.kind == Flags::Kind::list ? "..." : ""));
 }
 
+void check_command(const std::string& word) {
+    std::vector<std::string> names;
+    for (const Command& command : commands()) names.emplace_back(command.name);
+    if (word.starts_with('-') || std::ranges::find(names, word) != names.end()) return;
+    if (word == "help") fail("see: morphkit --help, or morphkit COMMAND --help");
+    fail("the command \"{}\" is unknown; the nearest is \"{}\"", word, nearest_match(word, names));
+}
+
 int run(int argc, char** argv) {
+    if (argc > 1) check_command(argv[1]);
     CLI::App app("Validate, convert, audit, compress and retarget facial blendshape rigs.", "morphkit");
     app.set_version_flag("--version", "morphkit " + std::string(version()));
     app.require_subcommand(0, 1);

@@ -1,8 +1,12 @@
 #include "pipeline/pose.hpp"
+
+#include <set>
+
 #include "animation.hpp"
 #include "bones/driver.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/shape_folder.hpp"
 #include "formats/write_mesh.hpp"
 #include "report/tiles.hpp"
 #include "rig/curves.hpp"
@@ -82,6 +86,15 @@ Output output_of(const PoseSettings& settings) {
     return Output::gltf;
 }
 
+/// A folder is read back whole, so what an earlier run left would pass for part of this one.
+void refuse_leftovers(const fs::path& folder, std::span<const fs::path> files) {
+    const std::set<fs::path> written(files.begin(), files.end());
+    for (const fs::path& old : mesh_files_in(folder))
+        if (!written.contains(old))
+            fail("{}: it holds {}, which this would not replace; empty the folder, or choose another",
+                 folder.string(), old.filename().string());
+}
+
 FileResult write_poses(const PoseSettings& settings, Output output) {
     Loaded loaded = load(settings.input, settings.common);
     const Asset& asset = loaded.asset;
@@ -127,6 +140,11 @@ FileResult write_poses(const PoseSettings& settings, Output output) {
             ? shape_folder_files(settings.output, shapes, settings.mesh_extension)
             : std::vector{settings.output};
     refuse_to_overwrite(files, loaded.sources);
+    if (output == Output::sequence || output == Output::shape_folder)
+        refuse_leftovers(settings.output, files);
+    if (settings.seconds > static_cast<double>(frames) / fps)
+        fail("--time {:g} is past the end, at {:.2f} s", *settings.seconds,
+             static_cast<double>(frames - 1) / fps);
     if (output == Output::cache) {
         write_pc2(settings.output, layout.vertex_of_point.size(), frames,
                   [&](std::size_t i) { return points_of(layout, positions_of(i)); });

@@ -28,7 +28,8 @@ struct PreviewSettings {
         flags.path("--landmarks", landmarks, "Start the page's landmarks from this file of retarget's");
         flags.group("For a .png");
         flags.weights("--set", sliders, "Show one pose instead of every shape");
-        flags.list("--shapes", shapes, "GLOB", "Show only these shapes");
+        flags.list("--shapes", shapes, "GLOB",
+                   "Show only these shapes, or groups such as arkit52, speech or eyes");
         flags.text("--clip", clip, "NAME", "Show a clip as a film strip");
         flags.count("--frames", frames, "Pictures in a film strip (default: 12)");
         flags.toggle("--heat", heat, "Colour by displacement");
@@ -48,6 +49,7 @@ void check(const Invocation& invocation, const PreviewSettings& settings) {
         fail("--landmarks is for a .html page");
     if (!settings.sliders.empty() + !settings.shapes.empty() + !settings.clip.empty() > 1)
         fail("give only one of --set, --shapes and --clip");
+    if (invocation.given.contains("--frames") && settings.clip.empty()) fail("--frames needs --clip");
     constexpr std::uint32_t most_frames = 1000;
     if (settings.frames == 0 || settings.frames > most_frames)
         fail("--frames must be from 1 to {}", most_frames);
@@ -92,7 +94,7 @@ int run_preview(const Invocation& invocation) {
             write_page(settings.output, settings.input, loaded, settings.common.read, validation.anatomy,
                        findings,
                        {settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks)});
-            result.text = tally_of(findings);
+            result.text = "a page, which shows " + tally_of(findings);
         }
         result.text = printable(fmt::format("{} -> {}: {}", settings.input.string(), settings.output.string(),
                                             result.text)) +

@@ -48,6 +48,9 @@ const Json& configured(const Json& config, const Command& command, const Flags::
 }
 
 void set_from_config(const Flags::Flag& flag, const Json& value, const fs::path& config_path) {
+    // In a file these would overwrite inputs, or pass every delivery, unseen.
+    if (flag.name == "--in-place" || flag.name == "--write-baseline")
+        fail("it can be given only on the command line");
     if (flag.kind == Flags::Kind::table) {
         if (!value.is_object()) fail("it must be a table");
         return flag.set_table(value);
@@ -62,9 +65,14 @@ void set_from_config(const Flags::Flag& flag, const Json& value, const fs::path&
 
 } // namespace
 
+std::optional<fs::path> config_for(const Invocation& invocation, const fs::path& input) {
+    const std::optional<fs::path> path =
+        invocation.config.empty() ? nearest_config(input) : invocation.config;
+    return path ? path : nearest_config(".");
+}
+
 void apply_settings(const Flags& flags, const Invocation& invocation, const fs::path& input) {
-    std::optional<fs::path> path = invocation.config.empty() ? nearest_config(input) : invocation.config;
-    if (!path) path = nearest_config(".");
+    const std::optional<fs::path> path = config_for(invocation, input);
     const Json config = path ? read_config(*path) : Json::object();
     if (path) naming_file(*path, [&] { check_config(config); });
 
@@ -76,6 +84,9 @@ void apply_settings(const Flags& flags, const Invocation& invocation, const fs::
                 for (const std::string& value : given->second) flag.set(value);
             } else if (const Json& value = configured(config, *invocation.command, flag); !value.is_null()) {
                 set_from_config(flag, value, *path);
+            } else if (key == "output" && invocation.given.contains("--in-place") &&
+                       !invocation.first_input.empty()) {
+                flag.set(invocation.first_input.string());
             } else if (flag.is_required) {
                 fail("it is required");
             }

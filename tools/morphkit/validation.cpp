@@ -43,8 +43,7 @@ void set_severity(const std::string& word, RuleSettings& settings) {
 }
 
 /// A rule's entry is its severity, or a table.
-void read_rule(const std::string& id, const Json& entry, ValidateOptions& options) {
-    RuleSettings& settings = options.rules[std::string(find_rule(id).id)];
+void read_rule(const std::string& id, const Json& entry, RuleSettings& settings) {
     if (!entry.is_object()) return set_severity(text_of(id, entry), settings);
     for (const auto& item : entry.items()) {
         if (item.key() == "severity")
@@ -95,7 +94,10 @@ void ValidationSettings::declare(Flags& flags) {
             for (const auto& item : entries.items()) read(item.key(), item.value(), options_);
         });
     };
-    table("rule", read_rule);
+    table("rule", [](const std::string& pattern, const Json& value, ValidateOptions& into) {
+        for (const Rule* rule : rules_matching(pattern))
+            read_rule(pattern, value, into.rules[std::string(rule->id)]);
+    });
     table("anatomy", read_anatomy);
     table("aliases", [](const std::string& key, const Json& value, ValidateOptions& into) {
         into.aliases[key] = text_of(key, value);
@@ -138,13 +140,17 @@ FileResult validation_result(const fs::path& path, Validation& validation, const
     FileResult result{.exit_code = is_rejected ? exit_findings : exit_done,
                       .json = validation_json(validation)};
     result.json["accepted"] = !is_rejected;
+    Json& ignored = result.json["ignored"] = Json::array();
+    for (const auto& [id, rule] : settings.options().rules)
+        if (!rule.is_enabled) ignored.push_back(id);
     result.text =
         coloured_findings(path, validation.findings, !is_verbose) +
-        fmt::format("{}: {}: {} of {}; {}{}\n", printable(path.string()),
+        fmt::format("{}: {}: {} of {}; {}{}{}\n", printable(path.string()),
                     is_rejected ? coloured("rejected", Colour::red) : coloured("accepted", Colour::green),
                     validation.present_shapes, counted(validation.required_shapes, "shape"),
                     tally_of(validation.findings),
-                    skipped.empty() ? "" : fmt::format("; {} skipped", counted(skipped.size(), "rule"))) +
+                    skipped.empty() ? "" : fmt::format("; {} skipped", counted(skipped.size(), "rule")),
+                    ignored.empty() ? "" : fmt::format("; {} ignored", counted(ignored.size(), "rule"))) +
         (is_verbose ? validation_details(validation) : parts_summary(validation));
     return result;
 }

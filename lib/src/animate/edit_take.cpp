@@ -7,6 +7,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "names/selection.hpp"
 #include "names/spelling.hpp"
 
 namespace morphkit {
@@ -158,9 +159,7 @@ bool is_in_group(const std::string& name, const std::string& group) {
     const StandardShape* shape = match_name(name).shape;
     if (group == "head") return name.starts_with("Head") && is_rotation_curve(name);
     if (group == "eyes" && is_rotation_curve(name)) return !name.starts_with("Head");
-    if (shape != nullptr && group == "speech")
-        return is_speech(*shape) || shape->group == ShapeGroup::visemes;
-    return (shape != nullptr && name_of(shape->group) == group) || matches_glob(name, group);
+    return selects(group, name, shape) || (group == "speech" && selects("visemes", name, shape));
 }
 
 } // namespace

@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "names/selection.hpp"
 #include "rig/curves.hpp"
 #include "rig/edit_targets.hpp"
 #include "rig/extensions.hpp"
@@ -20,15 +21,8 @@ namespace {
     for (const Mesh& mesh : asset.meshes)
         for (const Target& target : mesh.targets) names.push_back(target.name);
     if (names.empty()) fail("{} {}: the rig has no shapes", flag, pattern);
+    std::ranges::copy(selection_groups(), std::back_inserter(names));
     fail("{} {}: no shape matches; the nearest name is \"{}\"", flag, pattern, nearest_match(pattern, names));
-}
-
-bool is_selected(const std::string& pattern, const std::string& name, const NameMatch& match) {
-    if (matches_glob(name, pattern)) return true;
-    if (match.shape == nullptr) return false;
-    if (pattern == "arkit52") return match.shape->group != ShapeGroup::visemes;
-    if (pattern == "visemes") return match.shape->group == ShapeGroup::visemes;
-    return pattern == "speech" ? is_speech(*match.shape) : matches_glob(match.shape->name, pattern);
 }
 
 /// For each mesh, the targets that `pattern` selects. An in-between goes with its channel.
@@ -42,7 +36,7 @@ std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::str
         for (std::size_t t = 0; t < on_mesh.size(); ++t) {
             const std::size_t main =
                 mesh.targets[t].in_between_of == none ? t : mesh.targets[t].in_between_of;
-            on_mesh[t] = is_selected(pattern, mesh.targets[main].name, matches[main]);
+            on_mesh[t] = selects(pattern, mesh.targets[main].name, matches[main].shape);
             has_any |= on_mesh[t];
         }
     }
@@ -75,12 +69,12 @@ void keep_only(Asset& asset, const std::vector<std::string>& patterns) {
     }
     // A Perfect Sync avatar names its expressions, and its targets may be called anything.
     for (const VrmExpression& expression : vrm_expressions(asset)) {
-        const auto selects = [&](const std::string& pattern) {
-            return is_selected(pattern, expression.name, match_name(expression.name));
+        const auto keeps = [&](const std::string& pattern) {
+            return selects(pattern, expression.name, match_name(expression.name).shape);
         };
         for (const VrmBind& bind : expression.binds)
             if (bind.mesh != none && bind.target != none && bind.target < std::ssize(is_removed[bind.mesh]) &&
-                std::ranges::any_of(patterns, selects))
+                std::ranges::any_of(patterns, keeps))
                 is_removed[bind.mesh][bind.target] = false;
     }
     for (int m = 0; m < std::ssize(asset.meshes); ++m) remove_targets(asset, m, is_removed[m]);

@@ -84,6 +84,8 @@ void PendingFile::commit() {
     }
     if (std::fclose(std::exchange(file_, nullptr)) != 0) fail_to("write", path_);
     std::error_code error;
+    if (const fs::file_status old = fs::status(path_, error); fs::is_regular_file(old))
+        fs::permissions(temporary_, old.permissions() & fs::perms::all, error);
     fs::rename(temporary_, path_, error);
     if (error) fail_to("write", path_, error);
     temporary_.clear();

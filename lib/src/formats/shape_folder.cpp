@@ -119,6 +119,10 @@ Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
             choose_unit(bounds_of(neutral), options, notes, as_text(neutral_bytes))));
         const std::vector<fs::path> files = choose_shapes(all, neutral_file, options, notes);
 
+        notes.push_back({Note::Kind::info, "shapes/folder",
+                         fmt::format("read as one rig: the neutral {} and {}",
+                                     neutral_file.filename().string(), counted(files.size(), "shape"))});
+
         std::vector<Shape> shapes(files.size());
         parallel_for(files.size(), [&](std::size_t s) {
             std::vector<Vec3> deltas = read_points(files[s], options.limits);

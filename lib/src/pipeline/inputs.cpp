@@ -38,18 +38,27 @@ void expand(const fs::path& folder, fs::path::iterator part, const fs::path::ite
 
 } // namespace
 
+std::vector<fs::path> expand_globs(std::span<const fs::path> inputs) {
+    std::vector<fs::path> paths;
+    for (const fs::path& input : inputs) {
+        std::set<fs::path> matches;
+        if (std::error_code ignored; is_glob(input) && !fs::exists(input, ignored))
+            expand({}, input.begin(), input.end(), matches);
+        else
+            matches.insert(input);
+        if (matches.empty()) fail("{}: nothing matches", input.string());
+        paths.insert(paths.end(), matches.begin(), matches.end());
+    }
+    return paths;
+}
+
 FoundRigs find_inputs(std::span<const fs::path> inputs, const fs::path& neutral) {
     FoundRigs all;
     std::set<fs::path> seen;
     std::error_code ignored;
     for (const fs::path& input : inputs) {
-        std::set<fs::path> matches;
-        if (is_glob(input) && !fs::exists(input, ignored))
-            expand({}, input.begin(), input.end(), matches);
-        else
-            matches.insert(input);
         std::size_t count = 0;
-        for (const fs::path& match : matches) {
+        for (const fs::path& match : expand_globs({&input, 1})) {
             const bool is_tree = fs::is_directory(match, ignored) &&
                                  !(neutral.has_parent_path() && is_shape_folder(match, neutral));
             const FoundRigs found = is_tree ? find_rigs(match, neutral) : FoundRigs{{match}};
@@ -58,9 +67,7 @@ FoundRigs find_inputs(std::span<const fs::path> inputs, const fs::path& neutral)
                 if (seen.insert(fs::absolute(rig).lexically_normal()).second) all.rigs.push_back(rig);
             all.passed_over.insert(all.passed_over.end(), found.passed_over.begin(), found.passed_over.end());
         }
-        if (count == 0)
-            fail("{}: {}", input.string(),
-                 matches.empty() ? "nothing matches" : "it holds no rig in a format that morphkit reads");
+        if (count == 0) fail("{}: it holds no rig in a format that morphkit reads", input.string());
     }
     return all;
 }

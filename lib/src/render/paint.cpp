@@ -48,6 +48,16 @@ std::vector<double> moving_area_shares(const FlatRig& rig, std::size_t material_
 
 } // namespace
 
+Vec3 eyeball_colour(Vec3 direction) {
+    constexpr Vec3 sclera{0.9F, 0.9F, 0.92F}, iris{0.06F, 0.2F, 0.32F}, pupil{0.01F, 0.01F, 0.015F};
+    // An iris reaches about 28 degrees from its middle. Without one, gaze cannot be judged.
+    const float cosine = normalized(direction).z;
+    const auto inside = [&](float edge, float blur) {
+        return std::clamp((cosine - edge) / blur + 0.5F, 0.F, 1.F);
+    };
+    return sclera + (iris - sclera) * inside(0.88F, 0.02F) + (pupil - iris) * inside(0.983F, 0.008F);
+}
+
 Paint material_paint(const Asset& asset, const FlatRig& rig) {
     const std::vector<double> shares = moving_area_shares(rig, asset.materials.size());
     std::vector<Colour> colours(asset.materials.size());

@@ -9,13 +9,24 @@ namespace morphkit {
 namespace {
 
 constexpr Vec3 enamel{0.93F, 0.92F, 0.84F}, tongue_red{0.62F, 0.12F, 0.16F}, lining{0.3F, 0.08F, 0.08F};
-constexpr Vec3 sclera{0.9F, 0.9F, 0.92F}, iris{0.06F, 0.2F, 0.32F}, hair{0.1F, 0.07F, 0.05F};
+constexpr Vec3 hair{0.1F, 0.07F, 0.05F};
 
-/// An iris is about 30 degrees across from its middle. Without one, gaze cannot be judged.
-bool is_on_iris(const Anatomy& anatomy, Vec3 point) {
+Vec3 ball_direction(const Anatomy& anatomy, Vec3 point) {
     const Vec3 at = anatomy.frame.to_face(point);
     const std::optional<Sphere>& ball = anatomy.eyes[at.x > 0 ? 0 : 1].sphere;
-    return ball && normalized(at - ball->centre).z > 0.88F;
+    return ball ? normalized(at - ball->centre) : Vec3{1, 0, 0};
+}
+
+/// Where parts are welded together, a triangle that is mostly inside the mouth is its lining.
+Tissue tissue_of(const Anatomy& anatomy, const std::uint32_t* corners) {
+    const auto count = [&](Tissue tissue) {
+        return std::count_if(corners, corners + 3,
+                             [&](std::uint32_t v) { return anatomy.tissues[v] == tissue; });
+    };
+    if (const Tissue first = anatomy.tissues[corners[0]]; count(first) == 3) return first;
+    const auto inside = count(Tissue::cavity) + count(Tissue::tongue) + count(Tissue::upper_teeth) +
+                        count(Tissue::lower_teeth);
+    return count(Tissue::tongue) == 2 ? Tissue::tongue : inside >= 2 ? Tissue::cavity : Tissue::other;
 }
 
 /// Parts with a colour of their own keep it. Those that look like the skin would not be told from it.
@@ -31,17 +42,20 @@ void paint_tissues(const FlatRig& rig, const Anatomy& anatomy, Paint& paint) {
         const bool is_grey = colour.x == colour.y && colour.y == colour.z;
         if (colour != skin && colour != clay && !(is_grey && is_skin_dull)) continue;
         const std::uint32_t* corners = &rig.triangles[3 * t];
-        const Tissue tissue = anatomy.tissues[corners[0]];
         if (is_skin_dull) colour = clay;
-        if (tissue != anatomy.tissues[corners[1]] || tissue != anatomy.tissues[corners[2]]) continue;
         const Vec3 centre =
             (rig.positions[corners[0]] + rig.positions[corners[1]] + rig.positions[corners[2]]) / 3;
-        switch (tissue) {
+        switch (tissue_of(anatomy, corners)) {
         case Tissue::upper_teeth:
         case Tissue::lower_teeth: colour = enamel; break;
         case Tissue::tongue: colour = tongue_red; break;
         case Tissue::cavity: colour = lining; break;
-        case Tissue::eyeball: colour = is_on_iris(anatomy, centre) ? iris : sclera; break;
+        case Tissue::eyeball:
+            colour = eyeball_colour(ball_direction(anatomy, centre));
+            paint.ball_directions.resize(rig.positions.size());
+            for (const std::uint32_t v : std::span(corners, 3))
+                paint.ball_directions[v] = ball_direction(anatomy, rig.positions[v]);
+            break;
         case Tissue::attachment: colour = hair; break;
         case Tissue::skin:
         case Tissue::other: break;

@@ -62,7 +62,11 @@ Vec3 shade(const Projected& scene, std::uint32_t triangle, Vec3 at) {
     };
     const Vec3 normal = normalized(blend(scene.normals));
     const Paint& paint = *scene.paint;
-    return lit(paint.vertices.empty() ? paint.triangles[triangle].rgb : blend(paint.vertices),
+    const auto is_on_ball = [&](std::uint32_t v) { return paint.ball_directions[v] != Vec3{}; };
+    const bool is_ball = !paint.ball_directions.empty() && std::all_of(corners, corners + 3, is_on_ball);
+    return lit(!paint.vertices.empty() ? blend(paint.vertices)
+               : is_ball               ? eyeball_colour(blend(paint.ball_directions))
+                                       : paint.triangles[triangle].rgb,
                area < 0 ? -normal : normal);
 }
 

@@ -34,11 +34,12 @@ std::string workflow_command(std::string_view level, const std::string& path, st
                              std::string_view message) {
     const auto escaped = [](std::string_view text, std::string_view special) {
         return percent_encoded(text, [&](unsigned char letter) {
-            return special.find(static_cast<char>(letter)) != std::string_view::npos;
+            return letter < ' ' || letter == 0x7F ||
+                   special.find(static_cast<char>(letter)) != std::string_view::npos;
         });
     };
-    return fmt::format("::{} file={},title={}::{}\n", level, escaped(checkout_path(path), "%\r\n:,"),
-                       escaped(title, "%\r\n:,"), escaped(message, "%\r\n"));
+    return fmt::format("::{} file={},title={}::{}\n", level, escaped(valid_utf8(checkout_path(path)), "%:,"),
+                       escaped(title, "%:,"), escaped(message, "%"));
 }
 
 /// GitHub shows only ten annotations of each kind for a step, so a rule's findings share one.

@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "names/selection.hpp"
 #include "rig/curves.hpp"
 #include "rig/standard_names.hpp"
 
@@ -87,15 +88,16 @@ void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slide
 std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<const std::string> globs) {
     const std::vector<std::string> names = names_of(rig), meanings = meanings_of(asset, rig);
     const std::vector<float> rest(names.size());
+    std::vector<bool> is_shown(names.size(), globs.empty());
     for (const std::string& glob : globs) {
-        const auto matches = [&](const std::string& name) { return matches_glob(name, glob); };
-        if (std::ranges::none_of(names, matches) && std::ranges::none_of(meanings, matches))
-            fail("no shape matches \"{}\"", glob);
+        bool has_any = false;
+        for (std::size_t s = 0; s < names.size(); ++s)
+            if (selects(glob, names[s], find_standard(meanings[s]))) has_any = is_shown[s] = true;
+        if (!has_any) fail("no shape matches \"{}\"", glob);
     }
     std::vector<Tile> tiles{{"neutral", rest}};
     for (std::size_t s = 0; s < names.size(); ++s) {
-        if (!globs.empty() && !matches_any_glob(names[s], globs) && !matches_any_glob(meanings[s], globs))
-            continue;
+        if (!is_shown[s]) continue;
         tiles.push_back({names[s], rest});
         tiles.back().weights[s] = 1;
     }

@@ -60,8 +60,10 @@ void Baseline::write() const {
     write_file(path_, bytes_of(dump_json({{"version", baseline_version}, {"rigs", rigs}}, 2) + "\n"));
 }
 
-void Baseline::accept(const fs::path& rig, std::span<const Finding> findings) {
-    std::vector<Entry>& entries = rigs_[key_of(rig)] = {};
+void Baseline::accept(const fs::path& rig, std::span<const Finding> findings,
+                      const std::set<std::string>& rules_run) {
+    std::vector<Entry>& entries = rigs_[key_of(rig)];
+    std::erase_if(entries, [&](const Entry& entry) { return rules_run.contains(entry.rule); });
     for (const Finding& finding : findings)
         if (finding.severity != Severity::info)
             entries.push_back({finding.rule, finding.shape, finding.value, finding.unit});

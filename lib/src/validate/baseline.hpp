@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <span>
 
 #include "core/files.hpp"
@@ -18,8 +19,9 @@ public:
     static Baseline read(const fs::path& path);
     void write() const;
 
-    /// Replaces what is known of one rig with its errors and warnings.
-    void accept(const fs::path& rig, std::span<const Finding> findings);
+    /// Replaces what is known of one rig, under the rules that ran, with its errors and warnings.
+    void accept(const fs::path& rig, std::span<const Finding> findings,
+                const std::set<std::string>& rules_run);
 
     /// Makes info of each finding that is known and no worse than it was.
     void excuse(const fs::path& rig, std::vector<Finding>& findings) const;

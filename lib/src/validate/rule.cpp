@@ -10,7 +10,9 @@ namespace {
 
 [[noreturn]] void fail_unknown(const std::string& id) {
     std::vector<std::string> ids;
-    for (const Rule& rule : all_rules()) ids.emplace_back(rule.id);
+    for (const Rule& rule : all_rules())
+        ids.emplace_back(id.find('/') == std::string::npos ? rule.id.substr(0, rule.id.find('/')) : rule.id);
+    if (id.starts_with("budget")) fail("\"{}\" belongs to audit's budgets; see: morphkit audit --help", id);
     fail("the rule \"{}\" is unknown; the nearest is \"{}\"", id, nearest_match(id, ids));
 }
 
