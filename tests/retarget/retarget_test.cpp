@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "face/face_shapes.hpp"
 #include "geometry/bounds.hpp"
+#include "geometry/islands.hpp"
 #include "geometry/transform.hpp"
 #include "rig/flat_rig.hpp"
 #include "rig/shapes.hpp"
@@ -70,6 +72,21 @@ TEST_CASE("a face is found at any size and facing any way, in one mesh") {
         place(placed, {.translation = {3, -1, 2}, .rotation = rotation, .scale = {10, 10, 10}});
         check_known_answer(placed, RetargetMethod::fit);
     }
+}
+
+TEST_CASE("seams stay shut to the last bit") {
+    const FlatRig rig = flatten(onto_other_head(sample::make_head({.resolution = 0.6}), {}));
+    std::vector<Seam> seams = find_seams(rig.positions, rig.triangles);
+    // The lips meet as a seam does.
+    const std::vector<Vec3> open = deltas_of(other_head(), "jawOpen");
+    std::erase_if(seams, [&](const Seam& seam) {
+        return open[seam.here[0]] != open[seam.there[0]] || open[seam.here[1]] != open[seam.there[1]];
+    });
+    REQUIRE(!seams.empty());
+    for (const FlatShape& shape : rig.shapes)
+        CHECK(std::ranges::all_of(seams, [&](const Seam& seam) {
+            return delta_at(shape.deltas, seam.here[0]) == delta_at(shape.deltas, seam.there[0]);
+        }));
 }
 
 TEST_CASE("the method delta copies the deltas, and the methods refuse heads that they do not suit") {

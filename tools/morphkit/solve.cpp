@@ -2,8 +2,11 @@
 #include "animation.hpp"
 #include "core/fail.hpp"
 #include "face/find_anatomy.hpp"
+#include "formats/points.hpp"
 #include "geometry/transform.hpp"
+#include "retargeting.hpp"
 #include "solve/capture.hpp"
+#include "solve/stand_in.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -11,6 +14,8 @@ namespace {
 struct SolveSettings {
     fs::path rig;
     fs::path cache;
+    fs::path cache_mesh, landmarks;
+    RetargetMethod method = RetargetMethod::automatic;
     std::optional<double> fps;
     std::optional<double> metres_per_unit;
     SolveOptions options;
@@ -24,6 +29,10 @@ struct SolveSettings {
         animation.declare(flags);
         declare_fps(flags, fps, "Frames a second (default: an MDD's own times, or else 30)");
         declare_cache_unit(flags, metres_per_unit);
+        flags.group("For a cache on another topology");
+        flags.path("--cache-mesh", cache_mesh, "Its mesh at rest (default: the first frame of a folder)");
+        declare_method(flags, method, "How that mesh is matched to the rig, as in retarget (default: auto)");
+        flags.path("--landmarks", landmarks, "Places on that mesh that override those found");
         flags.group("Terms, as multiples of what suits the cache's noise");
         flags.number("--smoothness", options.smoothness, "FACTOR", "Against jitter (default: 1)");
         flags.number("--sparsity", options.sparsity, "FACTOR",
@@ -72,22 +81,46 @@ void describe(const Solved& solved, bool lists_frames, FileResult& result) {
             widest_deg);
 }
 
+Solved solve_on_rig(const SolveSettings& settings, const Asset& asset, const FlatRig& rig,
+                    const PointCache& cache, std::vector<Note>& notes) {
+    const std::optional<Anatomy> anatomy = find_anatomy(asset, rig, face_shapes(asset, rig));
+    const Capture capture = capture_of(asset, rig, cache, settings.fps, settings.metres_per_unit, notes);
+    return solve(rig, capture, anatomy ? jaw_vertices(rig, *anatomy, capture) : std::vector<std::uint32_t>(),
+                 settings.options);
+}
+
+Solved solve_on_stand_in(const SolveSettings& settings, const Asset& rig, const PointCache& cache,
+                         std::vector<Note>& notes) {
+    const fs::path path = settings.cache_mesh.empty() ? cache.sources().front() : settings.cache_mesh;
+    CommonSettings reading = settings.common;
+    // Unless it has a unit of its own, the mesh has the cache's and not the rig's.
+    reading.read.metres_per_unit = has_points_extension(path) ? settings.metres_per_unit : std::nullopt;
+    const Loaded mesh = load(path, reading);
+    settings.animation.check_output(mesh.sources);
+    const Landmarks landmarks = settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks);
+    const StandIn stand_in = stand_in_for(rig, mesh.asset, settings.method, landmarks);
+    notes.push_back({Note::Kind::info, "cache/topology",
+                     fmt::format("{} is taken as its mesh at rest, and matched to the rig by the method {}",
+                                 path.filename().string(), name_of(stand_in.method))});
+    const Capture capture =
+        capture_of(mesh.asset, flatten(mesh.asset), cache, settings.fps, settings.metres_per_unit, notes);
+    return solve(stand_in.rig, matched_points(capture, stand_in), stand_in.chin, settings.options);
+}
+
 FileResult solve_cache(const SolveSettings& settings) {
     Loaded loaded = load(settings.rig, settings.common);
     const PointCache cache(settings.cache, settings.common.read.limits);
     std::ranges::copy(cache.sources(), std::back_inserter(loaded.sources));
     settings.animation.check_output(loaded.sources);
     const FlatRig rig = flatten(loaded.asset);
-    const std::optional<Anatomy> anatomy = find_anatomy(loaded.asset, rig, face_shapes(loaded.asset, rig));
     std::vector<Note> notes;
+    const bool is_foreign = !settings.cache_mesh.empty() ||
+                            (fs::is_directory(settings.cache) && !fits_rig(loaded.asset, rig, cache));
     Solved solved = naming_file(settings.cache, [&] {
-        const Capture capture =
-            capture_of(loaded.asset, rig, cache, settings.fps, settings.metres_per_unit, notes);
-        for (const Note& note : notes) print_note(settings.cache, note, settings.common);
-        return solve(rig, capture,
-                     anatomy ? jaw_vertices(rig, *anatomy, capture) : std::vector<std::uint32_t>(),
-                     settings.options);
+        return is_foreign ? solve_on_stand_in(settings, loaded.asset, cache, notes)
+                          : solve_on_rig(settings, loaded.asset, rig, cache, notes);
     });
+    for (const Note& note : notes) print_note(settings.cache, note, settings.common);
     solved.take.name =
         (settings.cache.has_filename() ? settings.cache : settings.cache.parent_path()).stem().string();
     AnimationSettings animation = settings.animation;

@@ -52,8 +52,11 @@ Shifts smoothed(const Shifts& shifts) {
     return smooth;
 }
 
-void close(const Face& face, const Outline& outline, float overlap, float upper_share, float reach,
-           std::vector<Vec3>& posed) {
+/// With no `overlap`, the edges only come back to their gap at rest.
+void close(const Face& face, const Outline& outline, std::optional<float> overlap, float upper_share,
+           float reach, float strength, std::vector<Vec3>& posed) {
+    if (strength == 0) return;
+    const std::vector<Vec3> before = posed;
     constexpr int rounds = 4;
     /// The upper edge may stand this far before or behind the lower, beyond how it stands at rest.
     constexpr float overhang = 0.03F;
@@ -63,24 +66,31 @@ void close(const Face& face, const Outline& outline, float overlap, float upper_
         for (std::size_t i = 0; i < shifts.size(); ++i) {
             const Vec3 gap = shifts[i];
             // The corners are joined and cannot overlap.
-            const float least = overlap * ramp(static_cast<float>(std::min(i, shifts.size() - 1 - i)), -1, 2);
-            shifts[i] = {0, std::clamp(gap.y, -greatest_overlap, -least) - gap.y,
+            const float widest =
+                overlap ? -*overlap * ramp(static_cast<float>(std::min(i, shifts.size() - 1 - i)), -1, 2)
+                        : rest[i].y;
+            shifts[i] = {0, std::min(std::max(gap.y, -greatest_overlap), widest) - gap.y,
                          std::clamp(gap.z, std::min(rest[i].z, 0.0F) - overhang,
                                     std::max(rest[i].z, 0.0F) + overhang) -
                              gap.z};
         }
         shift_edges(face, outline, smoothed(shifts), upper_share, reach, posed);
     }
+    for (const std::uint32_t v : face.skin_vertices) posed[v] += (before[v] - posed[v]) * (1 - strength);
 }
 
 } // namespace
 
-void close_lids(const Face& face, const Outline& lids, std::vector<Vec3>& posed) {
-    close(face, lids, lid_overlap, 0.9F, lid_reach, posed);
+void close_lids(const Face& face, const Outline& lids, float strength, std::vector<Vec3>& posed) {
+    close(face, lids, lid_overlap, 0.9F, lid_reach, strength, posed);
 }
 
-void close_lips(const Face& face, std::vector<Vec3>& posed) {
-    close(face, face.lips, lip_overlap, 0.4F, lip_reach, posed);
+void close_lips(const Face& face, float strength, std::vector<Vec3>& posed) {
+    close(face, face.lips, lip_overlap, 0.4F, lip_reach, strength, posed);
+}
+
+void keep_lips_shut(const Face& face, float strength, std::vector<Vec3>& posed) {
+    close(face, face.lips, std::nullopt, 0.4F, lip_reach, strength, posed);
 }
 
 float gap_of(const Outline& outline, std::span<const Vec3> posed) {

@@ -2,14 +2,18 @@
 
 #include "retarget/face.hpp"
 
-// Corrections to a pose: one place in face space for each vertex of the face.
+// Corrections to a pose: one place in face space for each vertex of the face. A `strength` below 1
+// makes that share of the correction, so that it can set in gradually over the frames of a cache.
 namespace morphkit {
 
 /// Brings the upper lid down onto the lower, all along it.
-void close_lids(const Face& face, const Outline& lids, std::vector<Vec3>& posed);
+void close_lids(const Face& face, const Outline& lids, float strength, std::vector<Vec3>& posed);
 
 /// Brings the lips together.
-void close_lips(const Face& face, std::vector<Vec3>& posed);
+void close_lips(const Face& face, float strength, std::vector<Vec3>& posed);
+
+/// Brings them no further apart than they rest.
+void keep_lips_shut(const Face& face, float strength, std::vector<Vec3>& posed);
 
 /// The mean height of the upper edge over the lower, away from the corners. Negative if they overlap.
 float gap_of(const Outline& outline, std::span<const Vec3> posed);

@@ -26,6 +26,7 @@ bool covers_motion(const Pairing& pairing, const Figure& donor, const Places& pl
             ++moving;
             taken += is_taken[donor.same_as[v]] ? 1 : 0;
         }
+    if (moving == 0) return std::ranges::all_of(places, [](const auto& place) { return place.has_value(); });
     return 20 * taken > 19 * moving;
 }
 
@@ -68,8 +69,8 @@ void give_up(Pairing& pairing, std::string reason) {
     pairing.reason = std::move(reason);
 }
 
-void match_surfaces(const Asset& donor, Pairing& pairing, Figure figure, RetargetMethod method,
-                    const Landmarks& given) {
+void match_surfaces(const Asset& donor, Pairing& pairing, Figure figure, const PairingOptions& options) {
+    const auto& [method, given, needs_openings] = options;
     if (!pairing.donor)
         fail("the topologies differ, and the donor's shapes do not show where its face is: it needs blinks "
              "and a jawOpen under known names");
@@ -80,7 +81,7 @@ void match_surfaces(const Asset& donor, Pairing& pairing, Figure figure, Retarge
         pairing.head ? std::ranges::count(pairing.head->outlines(), true, &Outline::is_open) : 0;
     if (!pairing.head || (placement->likeness < sure_likeness && openings < 2))
         return give_up(pairing, "no face was found on the head");
-    if (openings == 0 && given.empty())
+    if (needs_openings && openings == 0 && given.empty())
         return give_up(pairing, "the head has something like a face, but no lids or lips were found on it");
 
     Places& places = pairing.correspondence.places;
@@ -162,10 +163,10 @@ std::vector<Vec3> Correspondence::carry(std::span<const Vec3> donor_deltas) cons
     return deltas;
 }
 
-Pairing pair_up(const Asset& donor, const Asset& head, RetargetMethod method, const Landmarks& given) {
+Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options) {
+    const RetargetMethod method = options.method;
     Pairing pairing{&head, flatten(donor), flatten(head)};
-    if (pairing.donor_rig.triangles.empty() || pairing.donor_rig.shapes.empty())
-        fail("the donor has no shapes on a surface");
+    if (pairing.donor_rig.triangles.empty()) fail("the donor has no triangles");
     if (pairing.head_rig.triangles.empty()) fail("the head has no triangles");
     const FaceShapes shapes = face_shapes(donor, pairing.donor_rig);
     pairing.donor_anatomy = find_anatomy(donor, pairing.donor_rig, shapes);
@@ -185,11 +186,11 @@ Pairing pair_up(const Asset& donor, const Asset& head, RetargetMethod method, co
         pairing.method = needs_topology ? method : RetargetMethod::frames;
         pairing.reason = "the head has the donor's topology";
         if (const auto placement = pairing.donor ? placement_by_topology(pairing, figure) : std::nullopt)
-            pairing.head = measure_face(pairing.head_rig, std::move(figure), *placement, given);
+            pairing.head = measure_face(pairing.head_rig, std::move(figure), *placement, options.landmarks);
         if (!pairing.head) pairing.donor.reset();
     } else {
         if (needs_topology) fail("the head does not have the donor's topology; use --method fit");
-        match_surfaces(donor, pairing, std::move(figure), method, given);
+        match_surfaces(donor, pairing, std::move(figure), options);
     }
     if (pairing.is_poor) return pairing;
     if (method != RetargetMethod::automatic) pairing.reason = "it was asked for";

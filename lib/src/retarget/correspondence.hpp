@@ -34,8 +34,15 @@ struct Pairing {
     std::optional<float> fit_error; ///< In eye distances.
 };
 
+struct PairingOptions {
+    RetargetMethod method = RetargetMethod::automatic;
+    Landmarks landmarks;
+    /// A scan has a closed surface over its eyes and mouth. It can be matched, but not made to blink.
+    bool needs_openings = true;
+};
+
 /// Chooses a method and matches the head to the donor. `head` must outlive the result. Throws `Error`.
-Pairing pair_up(const Asset& donor, const Asset& head, RetargetMethod method, const Landmarks& given);
+Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options);
 
 /// Places for the pieces of the head that are pieces of the donor, in whatever order and however split.
 Places match_topology(const Asset& donor, const FlatRig& donor_rig, const Figure& donor_figure,

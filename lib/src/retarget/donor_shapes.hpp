@@ -11,6 +11,7 @@ struct DonorShape {
     const StandardShape* standard = nullptr;
     Shape deltas;                             ///< World space, over the donor's flat rig.
     std::vector<std::pair<int, int>> targets; ///< The meshes and targets that it is made of.
+    bool is_frame = false;                    ///< A whole pose, from a point cache.
 
     bool is(std::string_view prefix) const {
         return standard != nullptr && standard->name.starts_with(prefix);

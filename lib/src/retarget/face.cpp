@@ -42,6 +42,8 @@ void settle(Outline& outline, const Face& face, const TriangleTree& skin, std::a
             is_kept = is_kept && length(place - marks[i]) < agreement;
             marks[i] = place;
         }
+    outline.is_guessed = !outline.is_open &&
+                         std::ranges::none_of(names, [&](const char* name) { return given.contains(name); });
     if (!is_kept) outline.contacts = draw_outline(skin, marks[0], marks[1], marks[2], marks[3]);
 }
 

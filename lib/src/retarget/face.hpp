@@ -15,6 +15,7 @@ struct Outline {
 
     std::vector<Contact> contacts; ///< Evenly spaced toward +X, from corner to corner.
     bool is_open = false;          ///< Whether the surface really parts here, or is only painted.
+    bool is_guessed = false;       ///< Neither traced nor given, but drawn where it usually is.
     /// The columns between which the edges part. A donor's mouth may run on as a crease beyond them.
     std::array<float, 2> parting{0, columns - 1};
     /// For each vertex, how far it lies from each edge along the skin.

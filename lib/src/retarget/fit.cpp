@@ -73,7 +73,7 @@ struct Pin {
 std::vector<Pin> outline_pins(const Face& donor, const Face& head) {
     std::vector<Pin> pins;
     for (std::size_t o = 0; o < 3; ++o)
-        for (std::size_t i = 0; i < Outline::columns; ++i) {
+        for (std::size_t i = 0; i < Outline::columns && !head.outlines()[o]->is_guessed; ++i) {
             const Outline& theirs = *donor.outlines()[o];
             const float column = std::lerp(theirs.parting[0], theirs.parting[1],
                                            static_cast<float>(i) / (Outline::columns - 1));

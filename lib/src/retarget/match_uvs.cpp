@@ -106,7 +106,8 @@ bool outlines_agree(const Face& donor, const Face& head, const Places& places) {
                              edge.weights[k];
                 misses.push_back(distance_to(donor, *donor.outlines()[o], place));
             }
-        if (quantile(misses, 0.8) > outline_tolerance) return false;
+        if (quantile(misses, 0.8) > outline_tolerance * (head.outlines()[o]->is_guessed ? 4 : 1))
+            return false;
     }
     return true;
 }

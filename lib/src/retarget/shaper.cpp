@@ -28,8 +28,9 @@ Mat4 gaze_turn(const Face& donor, std::size_t side, const DonorShape& shape) {
     }
     constexpr double least_turn_deg = 3;
     if (const Mat4 turn = fit_rigid(from, to, std::vector<float>(from.size(), 1));
-        angle_deg(column(turn, 2), {0, 0, 1}) > least_turn_deg)
+        shape.is_frame || angle_deg(column(turn, 2), {0, 0, 1}) > least_turn_deg)
         return turn;
+    if (shape.standard == nullptr) return {};
     if (shape.is("eyeLookUp"))
         return rotation_matrix(axis_angle({1, 0, 0}, -gaze_up_deg / degrees_per_radian));
     if (shape.is("eyeLookDown"))
@@ -37,6 +38,12 @@ Mat4 gaze_turn(const Face& donor, std::size_t side, const DonorShape& shape) {
     const bool is_leftward = shape.is("eyeLookOut") == (side == 0);
     return rotation_matrix(
         axis_angle({0, 1, 0}, (is_leftward ? 1 : -1) * gaze_sideways_deg / degrees_per_radian));
+}
+
+std::vector<Vec3> posed_by(const Face& donor, std::vector<Vec3> posed, const DonorShape& shape) {
+    for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
+        posed[shape.deltas.vertices[i]] += donor.frame.vector_to_face(shape.deltas.positions[i]);
+    return posed;
 }
 
 std::size_t eye_of(const DonorShape& shape) {
@@ -90,36 +97,51 @@ void Shaper::move_mouth_parts(HeadPose& pose) const {
 }
 
 void Shaper::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>& posed) const {
+    // Eyeballs of the donor's own topology can do whatever a shape of its own asks, such as widen their
+    // pupils.
+    if (shape.standard == nullptr && !shape.is_frame && pairing_->method == RetargetMethod::frames) return;
     const Face& head = *pairing_->head;
-    if (shape.standard == nullptr) return;
-    for (const Eyeball& ball : head.balls)
-        for (const std::uint32_t v : ball.vertices) posed[v] = head.at[v];
-    if (!shape.is("eyeLook")) return;
-    const std::size_t side = eye_of(shape);
-    if (is_skin_joint(*pairing_->head_asset, anatomy_.eyes[side].joint)) return;
-    const Eyeball& ball = head.balls[side];
-    const Mat4 turn = gaze_turn(*pairing_->donor, side, shape);
-    for (const std::uint32_t v : ball.vertices)
-        posed[v] = ball.sphere.centre + transform_vector(turn, head.at[v] - ball.sphere.centre);
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Eyeball& ball = head.balls[side];
+        const bool is_looking = shape.standard == nullptr || (shape.is("eyeLook") && eye_of(shape) == side);
+        const bool turns = shape.is_frame ||
+                           (is_looking && !is_skin_joint(*pairing_->head_asset, anatomy_.eyes[side].joint));
+        const Mat4 turn = turns ? gaze_turn(*pairing_->donor, side, shape) : Mat4{};
+        for (const std::uint32_t v : ball.vertices) {
+            const Vec3 arm = head.at[v] - ball.sphere.centre;
+            posed[v] = head.at[v] + (transform_vector(turn, arm) - arm);
+        }
+    }
 }
 
-bool Shaper::lips_meet_on_donor(const DonorShape& shape) const {
-    const Face& donor = *pairing_->donor;
-    std::vector<Vec3> posed = donor.at;
-    const auto add = [&](const Shape& deltas) {
-        for (std::size_t i = 0; i < deltas.vertices.size(); ++i)
-            posed[deltas.vertices[i]] += donor.frame.vector_to_face(deltas.positions[i]);
-        return gap_of(donor.lips, posed);
-    };
-    if (shape.is("mouthClose") && jaw_open_ != nullptr) {
-        const float open = add(jaw_open_->deltas);
-        return add(shape.deltas) < open / 3;
+void Shaper::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) const {
+    const Face &donor = *pairing_->donor, &head = *pairing_->head;
+    const std::vector<Vec3> on_donor = posed_by(donor, donor.at, shape);
+    for (std::size_t side = 0; side < 2; ++side) {
+        // A blink may leave a fifth of the opening; a squint leaves half.
+        const float left_open = gap_of(donor.lids[side], on_donor) / gap_of(donor.lids[side], donor.at);
+        const bool may_blink =
+            shape.standard == nullptr && donor.lids[side].is_open && std::isfinite(left_open);
+        close_lids(head, head.lids[side],
+                   shape.is("eyeBlink") && eye_of(shape) == side ? 1
+                   : may_blink                                   ? ramp(left_open, 0.45F, 0.2F)
+                                                                 : 0,
+                   posed);
     }
+    if (!head.lips.is_open) return;
+    if (shape.is("mouthClose") && jaw_open_ != nullptr) {
+        const float open = gap_of(donor.lips, posed_by(donor, donor.at, *jaw_open_));
+        return close_lips(head, gap_of(donor.lips, posed_by(donor, on_donor, *jaw_open_)) < open / 3 ? 1 : 0,
+                          posed);
+    }
+    const float rest = gap_of(donor.lips, donor.at), gap = gap_of(donor.lips, on_donor);
+    const float touching =
+        ramp(gap, 3 * touching_gap, std::max(touching_gap, std::min(rest, 2 * touching_gap)));
     // A shape that leaves shut lips alone must not shut a head's that rest apart.
-    const float rest = gap_of(donor.lips, donor.at), gap = add(shape.deltas);
-    const bool is_narrowed = gap < rest - touching_gap / 2;
-    const bool is_shut_on_head = gap_of(pairing_->head->lips, pairing_->head->at) < touching_gap;
-    return gap < touching_gap && (is_narrowed || is_shut_on_head);
+    if (gap_of(head.lips, head.at) < touching_gap)
+        keep_lips_shut(head, touching, posed);
+    else
+        close_lips(head, touching * ramp(rest - gap, touching_gap / 4, touching_gap / 2), posed);
 }
 
 std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3> base) const {
@@ -132,10 +154,7 @@ std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3>
 
     for (std::size_t v = 0; v < base.size(); ++v) posed[v] += base[v] - head.at[v];
     const std::vector<Vec3> unsealed = posed;
-    if (corrections_.contact && shape.is("eyeBlink")) close_lids(head, head.lids[eye_of(shape)], posed);
-    const bool has_parted = !base.empty() || gap_of(head.lips, posed) > touching_gap;
-    if (corrections_.contact && head.lips.is_open && has_parted && lips_meet_on_donor(shape))
-        close_lips(head, posed);
+    if (corrections_.contact) make_contact(shape, posed);
     for (const std::uint32_t v : head.skin_vertices)
         if (is_hard(v)) posed[v] = unsealed[v];
     for (const Clearance& clearance : clearances_) clearance.apply(posed);
@@ -148,9 +167,11 @@ std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3>
         tongue_.move(dense_deltas(shape.deltas, shape.deltas.positions, pairing_->donor->at.size()),
                      shape.is("tongueOut"), pose);
     if (corrections_.attachments) riders_.carry(carried, is_placed_, posed);
+    // What looks like a seam parts if it does on a donor of the same topology.
+    const bool follows_donor = pairing_->method == RetargetMethod::frames;
     for (std::size_t v = 0; v < posed.size(); ++v)
         if (const std::uint32_t first = head.figure.same_as[v]; first != v)
-            posed[v] = posed[first] + (is_placed_[v] ? carried[v] - carried[first] : Vec3{});
+            posed[v] = posed[first] + (follows_donor && is_placed_[v] ? carried[v] - carried[first] : Vec3{});
     return std::move(pose.at);
 }
 
@@ -166,7 +187,7 @@ std::vector<Vec3> Shaper::operator()(const DonorShape& shape) const {
     // What only the donor has, such as pupils that widen, leaves no more than its noise on the skin.
     constexpr float least_shape = 0.004F;
     const auto is_noise = [&](Vec3 delta) { return length(delta) < least_shape * head.frame.eye_distance; };
-    if (std::ranges::all_of(deltas, is_noise)) std::ranges::fill(deltas, Vec3{});
+    if (!shape.is_frame && std::ranges::all_of(deltas, is_noise)) std::ranges::fill(deltas, Vec3{});
     return deltas;
 }
 

@@ -17,15 +17,13 @@ public:
     /// One world-space delta for each of the head's vertices. Threads may call this at the same time.
     std::vector<Vec3> operator()(const DonorShape& shape) const;
 
-    const Anatomy& anatomy() const { return anatomy_; }
-
 private:
     /// `base` is what the shape is meant to be added to, as mouthClose is to jawOpen; it may be empty.
     std::vector<Vec3> pose_of(const DonorShape& shape, std::span<const Vec3> base) const;
     bool is_hard(std::uint32_t vertex) const;
     void move_mouth_parts(HeadPose& pose) const;
     void turn_eyeballs(const DonorShape& shape, std::vector<Vec3>& posed) const;
-    bool lips_meet_on_donor(const DonorShape& shape) const;
+    void make_contact(const DonorShape& shape, std::vector<Vec3>& posed) const;
 
     const Pairing* pairing_;
     RetargetCorrections corrections_;

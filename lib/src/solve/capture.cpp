@@ -13,13 +13,14 @@ namespace {
 
 constexpr double default_fps = 30;
 
-std::vector<std::uint32_t> matching_vertices(const Asset& asset, const FlatRig& rig, std::size_t count) {
+/// Empty if no count fits. `counts` then has those of the meshes.
+std::vector<std::uint32_t> matching_vertices(const Asset& asset, const FlatRig& rig, std::size_t count,
+                                             std::vector<std::string>& counts) {
     std::vector<std::uint32_t> points = point_layout(asset, rig).vertex_of_point;
     if (count == points.size()) return points;
     std::vector<std::uint32_t> all(rig.positions.size());
     std::iota(all.begin(), all.end(), 0);
     if (count == all.size()) return all;
-    std::vector<std::string> counts;
     for (auto first = points.begin(); first != points.end();) {
         const FlatPart& part = part_of(rig, *first);
         const auto end = std::find_if(first, points.end(),
@@ -28,8 +29,7 @@ std::vector<std::uint32_t> matching_vertices(const Asset& asset, const FlatRig& 
         if (!part.shapes.empty()) counts.push_back(fmt::format("\"{}\" has {}", part.name, end - first));
         first = end;
     }
-    fail("it has {} points, but the rig has {} ({}); a cache must have the rig's topology", count,
-         points.size(), joined(counts));
+    return {};
 }
 
 double spread_of(std::span<const Vec3> points) {
@@ -62,8 +62,14 @@ double guess_unit(const FlatRig& rig, const Capture& capture, const PointCache& 
 
 Capture capture_of(const Asset& asset, const FlatRig& rig, const PointCache& cache, std::optional<double> fps,
                    std::optional<double> metres_per_unit, std::vector<Note>& notes) {
-    Capture capture{matching_vertices(asset, rig, cache.point_count()),
+    std::vector<std::string> counts;
+    Capture capture{matching_vertices(asset, rig, cache.point_count(), counts),
                     fps ? std::vector<double>() : cache.times()};
+    if (capture.vertices.empty())
+        fail("it has {} points, but the rig has {}{}; a cache on another topology needs its own mesh, as "
+             "solve's --cache-mesh or retarget's --from",
+             cache.point_count(), point_layout(asset, rig).vertex_of_point.size(),
+             counts.empty() ? "" : " (" + joined(counts) + ")");
     if (capture.times.empty() && !fps)
         notes.push_back(
             {Note::Kind::info, "cache/rate",
@@ -78,6 +84,11 @@ Capture capture_of(const Asset& asset, const FlatRig& rig, const PointCache& cac
         return points;
     };
     return capture;
+}
+
+bool fits_rig(const Asset& asset, const FlatRig& rig, const PointCache& cache) {
+    std::vector<std::string> unused;
+    return !matching_vertices(asset, rig, cache.point_count(), unused).empty();
 }
 
 std::vector<std::uint32_t> jaw_vertices(const FlatRig& rig, const Anatomy& anatomy, const Capture& capture) {

@@ -12,6 +12,9 @@ namespace morphkit {
 Capture capture_of(const Asset& asset, const FlatRig& rig, const PointCache& cache, std::optional<double> fps,
                    std::optional<double> metres_per_unit, std::vector<Note>& notes);
 
+/// Whether `capture_of` would find a count that fits.
+bool fits_rig(const Asset& asset, const FlatRig& rig, const PointCache& cache);
+
 /// The lower teeth, or if the capture lacks them the skin of the chin.
 std::vector<std::uint32_t> jaw_vertices(const FlatRig& rig, const Anatomy& anatomy, const Capture& capture);
 

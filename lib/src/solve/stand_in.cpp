@@ -1,0 +1,49 @@
+#include "solve/stand_in.hpp"
+
+#include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "retarget/transfer.hpp"
+#include "rig/shapes.hpp"
+#include "rig/standard_names.hpp"
+
+namespace morphkit {
+
+StandIn stand_in_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks) {
+    const Pairing pairing =
+        pair_up(rig, mesh, {.method = method, .landmarks = landmarks, .needs_openings = false});
+    if (pairing.is_poor) fail("it could not be matched to the rig: {}; give --landmarks", pairing.reason);
+    const Transfer transfer(pairing, donor_shapes(rig, pairing.donor_rig), {});
+    const std::vector<NameMatch> matches = match_shapes(rig, pairing.donor_rig);
+    StandIn stand_in{.rig = pairing.head_rig, .method = pairing.method};
+    stand_in.rig.shapes.resize(matches.size());
+    parallel_for(matches.size(), [&](std::size_t s) {
+        const auto& [name, deltas] = pairing.donor_rig.shapes[s];
+        // Half of a blink must not be made to close.
+        const StandardShape* standard = matches[s].spelling < Spelling::piece ? matches[s].shape : nullptr;
+        stand_in.rig.shapes[s] = {name, sparse_shape(transfer({name, standard, deltas}))};
+    });
+    for (std::uint32_t v = 0; v < stand_in.rig.positions.size(); ++v) {
+        stand_in.is_matched.push_back(pairing.correspondence.places[v].has_value());
+        constexpr float chin_size = 0.35F; // In eye distances.
+        if (pairing.head && stand_in.is_matched[v] &&
+            length(pairing.head->at[v] - pairing.head->chin) < chin_size)
+            stand_in.chin.push_back(v);
+    }
+    return stand_in;
+}
+
+Capture matched_points(Capture capture, const StandIn& stand_in) {
+    std::vector<std::size_t> kept;
+    for (std::size_t p = 0; p < capture.vertices.size(); ++p)
+        if (stand_in.is_matched[capture.vertices[p]]) kept.push_back(p);
+    std::erase_if(capture.vertices, [&](std::uint32_t v) { return !stand_in.is_matched[v]; });
+    capture.frame = [whole = capture.frame, kept](std::size_t frame) {
+        std::vector<Vec3> points = whole(frame);
+        for (std::size_t i = 0; i < kept.size(); ++i) points[i] = points[kept[i]];
+        points.resize(kept.size());
+        return points;
+    };
+    return capture;
+}
+
+} // namespace morphkit

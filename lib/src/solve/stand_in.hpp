@@ -1,0 +1,24 @@
+#pragma once
+
+#include "morphkit/retarget.hpp"
+#include "retarget/landmarks.hpp"
+#include "solve/solve.hpp"
+
+namespace morphkit {
+
+/// A rig's shapes, under their own names, on the mesh of a cache that has another topology. Weights that are
+/// solved on it serve the rig.
+struct StandIn {
+    FlatRig rig;
+    std::vector<bool> is_matched; ///< For each vertex. The motion of the others is a guess.
+    std::vector<std::uint32_t> chin;
+    RetargetMethod method = RetargetMethod::fit;
+};
+
+/// `mesh` is the cache's, at rest. Throws `Error` if the two cannot be matched.
+StandIn stand_in_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks);
+
+/// A capture of the stand-in's mesh, without the points that were not matched.
+Capture matched_points(Capture capture, const StandIn& stand_in);
+
+} // namespace morphkit
