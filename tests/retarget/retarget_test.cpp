@@ -74,6 +74,35 @@ TEST_CASE("a face is found at any size and facing any way, in one mesh") {
     }
 }
 
+TEST_CASE("a face with hardly a nose is found by its eyeballs") {
+    Asset flat = bare(other_head());
+    const float lips_z = retarget(head(), flat, {.only = {"jawOpen"}}).landmarks.at("upperLip").z;
+    for (Vec3& position : flat.meshes[mesh("Head")].vertex_sets[0].positions)
+        if (position.y > 0.122F && position.z > lips_z - 0.012F)
+            position.z -= 0.85F * (position.z - lips_z + 0.012F);
+    CHECK(faults_of(retarget(head(), flat).asset.value()) == "");
+}
+
+TEST_CASE("a skin whose halves miss each other by a rounding error is one skin") {
+    Asset cracked = bare(other_head());
+    Mesh& skin = cracked.meshes[mesh("Head")];
+    VertexSet& set = skin.vertex_sets[0];
+    std::vector<std::uint32_t> twice(2 * set.positions.size());
+    const auto count = static_cast<std::uint32_t>(set.positions.size());
+    for (std::uint32_t v = 0; v < twice.size(); ++v) twice[v] = v % count;
+    set = select_vertices(set, twice);
+    for (std::uint32_t v = count; v < twice.size(); ++v) set.positions[v].z += 2e-6F;
+    for (Primitive& primitive : skin.primitives)
+        for (std::uint32_t* corners = primitive.indices.data();
+             corners != primitive.indices.data() + primitive.indices.size(); corners += 3)
+            if ((set.positions[corners[0]] + set.positions[corners[1]] + set.positions[corners[2]]).x > 0)
+                for (std::size_t k = 0; k < 3; ++k) corners[k] += count;
+    const Asset result = retarget(head(), cracked).asset.value();
+    for (const char* name : {"mouthSmileLeft", "mouthSmileRight"})
+        CHECK(travel_mm(result, name, mesh("Head")) ==
+              doctest::Approx(travel_mm(other_head(), name, mesh("Head"))).epsilon(0.1));
+}
+
 TEST_CASE("seams stay shut to the last bit") {
     const FlatRig rig = flatten(onto_other_head(sample::make_head({.resolution = 0.6}), {}));
     std::vector<Seam> seams = find_seams(rig.positions, rig.triangles);
@@ -167,6 +196,19 @@ TEST_CASE("teeth, tongue, eyeballs and lashes move even if the donor has none") 
     for (const char* part : {"LowerTeeth", "Eyes", "Lashes"}) CHECK(plain.meshes[mesh(part)].targets.empty());
     CHECK(plain.meshes[mesh("Head")].vertex_sets[0].shapes[0].normals.empty());
     CHECK(!result.meshes[mesh("Head")].vertex_sets[0].shapes[0].normals.empty());
+}
+
+TEST_CASE("rows of teeth that are set high or low are still told apart") {
+    for (const float rise : {-0.009F, 0.009F}) {
+        Asset odd = bare(other_head());
+        for (const char* part : {"UpperTeeth", "LowerTeeth", "Tongue"})
+            for (Vec3& position : odd.meshes[mesh(part)].vertex_sets[0].positions) position.y += rise;
+        const Asset result = retarget(head(), odd, {.only = {"jawOpen"}}).asset.value();
+        CAPTURE(rise);
+        CHECK(result.meshes[mesh("UpperTeeth")].targets.empty());
+        const VertexSet& lower = result.meshes[mesh("LowerTeeth")].vertex_sets[0];
+        CHECK(lower.shapes.at(0).vertices.size() == lower.positions.size());
+    }
 }
 
 TEST_CASE("eyeballs that joints turn get no shapes") {

@@ -52,9 +52,8 @@ Shifts smoothed(const Shifts& shifts) {
     return smooth;
 }
 
-/// With no `overlap`, the edges only come back to their gap at rest.
-void close(const Face& face, const Outline& outline, std::optional<float> overlap, float upper_share,
-           float reach, float strength, std::vector<Vec3>& posed) {
+void close(const Face& face, const Outline& outline, float overlap, float upper_share, float reach,
+           float strength, std::vector<Vec3>& posed) {
     if (strength == 0) return;
     const std::vector<Vec3> before = posed;
     constexpr int rounds = 4;
@@ -67,8 +66,7 @@ void close(const Face& face, const Outline& outline, std::optional<float> overla
             const Vec3 gap = shifts[i];
             // The corners are joined and cannot overlap.
             const float widest =
-                overlap ? -*overlap * ramp(static_cast<float>(std::min(i, shifts.size() - 1 - i)), -1, 2)
-                        : rest[i].y;
+                -overlap * ramp(static_cast<float>(std::min(i, shifts.size() - 1 - i)), -1, 2);
             shifts[i] = {0, std::min(std::max(gap.y, -greatest_overlap), widest) - gap.y,
                          std::clamp(gap.z, std::min(rest[i].z, 0.0F) - overhang,
                                     std::max(rest[i].z, 0.0F) + overhang) -
@@ -89,8 +87,24 @@ void close_lips(const Face& face, float strength, std::vector<Vec3>& posed) {
     close(face, face.lips, lip_overlap, 0.4F, lip_reach, strength, posed);
 }
 
-void keep_lips_shut(const Face& face, float strength, std::vector<Vec3>& posed) {
-    close(face, face.lips, std::nullopt, 0.4F, lip_reach, strength, posed);
+void keep_lips_shut(const Face& face, const Face& donor, std::span<const Vec3> on_donor,
+                    std::vector<Vec3>& posed) {
+    // Generous, since it must only hold where the donor's lips hardly part at all.
+    constexpr float share_of_donor = 2;
+    constexpr std::size_t columns_aside = 2, rounds = 2;
+    const Shifts rest = gaps_of(face.lips, face.at), donor_rest = gaps_of(donor.lips, donor.at),
+                 donor_gaps = gaps_of(donor.lips, on_donor);
+    for (std::size_t round = 0; round < rounds; ++round) {
+        Shifts shifts = gaps_of(face.lips, posed);
+        for (std::size_t i = 0; i < shifts.size(); ++i) {
+            float parting = 0;
+            for (std::size_t j = i - std::min(i, columns_aside);
+                 j < std::min(i + columns_aside + 1, shifts.size()); ++j)
+                parting = std::max(parting, donor_gaps[j].y - std::max(donor_rest[j].y, 0.0F));
+            shifts[i] = {0, std::min(rest[i].y + share_of_donor * parting - shifts[i].y, 0.0F), 0};
+        }
+        shift_edges(face, face.lips, smoothed(shifts), 0.4F, lip_reach, posed);
+    }
 }
 
 float gap_of(const Outline& outline, std::span<const Vec3> posed) {

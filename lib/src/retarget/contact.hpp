@@ -12,8 +12,10 @@ void close_lids(const Face& face, const Outline& lids, float strength, std::vect
 /// Brings the lips together.
 void close_lips(const Face& face, float strength, std::vector<Vec3>& posed);
 
-/// Brings them no further apart than they rest.
-void keep_lips_shut(const Face& face, float strength, std::vector<Vec3>& posed);
+/// Where the donor's lips do not part in the pose `on_donor`, brings the face's no further apart than they
+/// rest.
+void keep_lips_shut(const Face& face, const Face& donor, std::span<const Vec3> on_donor,
+                    std::vector<Vec3>& posed);
 
 /// The mean height of the upper edge over the lower, away from the corners. Negative if they overlap.
 float gap_of(const Outline& outline, std::span<const Vec3> posed);

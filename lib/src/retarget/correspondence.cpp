@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "face/find_anatomy.hpp"
+#include "retarget/eye_pairs.hpp"
 #include "retarget/locate.hpp"
 
 namespace morphkit {
@@ -10,8 +11,8 @@ namespace {
 /// Below this likeness to the donor's relief, a surface is a face only if its eyes or mouth open.
 constexpr float sure_likeness = 0.6F;
 constexpr float least_likeness = 0.3F;
-/// In eye distances. Human heads of different makers differ by a third of this.
-constexpr float greatest_fit_error = 0.15F;
+/// In eye distances. Human heads of different makers differ by less than half of this.
+constexpr float greatest_fit_error = 0.1F;
 constexpr float least_matched = 0.8F;
 
 /// Whether the head has a place for nearly all that the donor's shapes move on its skin.
@@ -64,24 +65,42 @@ std::optional<Placement> placement_by_search(const Pairing& pairing, const Figur
     return Placement{found->frame, found->skin_piece, found->mouth_y};
 }
 
+std::ptrdiff_t openings_of(const std::optional<Face>& face) {
+    return face ? std::ranges::count(face->outlines(), true, &Outline::is_open) : -1;
+}
+
+/// Of the places where a face may be, the first at which most of the lids and lips open.
+std::optional<Face> find_face(const Pairing& pairing, const Figure& figure, const Landmarks& given) {
+    constexpr std::ptrdiff_t all_open = 3;
+    std::optional<Face> best;
+    const auto consider = [&](const Placement& placement) {
+        if (placement.likeness < least_likeness || openings_of(best) == all_open) return;
+        std::optional<Face> face = measure_face(pairing.head_rig, figure, placement, given);
+        if (openings_of(face) > openings_of(best) &&
+            (placement.likeness >= sure_likeness || openings_of(face) >= 2))
+            best = std::move(face);
+    };
+    if (const auto placement = placement_by_search(pairing, figure, given)) consider(*placement);
+    const bool are_eyes_given = given.contains("leftEyeInner") && given.contains("rightEyeInner");
+    if (openings_of(best) < all_open && !(best && are_eyes_given))
+        for (const Placement& placement : placements_by_eyes(pairing.head_rig, figure)) consider(placement);
+    return best;
+}
+
 void give_up(Pairing& pairing, std::string reason) {
     pairing.is_poor = true;
     pairing.reason = std::move(reason);
 }
 
-void match_surfaces(const Asset& donor, Pairing& pairing, Figure figure, const PairingOptions& options) {
+void match_surfaces(const Asset& donor, Pairing& pairing, const Figure& figure,
+                    const PairingOptions& options) {
     const auto& [method, given, needs_openings] = options;
     if (!pairing.donor)
         fail("the topologies differ, and the donor's shapes do not show where its face is: it needs blinks "
              "and a jawOpen under known names");
-    const std::optional<Placement> placement = placement_by_search(pairing, figure, given);
-    if (placement && placement->likeness > least_likeness)
-        pairing.head = measure_face(pairing.head_rig, std::move(figure), *placement, given);
-    const auto openings =
-        pairing.head ? std::ranges::count(pairing.head->outlines(), true, &Outline::is_open) : 0;
-    if (!pairing.head || (placement->likeness < sure_likeness && openings < 2))
-        return give_up(pairing, "no face was found on the head");
-    if (needs_openings && openings == 0 && given.empty())
+    pairing.head = find_face(pairing, figure, given);
+    if (!pairing.head) return give_up(pairing, "no face was found on the head");
+    if (needs_openings && openings_of(pairing.head) == 0 && given.empty())
         return give_up(pairing, "the head has something like a face, but no lids or lips were found on it");
 
     Places& places = pairing.correspondence.places;
@@ -190,7 +209,7 @@ Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& opt
         if (!pairing.head) pairing.donor.reset();
     } else {
         if (needs_topology) fail("the head does not have the donor's topology; use --method fit");
-        match_surfaces(donor, pairing, std::move(figure), options);
+        match_surfaces(donor, pairing, figure, options);
     }
     if (pairing.is_poor) return pairing;
     if (method != RetargetMethod::automatic) pairing.reason = "it was asked for";

@@ -23,7 +23,10 @@ struct Figure {
 
 Figure figure_of(const FlatRig& rig, const Welding& welding);
 
-/// With every seam shut.
+/// Also those between two pieces whose edges miss by a rounding error, as those of separate meshes do.
+std::vector<Seam> find_near_seams(const FlatRig& rig);
+
+/// With all of those shut.
 Figure figure_of(const FlatRig& rig);
 
 /// Each vertex as a point of its own, which is how a figure's triangles are to be read.

@@ -5,6 +5,7 @@
 #include "face/joints.hpp"
 #include "retarget/contact.hpp"
 #include "retarget/riders.hpp"
+#include "retarget/tooth_rows.hpp"
 #include "rig/shapes.hpp"
 
 namespace morphkit {
@@ -33,7 +34,10 @@ FaceShapes draft_shapes(const Pairing& pairing, std::span<const DonorShape> shap
 
 Anatomy head_anatomy(const Pairing& pairing, std::span<const DonorShape> shapes, const SkinMotion& skin) {
     const Face& head = *pairing.head;
-    const FlatRig& rig = pairing.head_rig;
+    // Seams that only nearly meet are made to.
+    FlatRig rig = pairing.head_rig;
+    for (std::size_t v = 0; v < rig.positions.size(); ++v)
+        rig.positions[v] = rig.positions[head.figure.same_as[v]];
     const auto middle = [&](const Outline& outline) {
         return head.frame.to_world(head.middle_of(outline.middle()));
     };
@@ -51,6 +55,7 @@ Anatomy head_anatomy(const Pairing& pairing, std::span<const DonorShape> shapes,
         if (head.depths[v] == 0 || tissues[v] == Tissue::other) tissues[v] = Tissue::skin;
     for (const Eyeball& ball : head.balls)
         for (const std::uint32_t v : ball.vertices) tissues[v] = Tissue::eyeball;
+    mend_tooth_rows(head, tissues);
     anatomy.attachments = find_riding_pieces(head, anatomy);
     for (const Attachment& attachment : anatomy.attachments)
         for (const std::uint32_t v : attachment.vertices) tissues[v] = Tissue::attachment;

@@ -292,8 +292,6 @@ std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, c
 
 std::optional<Placement> place_face(const FlatRig& rig, const Figure& figure, Vec3 left_eye, Vec3 right_eye,
                                     Vec3 mouth) {
-    /// On a usual face the lips stand this far before the eyes, as a share of their distance below them.
-    constexpr float lip_lead = 0.17F;
     FaceFrame frame{(left_eye + right_eye) / 2, normalized(left_eye - right_eye)};
     frame.eye_distance = length(left_eye - right_eye);
     const Vec3 ahead = normalized(cross(frame.left, frame.origin - mouth));

@@ -8,6 +8,9 @@ namespace morphkit {
 /// donor's face. Absent if nothing is even a candidate.
 std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, const Face& donor);
 
+/// On a usual face the lips stand this far before the eyes, as a share of their distance below them.
+inline constexpr float lip_lead = 0.17F;
+
 /// The placement that the eyes and the mouth give, in world space. Absent if they lie in a line.
 std::optional<Placement> place_face(const FlatRig& rig, const Figure& figure, Vec3 left_eye, Vec3 right_eye,
                                     Vec3 mouth);

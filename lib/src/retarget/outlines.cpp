@@ -45,9 +45,11 @@ std::vector<Sample> scan_column(const TriangleTree& skin, float x, float middle,
     }
     for (int i = 0; i < std::ssize(samples); ++i) {
         const auto is_overhung = [&](int way) {
-            for (int j = i; j >= 0 && j < std::ssize(samples) && std::abs(j - i) <= recess_rows; j += way)
-                if (samples[j].hit && z_of(*samples[j].hit) > z_of(*samples[i].hit) + recess_depth)
-                    return true;
+            for (int j = i; j >= 0 && j < std::ssize(samples); j += way) {
+                // Further off it takes more, or the dip between lip and chin would count.
+                const float depth = std::abs(j - i) <= recess_rows ? recess_depth : 3 * recess_depth;
+                if (samples[j].hit && z_of(*samples[j].hit) > z_of(*samples[i].hit) + depth) return true;
+            }
             return false;
         };
         samples[i].is_recessed =
@@ -168,7 +170,7 @@ std::vector<Contact> trace_lids(const Face& face, const TriangleTree& skin, cons
 std::vector<Contact> trace_lips(const Face& face, const TriangleTree& skin, float mouth_y) {
     const std::vector<Vec3> height = nose_to_chin(face, skin, mouth_y);
     const Probe probe = [&](float x, float y, float reach) -> std::optional<Crossing> {
-        std::vector<Sample> samples = scan_column(skin, x, y, reach + 0.15F);
+        std::vector<Sample> samples = scan_column(skin, x, y, reach + 0.25F);
         std::erase_if(samples, [](const Sample& sample) { return sample.is_recessed; });
         std::optional<Crossing> best;
         float steepest = std::abs(x) < column_width ? lip_step : corner_step;

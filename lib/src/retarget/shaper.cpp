@@ -20,6 +20,25 @@ bool is_tooth(Tissue tissue) {
     return tissue == Tissue::upper_teeth || tissue == Tissue::lower_teeth;
 }
 
+/// For a lining that is no part of the skin, how much each vertex goes with the jaw: as the teeth or tongue
+/// that it joins do, and else by its height.
+std::vector<Vec3> loose_lining_shares(const Face& head, const Anatomy& anatomy) {
+    constexpr float reach = 0.4F;
+    const std::vector<Vec3> areas = vertex_areas(head.at, head.figure.triangles);
+    std::vector<float> pulls(head.at.size(), SmoothField::fixed);
+    std::vector<Vec3> shares(head.at.size());
+    for (std::size_t v = 0; v < shares.size(); ++v) {
+        const Tissue tissue = anatomy.tissues[v];
+        const bool is_loose = tissue == Tissue::cavity && head.figure.piece_of[v] != head.skin_piece;
+        if (is_loose) pulls[v] = length(areas[v]) / (reach * reach);
+        shares[v].x = (is_loose ? head.at[v].y < head.mouth().y
+                                : tissue == Tissue::lower_teeth || tissue == Tissue::tongue)
+                          ? 1
+                          : 0;
+    }
+    return SmoothField(head.at, head.figure.triangles, pulls).solve(std::move(shares));
+}
+
 Mat4 gaze_turn(const Face& donor, std::size_t side, const DonorShape& shape) {
     std::vector<Vec3> from, to;
     for (const std::uint32_t v : donor.balls[side].vertices) {
@@ -56,7 +75,8 @@ Shaper::Shaper(const Pairing& pairing, std::span<const DonorShape> shapes,
                const RetargetCorrections& corrections, const Shape* own_jaw_open)
     : pairing_(&pairing), corrections_(corrections), jaw_open_(find_shape(shapes, "jawOpen")),
       skin_(pairing, jaw_open_), anatomy_(head_anatomy(pairing, shapes, skin_)),
-      riders_(pairing.head_rig, *pairing.head, anatomy_), tongue_(pairing, anatomy_, skin_.jaw()) {
+      riders_(pairing.head_rig, *pairing.head, anatomy_), tongue_(pairing, anatomy_, skin_.jaw()),
+      lining_shares_(loose_lining_shares(*pairing.head, anatomy_)) {
     const Face& head = *pairing.head;
     for (const auto& place : pairing.correspondence.places) is_placed_.push_back(place.has_value());
     for (std::size_t side = 0; side < 2 && corrections.eyes; ++side)
@@ -92,7 +112,7 @@ void Shaper::move_mouth_parts(HeadPose& pose) const {
         // The lining of a mouth may be a piece of its own.
         if (tissue == Tissue::cavity)
             pose.at[v] = head.at[v] + (transform_point(pose.jaw, head.at[v]) - head.at[v]) *
-                                          ramp(head.at[v].y - head.mouth().y, 0.05F, -0.05F);
+                                          ramp(lining_shares_[v].x, 0.2F, 0.8F);
     }
 }
 
@@ -134,14 +154,14 @@ void Shaper::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) con
         return close_lips(head, gap_of(donor.lips, posed_by(donor, on_donor, *jaw_open_)) < open / 3 ? 1 : 0,
                           posed);
     }
+    keep_lips_shut(head, donor, on_donor, posed);
+    // Lips that rest apart are shut only by a shape that narrows the donor's until they touch.
     const float rest = gap_of(donor.lips, donor.at), gap = gap_of(donor.lips, on_donor);
-    const float touching =
-        ramp(gap, 3 * touching_gap, std::max(touching_gap, std::min(rest, 2 * touching_gap)));
-    // A shape that leaves shut lips alone must not shut a head's that rest apart.
-    if (gap_of(head.lips, head.at) < touching_gap)
-        keep_lips_shut(head, touching, posed);
-    else
-        close_lips(head, touching * ramp(rest - gap, touching_gap / 4, touching_gap / 2), posed);
+    if (gap_of(head.lips, head.at) > touching_gap)
+        close_lips(head,
+                   ramp(gap, 2 * touching_gap, touching_gap) *
+                       ramp(rest - gap, touching_gap / 4, touching_gap / 2),
+                   posed);
 }
 
 std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3> base) const {

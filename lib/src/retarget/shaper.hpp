@@ -34,6 +34,7 @@ private:
     std::vector<bool> is_placed_;
     std::vector<Clearance> clearances_;
     Tongue tongue_;
+    std::vector<Vec3> lining_shares_; ///< In x.
     std::vector<Vec3> opened_;
 };
 

@@ -17,6 +17,11 @@ void describe_face(const Pairing& pairing, Retargeted& result) {
         result.notes.push_back({Note::Kind::warning, "retarget/no-lids",
                                 "the head's skin has no opening at an eye, so a blink only stretches it; "
                                 "check the eye's landmarks"});
+    constexpr float widest_resting_gap = 0.12F;
+    if (gap_of(head.lips, head.at) > widest_resting_gap)
+        result.notes.push_back(
+            {Note::Kind::warning, "retarget/open-mouth",
+             "the head rests with its mouth open, and every shape is added to that; shut it first"});
     if (!head.lips.is_open)
         result.notes.push_back({Note::Kind::warning, "retarget/sealed-lips",
                                 "the head's lips are one surface, so they stretch and cannot part; cut them "

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "retarget/face.hpp"
+
+namespace morphkit {
+
+/// Upright faces that twin pieces could be the eyes of, the roundest first. They find a face whose relief is
+/// unlike the donor's, and most of them are wrong.
+std::vector<Placement> placements_by_eyes(const FlatRig& rig, const Figure& figure);
+
+} // namespace morphkit
