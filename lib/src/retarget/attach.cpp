@@ -71,6 +71,7 @@ Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOption
         for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
             posed[shape.deltas.vertices[i]] += face->frame.vector_to_face(shape.deltas.positions[i]);
         riders.carry(face->at, std::vector<bool>(posed.size()), posed);
+        if (!shape.is("mouthClose")) riders.keep_out_of_skin(posed);
         for (const std::uint32_t v : std::span(face->figure.same_as).subspan(first))
             deltas.push_back(face->frame.vector_to_world(posed[v] - face->at[v]));
         return deltas;

@@ -23,6 +23,30 @@ Shifts gaps_of(const Outline& outline, std::span<const Vec3> posed) {
     return gaps;
 }
 
+/// Lips that roll show less of a gap than lies between the edges that met at rest.
+Shifts visible_lip_gaps(const Face& face, std::span<const Vec3> posed) {
+    constexpr int samples = 16;
+    constexpr float lip_height = 0.25F, lip_thickness = 0.12F;
+    Shifts gaps = gaps_of(face.lips, posed);
+    std::optional<TriangleTree> lips;
+    for (std::size_t i = 0; i < gaps.size(); ++i) {
+        if (gaps[i].y < lip_overlap) continue;
+        if (!lips)
+            lips.emplace(posed, triangles_where(face.skin, [&](std::uint32_t v) {
+                             return face.depths[v] < lip_thickness &&
+                                    std::min(face.lips.from_upper[v], face.lips.from_lower[v]) < lip_height;
+                         }));
+        float open = 0;
+        for (int sample = 0; sample < samples; ++sample) {
+            const Vec3 at = face.lips.contacts[i].lower.in(posed) +
+                            gaps[i] * ((static_cast<float>(sample) + 0.5F) / samples);
+            open += seen_at(*lips, at.x, at.y) ? 0 : 1;
+        }
+        gaps[i].y *= open / samples;
+    }
+    return gaps;
+}
+
 /// Moves the upper edge by `upper_share` of each column's shift, and the lower edge back by the rest.
 void shift_edges(const Face& face, const Outline& outline, const Shifts& shifts, float upper_share,
                  float reach, std::vector<Vec3>& posed) {
@@ -93,9 +117,9 @@ void keep_lips_shut(const Face& face, const Face& donor, std::span<const Vec3> o
     constexpr float share_of_donor = 2;
     constexpr std::size_t columns_aside = 2, rounds = 2;
     const Shifts rest = gaps_of(face.lips, face.at), donor_rest = gaps_of(donor.lips, donor.at),
-                 donor_gaps = gaps_of(donor.lips, on_donor);
+                 donor_gaps = visible_lip_gaps(donor, on_donor);
     for (std::size_t round = 0; round < rounds; ++round) {
-        Shifts shifts = gaps_of(face.lips, posed);
+        Shifts shifts = visible_lip_gaps(face, posed);
         for (std::size_t i = 0; i < shifts.size(); ++i) {
             float parting = 0;
             for (std::size_t j = i - std::min(i, columns_aside);

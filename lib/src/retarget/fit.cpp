@@ -142,9 +142,13 @@ Fit fit_faces(const Face& donor, const Face& head) {
     for (const std::uint32_t v : head.skin_vertices) {
         if (!is_outer(head, v)) continue;
         const Edge edge = edge_of(head, v);
+        const bool is_rim =
+            edge != neither && std::min(head.lips.from_upper[v], head.lips.from_lower[v]) < rim_depth;
         // The rim of a lid or lip turns too fast for its normal to mean much.
-        const auto hit =
-            skin.match(bent[v], head.normals[v], edge, match_reach, edge == neither ? 0.3F : -0.2F);
+        const auto hit = skin.match(bent[v], head.normals[v], edge, match_reach,
+                                    is_rim            ? -1
+                                    : edge == neither ? 0.3F
+                                                      : -0.2F);
         if (hit) fit.places[v] = hit->point;
         if (!is_on_mask(head, v)) continue;
         const auto before = skin.match(start[v], {}, neither, 1, -1);

@@ -48,11 +48,12 @@ Anatomy head_anatomy(const Pairing& pairing, std::span<const DonorShape> shapes,
                                             .tissues = std::vector(head.at.size(), Tissue::other)});
 
     // Tear lines that do not move yet can pass for eyeballs, so the face's own finding stands.
+    constexpr float least_tooth_depth = 0.15F;
     std::vector<Tissue>& tissues = anatomy.tissues;
     std::ranges::replace(tissues, Tissue::eyeball, Tissue::other);
     std::ranges::replace(tissues, Tissue::attachment, Tissue::other);
     for (const std::uint32_t v : head.skin_vertices)
-        if (head.depths[v] == 0 || tissues[v] == Tissue::other) tissues[v] = Tissue::skin;
+        if (head.depths[v] < least_tooth_depth || tissues[v] == Tissue::other) tissues[v] = Tissue::skin;
     for (const Eyeball& ball : head.balls)
         for (const std::uint32_t v : ball.vertices) tissues[v] = Tissue::eyeball;
     mend_tooth_rows(head, tissues);

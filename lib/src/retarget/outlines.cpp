@@ -106,6 +106,17 @@ std::vector<Vec3> nose_to_chin(const Face& face, const TriangleTree& skin, float
     return SmoothField(face.at, face.skin, pulls).solve(std::move(wanted));
 }
 
+/// Teeth that are one surface with the skin may show between the lips. The lip begins beyond them, at a step.
+SurfacePoint edge_of_lip(std::span<const Sample> samples, int start, int way) {
+    constexpr float tallest_tooth = 0.04F, least_step = 0.025F;
+    int edge = start;
+    for (int i = start + way;
+         i >= 0 && i < std::ssize(samples) && std::abs(samples[i].y - samples[start].y) < tallest_tooth;
+         i += way)
+        if (z_of(*samples[i].hit) > z_of(*samples[i - way].hit) + least_step) edge = i;
+    return samples[edge].hit->point;
+}
+
 } // namespace
 
 Eyeball find_eyeball(const Face& face, Vec3 eye) {
@@ -179,7 +190,9 @@ std::vector<Contact> trace_lips(const Face& face, const TriangleTree& skin, floa
             const float step = upper.in(height).x - lower.in(height).x;
             if (step <= steepest || samples[i - 1].y < y - reach || samples[i].y > y + reach) continue;
             steepest = step;
-            best = {{upper, lower}, (samples[i - 1].y + samples[i].y) / 2};
+            best = {{edge_of_lip(samples, static_cast<int>(i) - 1, -1),
+                     edge_of_lip(samples, static_cast<int>(i), 1)},
+                    (samples[i - 1].y + samples[i].y) / 2};
         }
         return best;
     };

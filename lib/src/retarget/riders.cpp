@@ -158,7 +158,6 @@ void Riders::carry(std::span<const Vec3> before, const std::vector<bool>& is_pla
     if (evening_) shifts = evening_->solve(std::move(shifts));
     for (const Seat& seat : seats_)
         posed[seat.rider.vertex] = start_of(seat.rider.vertex)[seat.rider.vertex] + shifts[seat.rider.vertex];
-    keep_out_of_skin(posed);
 }
 
 void Riders::keep_out_of_skin(std::vector<Vec3>& posed) const {

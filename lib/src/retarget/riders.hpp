@@ -21,14 +21,15 @@ public:
     void carry(std::span<const Vec3> before, const std::vector<bool>& is_placed,
                std::vector<Vec3>& posed) const;
 
+    /// Only for a pose that is meant to be seen, which mouthClose alone is not.
+    void keep_out_of_skin(std::vector<Vec3>& posed) const;
+
 private:
     struct Seat {
         Rider rider;
         int eye = none;          ///< For a lash, which swings around the eyeball with its lid.
         bool is_outside = false; ///< Whether it stands clear of the skin at rest, and so must stay.
     };
-
-    void keep_out_of_skin(std::vector<Vec3>& posed) const;
 
     const Face* face_;
     std::vector<Seat> seats_;

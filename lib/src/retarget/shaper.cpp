@@ -187,6 +187,7 @@ std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3>
         tongue_.move(dense_deltas(shape.deltas, shape.deltas.positions, pairing_->donor->at.size()),
                      shape.is("tongueOut"), pose);
     if (corrections_.attachments) riders_.carry(carried, is_placed_, posed);
+    if (corrections_.attachments && base.empty()) riders_.keep_out_of_skin(posed);
     // What looks like a seam parts if it does on a donor of the same topology.
     const bool follows_donor = pairing_->method == RetargetMethod::frames;
     for (std::size_t v = 0; v < posed.size(); ++v)
