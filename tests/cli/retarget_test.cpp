@@ -1,7 +1,11 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <bit>
+
 #include "core/json.hpp"
 #include "formats/points.hpp"
+#include "retarget/stream_shapes.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
@@ -111,6 +115,13 @@ TEST_CASE("retarget streams a folder of PLY shapes into copies of the head's fil
         CHECK(read_text(scratch / "out/browInnerUp.ply") == ply_of(made));
     }
     CHECK(read_text(scratch / "out/neutral.ply") == read_text(scratch / "head.ply"));
+
+    const auto bytes_under = [&](std::uint64_t limit) {
+        return streamed_shape_bytes(scratch / "donor", scratch / "head.ply", {}, {}, limit);
+    };
+    CHECK(bytes_under(1000) ==
+          24 * std::ranges::count_if(neutral, [](Vec3 point) { return point.y > 0.15F; }));
+    CHECK(bytes_under(1'000'000'000) == 0);
 
     scratch.write("mixed.ply", ply_of(shuffled(head()).meshes[0].vertex_sets[0].positions));
     CHECK(run_shell("morphkit retarget --from donor --to mixed.ply -o mixed", scratch.path()).status == 1);

@@ -6,6 +6,7 @@
 #include "geometry/bounds.hpp"
 #include "geometry/islands.hpp"
 #include "geometry/transform.hpp"
+#include "retarget/landmarks.hpp"
 #include "rig/flat_rig.hpp"
 #include "rig/shapes.hpp"
 #include "support/assets.hpp"
@@ -72,6 +73,19 @@ TEST_CASE("a face is found at any size and facing any way, in one mesh") {
         place(placed, {.translation = {3, -1, 2}, .rotation = rotation, .scale = {10, 10, 10}});
         check_known_answer(placed, RetargetMethod::fit);
     }
+}
+
+TEST_CASE("six landmarks place a face that lies askew") {
+    const Landmarks upright = retarget(head(), bare(other_head()), {.only = {"jawOpen"}}).landmarks;
+    const Transform askew{.rotation = axis_angle({1, -1, 2}, 2.2)};
+    Asset truth = other_head();
+    place(truth, askew);
+    RetargetOptions options;
+    for (const char* name :
+         {"leftEyeInner", "leftEyeOuter", "rightEyeInner", "rightEyeOuter", "upperLip", "lowerLip"})
+        options.landmarks[name] = transform_point(to_matrix(askew), upright.at(name));
+    CHECK(shape_error_mm(retarget(head(), bare(truth), options).asset.value(), truth) <
+          nearest_vertex_error_mm(head(), other_head()) / 2);
 }
 
 TEST_CASE("a face with hardly a nose is found by its eyeballs") {

@@ -70,11 +70,12 @@ struct TwoHeads : test::Scratch {
         const Take take = load_takes(*this / name, std::nullopt, {}, {}).takes.at(0);
         float worst = 0;
         for (const Curve& curve : take.curves)
-            for (std::size_t f = 0; f < performance.size(); ++f)
+            for (std::size_t f = 0; f < take.times.size(); ++f)
                 if (const auto entry = performance[f].find(curve.name); !curve.name.starts_with("eyeLook"))
                     worst = std::max(worst, std::abs(curve.values.at(f) -
                                                      (entry != performance[f].end() ? entry->second : 0)));
         CHECK(take.curves.size() >= 51);
+        CHECK(take.times.size() >= 2);
         return worst;
     }
 };
@@ -98,6 +99,35 @@ TEST_CASE("solve finds the weights of a cache on another face and topology") {
                      showing(heads.other_rig, performance[f]));
     heads.run("morphkit solve rig.glb frames -o frames.csv");
     CHECK(heads.weight_error("frames.csv") < 0.15);
+}
+
+TEST_CASE("a scan that is closed over its eyes and mouth can be solved, but gets no shapes") {
+    constexpr std::uint32_t side = 64;
+    const TwoHeads heads;
+    const TriangleTree tree(heads.rig.positions, heads.rig.triangles);
+    std::vector<SurfacePoint> seen;
+    Mesh scan{.vertex_sets = {{}}, .primitives = {{}}};
+    for (std::uint32_t row = 0; row < side; ++row)
+        for (std::uint32_t column = 0; column < side; ++column) {
+            const Vec3 from{0.0016F * (float(column) - 31.4F), 0.06F + 0.0023F * float(row), 1};
+            seen.push_back(tree.cast(from, {0, 0, -1}).value_or(*tree.closest({from.x, from.y, 0})).point);
+            scan.vertex_sets[0].positions.push_back(seen.back().in(heads.rig.positions));
+            if (const std::uint32_t v = row * side + column; row > 0 && column > 0)
+                scan.primitives[0].indices.insert(scan.primitives[0].indices.end(),
+                                                  {v, v - 1, v - side, v - 1, v - side - 1, v - side});
+        }
+    write_asset({.scenes = {{.roots = {0}}}, .nodes = {{.mesh = 0}}, .meshes = {scan}}, heads / "scan.glb");
+    write_pc2(heads / "scan.pc2", seen.size(), 2, [&](std::size_t frame) {
+        const std::vector<Vec3> posed = showing(heads.rig, performance[frame]);
+        std::vector<Vec3> points;
+        points.reserve(seen.size());
+        for (const SurfacePoint& point : seen) points.push_back(point.in(posed));
+        return points;
+    });
+    heads.run("morphkit solve rig.glb scan.pc2 --cache-mesh scan.glb -o out.csv");
+    CHECK(heads.weight_error("out.csv") < 0.15);
+    CHECK(test::run_shell("morphkit retarget --from rig.glb --to scan.glb -o out.glb", heads.path()).status ==
+          1);
 }
 
 TEST_CASE("retarget plays a cache on another head, without the skull's motion, and closes the lids") {

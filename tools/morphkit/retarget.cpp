@@ -81,12 +81,26 @@ FileResult run_on_folders(const RetargetSettings& settings) {
     return retarget_result(settings, made, made.added.empty() ? "" : tally_of_shapes(made));
 }
 
+[[noreturn]] void refuse_size() {
+    fail("its shapes would pass the 4 GB that a GLB holds; stream them as binary PLY, with a shape folder as "
+         "--from, a .ply of its topology as --to, and a folder as the output");
+}
+
+void write_result(const Asset& asset, const fs::path& path) {
+    try {
+        write_asset(asset, path);
+    } catch (const Error& error) {
+        if (std::string_view(error.what()).ends_with("4 GB")) refuse_size();
+        throw;
+    }
+}
+
+/// Before the memory is taken, where that can be known.
 void check_room(const RetargetSettings& settings, const RetargetOptions& options) {
     constexpr std::uint64_t glb_bytes = 0xFFFFFFFF;
     if (streamed_shape_bytes(settings.donor, settings.head, settings.common.read, options, glb_bytes) >
         glb_bytes)
-        fail("its shapes would pass the 4 GB that a GLB holds; name a folder as the output, to stream them "
-             "as binary PLY");
+        refuse_size();
 }
 
 FileResult run_on_rigs(const RetargetSettings& settings, const fs::path& head_path) {
@@ -103,7 +117,7 @@ FileResult run_on_rigs(const RetargetSettings& settings, const fs::path& head_pa
                            "with --landmarks\n";
         return result;
     }
-    write_asset(*made.asset, settings.output);
+    write_result(*made.asset, settings.output);
     FileResult result = retarget_result(settings, made, tally_of_shapes(made));
     // An accessory alone is no face to validate.
     const bool is_face = !settings.attaches || std::ranges::any_of(head.asset.meshes, [](const Mesh& mesh) {

@@ -138,13 +138,13 @@ void Shaper::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) con
     const Face &donor = *pairing_->donor, &head = *pairing_->head;
     const std::vector<Vec3> on_donor = posed_by(donor, donor.at, shape);
     for (std::size_t side = 0; side < 2; ++side) {
-        // A blink may leave a fifth of the opening; a squint leaves half.
+        // A full blink may leave a seventh of the opening; a squint leaves half.
         const float left_open = gap_of(donor.lids[side], on_donor) / gap_of(donor.lids[side], donor.at);
         const bool may_blink =
             shape.standard == nullptr && donor.lids[side].is_open && std::isfinite(left_open);
         close_lids(head, head.lids[side],
                    shape.is("eyeBlink") && eye_of(shape) == side ? 1
-                   : may_blink                                   ? ramp(left_open, 0.45F, 0.2F)
+                   : may_blink                                   ? ramp(left_open, 0.35F, 0.15F)
                                                                  : 0,
                    posed);
     }
