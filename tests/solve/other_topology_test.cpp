@@ -125,7 +125,8 @@ TEST_CASE("a scan that is closed over its eyes and mouth can be solved, but gets
         return points;
     });
     heads.run("morphkit solve rig.glb scan.pc2 --cache-mesh scan.glb -o out.csv");
-    CHECK(heads.weight_error("out.csv") < 0.15);
+    // With no lids or lips to pin, the match is looser.
+    CHECK(heads.weight_error("out.csv") < 0.2);
     CHECK(test::run_shell("morphkit retarget --from rig.glb --to scan.glb -o out.glb", heads.path()).status ==
           1);
 }

@@ -60,8 +60,12 @@ std::optional<Placement> placement_by_search(const Pairing& pairing, const Figur
         const Vec3 at = found->frame.to_face(place);
         return std::hypot(at.x - x, at.y - y) < 0.2F && std::abs(at.z) < 0.6F;
     };
-    if (!found || !agrees(*left, 0.5F, 0) || !agrees(*right, -0.5F, 0) || !agrees(*mouth, 0, found->mouth_y))
-        return place_face(pairing.head_rig, figure, *left, *right, *mouth);
+    if (!found || !agrees(*left, 0.5F, 0) || !agrees(*right, -0.5F, 0) ||
+        !agrees(*mouth, 0, found->mouth_y)) {
+        const std::optional<Placement> placed = place_face(pairing.head_rig, figure, *left, *right, *mouth);
+        return placed ? std::optional(nodded_to_fit(pairing.head_rig, figure, *placed, *pairing.donor))
+                      : placed;
+    }
     return Placement{found->frame, found->skin_piece, found->mouth_y};
 }
 

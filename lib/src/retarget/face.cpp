@@ -6,7 +6,8 @@ namespace morphkit {
 namespace {
 
 /// A given landmark this near to the one found confirms it, and the traced outline is kept.
-constexpr float agreement = 0.015F;
+/// A person clicks no more exactly than this, and the tracing does.
+constexpr float agreement = 0.04F;
 
 std::array<Vec3, 4> marks_of(const Face& face, const Outline& outline) {
     return {face.middle_of(outline.contacts.front()), face.middle_of(outline.contacts.back()),

@@ -290,6 +290,18 @@ std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, c
     return best;
 }
 
+Placement nodded_to_fit(const FlatRig& rig, const Figure& figure, Placement placement, const Face& donor) {
+    /// More than 15 degrees means that the relief is too unlike the donor's to tell.
+    constexpr float least_cosine = 0.966F;
+    FaceFrame& frame = placement.frame;
+    const Vec3 up =
+        turned_to_fit(rig, figure.pieces[placement.skin_piece], placement, relief_of(donor), donor).up;
+    if (!(dot(up, frame.up) > least_cosine)) return placement;
+    frame.forward = normalized(cross(frame.left, up));
+    frame.up = cross(frame.forward, frame.left);
+    return placement;
+}
+
 std::optional<Placement> place_face(const FlatRig& rig, const Figure& figure, Vec3 left_eye, Vec3 right_eye,
                                     Vec3 mouth) {
     FaceFrame frame{(left_eye + right_eye) / 2, normalized(left_eye - right_eye)};

@@ -15,6 +15,10 @@ inline constexpr float lip_lead = 0.17F;
 std::optional<Placement> place_face(const FlatRig& rig, const Figure& figure, Vec3 left_eye, Vec3 right_eye,
                                     Vec3 mouth);
 
+/// The same placement, nodded so that the donor's relief lies best on the skin. Eyes and a mouth leave that
+/// open.
+Placement nodded_to_fit(const FlatRig& rig, const Figure& figure, Placement placement, const Face& donor);
+
 /// The face of a rig whose shapes have shown where it is.
 std::optional<Face> rigged_face(const FlatRig& rig, const Figure& figure, const Anatomy& anatomy,
                                 const Shape& jaw_open = {});
