@@ -110,7 +110,7 @@ function contactsOf(rig) {
     // A limit that every rig misses makes the rule report its value.
     writeFileSync(config, `[rule]\n"${rule}" = { limit = ${rule === 'mouth/open' ? 1000 : 0.001} }\n`);
     /** @type {Record<string, { rule: string, value: number }[]>} */
-    const { findings, skipped } = JSON.parse(run(morphkit, ['validate', rig, '--config', config, '--format', 'json']).stdout).files[0];
+    const { findings, skipped } = JSON.parse(run(morphkit, ['validate', rig, '--select', rule, '--config', config, '--format', 'json']).stdout).files[0];
     const values = findings.filter((finding) => finding.rule === rule).map(({ value }) => value);
     return values.length === 0 && skipped.some((entry) => entry.rule === rule) ? '–' : Math.max(0, ...values).toFixed(1);
   });
