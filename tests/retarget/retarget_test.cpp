@@ -105,13 +105,18 @@ TEST_CASE("a skin whose halves miss each other by a rounding error is one skin")
     const auto count = static_cast<std::uint32_t>(set.positions.size());
     for (std::uint32_t v = 0; v < twice.size(); ++v) twice[v] = v % count;
     set = select_vertices(set, twice);
-    for (std::uint32_t v = count; v < twice.size(); ++v) set.positions[v].z += 2e-6F;
+    for (std::uint32_t v = count; v < twice.size(); ++v) set.positions[v].z += 2e-5F;
     for (Primitive& primitive : skin.primitives)
         for (std::uint32_t* corners = primitive.indices.data();
              corners != primitive.indices.data() + primitive.indices.size(); corners += 3)
             if ((set.positions[corners[0]] + set.positions[corners[1]] + set.positions[corners[2]]).x > 0)
                 for (std::size_t k = 0; k < 3; ++k) corners[k] += count;
     const Asset result = retarget(head(), cracked).asset.value();
+    const std::vector<Vec3> blink = deltas_of(result, "eyeBlinkLeft");
+    std::size_t strays = 0;
+    for (std::size_t v = 0; v < set.positions.size(); ++v)
+        strays += set.positions[v].y < 0.05F && blink[v] != Vec3{};
+    CHECK(strays == 0);
     for (const char* name : {"mouthSmileLeft", "mouthSmileRight"})
         CHECK(travel_mm(result, name, mesh("Head")) ==
               doctest::Approx(travel_mm(other_head(), name, mesh("Head"))).epsilon(0.1));

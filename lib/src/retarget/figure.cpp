@@ -3,6 +3,7 @@
 #include <limits>
 #include <numeric>
 
+#include "geometry/bounds.hpp"
 #include "geometry/point_tree.hpp"
 
 namespace morphkit {
@@ -26,8 +27,9 @@ Figure figure_of(const FlatRig& rig, const Welding& welding) {
 }
 
 std::vector<Seam> find_near_seams(const FlatRig& rig) {
-    /// Of the shortest edge at a vertex.
-    constexpr float tolerance = 0.05F;
+    // As shares of the shortest edge at a vertex, and of the whole figure.
+    constexpr float share_of_edge = 0.05F, share_of_figure = 2e-4F;
+    const float widest = share_of_figure * length(bounds_of(rig.positions).size());
     const Welding places = weld_by_position(rig.positions), islands = find_islands(rig.triangles, places);
     std::vector<float> shortest(places.point_count, std::numeric_limits<float>::max());
     std::vector<Vec3> snapped(places.point_count);
@@ -45,8 +47,8 @@ std::vector<Seam> find_near_seams(const FlatRig& rig) {
         const std::uint32_t place = places.point_of[v];
         std::uint32_t first = v;
         if (shortest[place] < std::numeric_limits<float>::max())
-            for (const std::uint32_t other :
-                 tree.within(rig.positions[v], tolerance * shortest[place], most_neighbours))
+            for (const std::uint32_t other : tree.within(
+                     rig.positions[v], std::min(share_of_edge * shortest[place], widest), most_neighbours))
                 if (islands.point_of[other] < islands.point_of[first]) first = other;
         snapped[place] = rig.positions[first];
     }

@@ -192,7 +192,8 @@ std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3>
     const bool follows_donor = pairing_->method == RetargetMethod::frames;
     for (std::size_t v = 0; v < posed.size(); ++v)
         if (const std::uint32_t first = head.figure.same_as[v]; first != v)
-            posed[v] = posed[first] + (follows_donor && is_placed_[v] ? carried[v] - carried[first] : Vec3{});
+            posed[v] = posed[first] + (follows_donor && is_placed_[v] ? carried[v] - carried[first]
+                                                                      : head.at[v] - head.at[first]);
     return std::move(pose.at);
 }
 
