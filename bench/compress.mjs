@@ -1,7 +1,7 @@
 // Size, time and memory beside gltfpack and glTF-Transform at equal error.
 import { readFileSync, statSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
-import { NodeIO } from '@gltf-transform/core';
+import { Logger, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import { prune } from '@gltf-transform/functions';
 import { geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
@@ -9,7 +9,8 @@ import { geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch
 /** About what the peers' 8-bit normals lose. */
 const NORMAL_DEGREES = 1;
 const COARSEST_MM = 0.3;
-const io = new NodeIO().registerExtensions(ALL_EXTENSIONS);
+const quiet = new Logger(Logger.Verbosity.ERROR);
+const io = new NodeIO().setLogger(quiet).registerExtensions(ALL_EXTENSIONS);
 
 /** @type {Record<string, (input: string, output: string, bits: number) => [string, (string | number)[]]>} */
 const RIVALS = {
@@ -22,7 +23,7 @@ async function faceOnly(path) {
   const [plain, face] = [scratch('plain.glb'), scratch('face.glb')];
   // An FBX file has no normal deltas worth the name, and the peers would clamp those that morphkit makes.
   run(morphkit, ['convert', path, '-o', plain, ...(/\.fbx$/i.test(path) ? ['--morph-normals', 'none'] : [])]);
-  const document = await io.read(plain);
+  const document = (await io.read(plain)).setLogger(quiet);
   const root = document.getRoot();
   for (const node of root.listNodes()) if (!node.getMesh()?.listPrimitives()[0].listTargets().length) node.setMesh(null).setSkin(null);
   for (const item of [...root.listTextures(), ...root.listAnimations().flatMap((clip) => [...clip.listSamplers(), clip])]) item.dispose();
@@ -82,6 +83,6 @@ printTable('Size against the default settings', ['Rig', ...VARIANTS.map(([, valu
   const output = scratch('out.glb');
   const sizeWith = (/** @type {string[]} */ flags) => (run(morphkit, ['compress', face, '-o', output, '--force', ...flags]), statSync(output).size);
   const usual = sizeWith([]);
-  const native = measure(peers.nativeGltfpack, RIVALS.gltfpack(face, output, 14)[1]);
+  const native = measure(peers.nativeGltfpack, ['-i', face, '-o', output, '-cc', '-vp', 14, '-kn', '-km', '-ke']);
   return [name, ...VARIANTS.map((flags) => times(sizeWith(flags) / usual)), times(compress(face, output, '--effort', 'fast').seconds / native.seconds)];
 }));

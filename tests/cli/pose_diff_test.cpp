@@ -7,6 +7,7 @@
 #include "formats/images/png.hpp"
 #include "formats/points.hpp"
 #include "morphkit/io.hpp"
+#include "rig/difference.hpp"
 #include "rig/edit_targets.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
@@ -96,6 +97,16 @@ TEST_CASE("diff tells added, removed, renamed and changed shapes apart") {
                         scratch / "d.png", "--size", "32"})
               .status == 1);
     CHECK(decode_png(read_file(scratch / "d.png")).width == 6 * 36 + 4);
+}
+
+TEST_CASE("a vertex is paired with the one that always stays near, not with a nearer one that once leaves") {
+    // Rounding has put the first of two close vertices 0.1 mm off, and the second just where the first was.
+    FlatRig before{.positions = {{0, 0, 0}, {1e-4F, 0, 0}, {1, 0, 0}}};
+    for (int s = 0; s < 40; ++s) before.shapes.push_back({"shape" + std::to_string(s)});
+    before.shapes[0].deltas = {.vertices = {1}, .positions = {{0, 0.002F, 0}}};
+    FlatRig after = before;
+    for (Vec3& position : after.positions) position.x -= 1e-4F;
+    CHECK(difference_of(before, after, 0.2).max_mm == doctest::Approx(0.1).epsilon(0.01));
 }
 
 TEST_CASE("diff sees through a compression's new order, closed lips included") {

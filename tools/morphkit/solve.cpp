@@ -15,6 +15,7 @@ struct SolveSettings {
     fs::path rig;
     fs::path cache;
     fs::path cache_mesh, landmarks;
+    std::string name;
     RetargetMethod method = RetargetMethod::automatic;
     std::optional<double> fps;
     std::optional<double> metres_per_unit;
@@ -29,6 +30,7 @@ struct SolveSettings {
         animation.declare(flags);
         declare_fps(flags, fps, "Frames a second (default: an MDD's own times, or else 30)");
         declare_cache_unit(flags, metres_per_unit);
+        flags.text("--name", name, "NAME", "Of the clip (default: the cache's)");
         flags.group("For a cache on another topology");
         flags.path("--cache-mesh", cache_mesh, "Its mesh at rest (default: the first frame of a folder)");
         declare_method(flags, method, "How that mesh is matched to the rig, as in retarget (default: auto)");
@@ -109,6 +111,8 @@ Solved solve_on_stand_in(const SolveSettings& settings, const Asset& rig, const 
 
 FileResult solve_cache(const SolveSettings& settings) {
     Loaded loaded = load(settings.rig, settings.common);
+    if (extension_of(settings.animation.output) != ".csv")
+        note_unpacking(settings.rig, loaded, settings.common);
     const PointCache cache(settings.cache, settings.common.read.limits);
     std::ranges::copy(cache.sources(), std::back_inserter(loaded.sources));
     settings.animation.check_output(loaded.sources);
@@ -123,6 +127,7 @@ FileResult solve_cache(const SolveSettings& settings) {
     for (const Note& note : notes) print_note(settings.cache, note, settings.common);
     solved.take.name =
         (settings.cache.has_filename() ? settings.cache : settings.cache.parent_path()).stem().string();
+    if (!settings.name.empty()) solved.take.name = settings.name;
     AnimationSettings animation = settings.animation;
     // The clip should give back the cache's mesh, in which no joint turned.
     animation.options.turns_joints = false;

@@ -1,5 +1,7 @@
 #include "names/selection.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 
 namespace morphkit {
@@ -10,6 +12,12 @@ bool selects(std::string_view word, std::string_view name, const StandardShape* 
     if (word == "arkit52") return meaning->group != ShapeGroup::visemes;
     if (word == "speech") return is_speech(*meaning);
     return word == name_of(meaning->group) || matches_glob(meaning->name, word);
+}
+
+bool is_chosen(std::string_view name, std::span<const std::string> words) {
+    return words.empty() || std::ranges::any_of(words, [&](const std::string& word) {
+               return selects(word, name, find_standard(name));
+           });
 }
 
 std::vector<std::string> selection_groups() {

@@ -7,6 +7,7 @@
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 #include "deform/write_back.hpp"
+#include "names/selection.hpp"
 #include "retarget/carry_clips.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/shapes.hpp"
@@ -41,7 +42,8 @@ void renew_normal_deltas(Asset& head, const std::set<std::pair<int, int>>& chang
 void check_shape_globs(std::span<const std::string> names, std::span<const std::string> globs) {
     if (names.empty()) fail("the donor has no expression shapes");
     for (const std::string& glob : globs)
-        if (std::ranges::none_of(names, [&](const std::string& name) { return matches_glob(name, glob); }))
+        if (std::ranges::none_of(
+                names, [&](const std::string& name) { return selects(glob, name, find_standard(name)); }))
             fail("the donor has no shape \"{}\"; the nearest is \"{}\"", printable(glob),
                  printable(nearest_match(glob, names)));
 }
@@ -58,8 +60,7 @@ std::vector<DonorShape> chosen_shapes(std::span<const DonorShape> shapes, std::s
         constexpr float dead_share = 0.02F;
         const bool is_there =
             existing != nullptr && largest_delta(existing->deltas) > dead_share * largest_delta(shape.deltas);
-        if ((options.only.empty() || matches_any_glob(shape.name, options.only)) &&
-            !(options.missing_only && is_there))
+        if (is_chosen(shape.name, options.only) && !(options.missing_only && is_there))
             chosen.push_back(shape);
     }
     return chosen;

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "formats/points.hpp"
 #include "formats/shape_folder.hpp"
+#include "names/selection.hpp"
 #include "names/spelling.hpp"
 #include "retarget/install.hpp"
 #include "retarget/proportions.hpp"
@@ -33,8 +34,7 @@ FileGroups files_by_name(std::span<const fs::path> files, std::span<const std::s
     names.clear();
     for (const auto& group : groups) names.push_back(group.first);
     check_shape_globs(names, only);
-    std::erase_if(groups,
-                  [&](const auto& group) { return !only.empty() && !matches_any_glob(group.first, only); });
+    std::erase_if(groups, [&](const auto& group) { return !is_chosen(group.first, only); });
     return groups;
 }
 

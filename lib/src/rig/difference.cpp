@@ -43,20 +43,25 @@ Motion motion_of(const FlatRig& rig, const std::vector<ShapeDifference>& pairs, 
     return motion;
 }
 
-/// Summed over the rest pose and every pair of shapes, so that one changed shape is outvoted.
-float total_distance(const Motion& a, std::uint32_t u, const Motion& b, std::uint32_t v,
-                     std::size_t pose_count) {
+/// Less is a better match. A vertex that stays within `doubt` in every pose beats any that does not.
+/// Among the others distances are summed over the poses, so that one changed shape is outvoted.
+std::pair<bool, float> mismatch(const Motion& a, std::uint32_t u, const Motion& b, std::uint32_t v,
+                                std::size_t pose_count, float doubt) {
     const Vec3 apart = a.rig.positions[u] - b.rig.positions[v];
     const auto &ours = a.deltas[u], &theirs = b.deltas[v];
-    float sum = 0;
+    float sum = 0, most = length(apart);
     for (std::size_t i = 0, j = 0; i < ours.size() || j < theirs.size(); --pose_count) {
         const bool in_ours = j == theirs.size() || (i < ours.size() && ours[i].first <= theirs[j].first);
         const bool in_theirs = i == ours.size() || (j < theirs.size() && theirs[j].first <= ours[i].first);
-        sum += length(apart + (in_ours ? ours[i].second : Vec3{}) - (in_theirs ? theirs[j].second : Vec3{}));
+        const float distance =
+            length(apart + (in_ours ? ours[i].second : Vec3{}) - (in_theirs ? theirs[j].second : Vec3{}));
+        sum += distance;
+        most = std::max(most, distance);
         i += in_ours;
         j += in_theirs;
     }
-    return sum + static_cast<float>(pose_count) * length(apart);
+    if (most <= doubt) return {false, most};
+    return {true, sum + static_cast<float>(pose_count) * length(apart)};
 }
 
 void find_counterparts(Motion& from, const Motion& to, std::size_t pose_count) {
@@ -79,9 +84,10 @@ void find_counterparts(Motion& from, const Motion& to, std::size_t pose_count) {
             const std::vector<std::uint32_t> candidates =
                 tree.within(from.rig.positions[v], distances[i] + doubt, most_candidates);
             if (candidates.size() < 2) continue;
-            std::pair best{total_distance(from, v, to, from.counterpart[v], pose_count), from.counterpart[v]};
+            std::pair best{mismatch(from, v, to, from.counterpart[v], pose_count, doubt),
+                           from.counterpart[v]};
             for (const std::uint32_t other : candidates)
-                best = std::min(best, {total_distance(from, v, to, other, pose_count), other});
+                best = std::min(best, {mismatch(from, v, to, other, pose_count, doubt), other});
             from.counterpart[v] = best.second;
         }
     });
