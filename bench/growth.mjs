@@ -61,7 +61,7 @@ const document = await new NodeIO().read(usualRig);
 tenfoldShapes(document);
 await new NodeIO().write(manyShapes, document);
 // Only the skin gets finer, so this gives the whole head ten times the vertices.
-const FINE = 3.9;
+const FINE = 4.75;
 const sizes = [inputs(usualRig, SECONDS), inputs(sampleAt(FINE), SECONDS), inputs(manyShapes, SECONDS), inputs(usualRig, 10 * SECONDS)];
 
 printTable('Processor time / peak memory', ['Command', 'The sample, s / MB', '10× vertices', '10× shapes', '10× frames'], Object.entries(COMMANDS).map(([command, argumentsFor]) => {
