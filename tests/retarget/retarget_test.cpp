@@ -99,18 +99,8 @@ TEST_CASE("a face with hardly a nose is found by its eyeballs") {
 
 TEST_CASE("a skin whose halves miss each other by a rounding error is one skin") {
     Asset cracked = bare(other_head());
-    Mesh& skin = cracked.meshes[mesh("Head")];
-    VertexSet& set = skin.vertex_sets[0];
-    std::vector<std::uint32_t> twice(2 * set.positions.size());
-    const auto count = static_cast<std::uint32_t>(set.positions.size());
-    for (std::uint32_t v = 0; v < twice.size(); ++v) twice[v] = v % count;
-    set = select_vertices(set, twice);
-    for (std::uint32_t v = count; v < twice.size(); ++v) set.positions[v].z += 2e-5F;
-    for (Primitive& primitive : skin.primitives)
-        for (std::uint32_t* corners = primitive.indices.data();
-             corners != primitive.indices.data() + primitive.indices.size(); corners += 3)
-            if ((set.positions[corners[0]] + set.positions[corners[1]] + set.positions[corners[2]]).x > 0)
-                for (std::size_t k = 0; k < 3; ++k) corners[k] += count;
+    split_skin_halves(cracked);
+    const VertexSet& set = cracked.meshes[mesh("Head")].vertex_sets[0];
     const Asset result = retarget(head(), cracked).asset.value();
     const std::vector<Vec3> blink = deltas_of(result, "eyeBlinkLeft");
     std::size_t strays = 0;

@@ -89,6 +89,21 @@ void place(Asset& asset, const Transform& transform) {
     asset.scenes[0].roots = {static_cast<int>(asset.nodes.size()) - 1};
 }
 
+void split_skin_halves(Asset& asset) {
+    Mesh& skin = asset.meshes[mesh_index(asset, "Head")];
+    VertexSet& set = skin.vertex_sets[0];
+    std::vector<std::uint32_t> twice(2 * set.positions.size());
+    const auto count = static_cast<std::uint32_t>(set.positions.size());
+    for (std::uint32_t v = 0; v < twice.size(); ++v) twice[v] = v % count;
+    set = select_vertices(set, twice);
+    for (std::uint32_t v = count; v < twice.size(); ++v) set.positions[v].z += 2e-5F;
+    for (Primitive& primitive : skin.primitives)
+        for (std::uint32_t* corners = primitive.indices.data();
+             corners != primitive.indices.data() + primitive.indices.size(); corners += 3)
+            if ((set.positions[corners[0]] + set.positions[corners[1]] + set.positions[corners[2]]).x > 0)
+                for (std::size_t k = 0; k < 3; ++k) corners[k] += count;
+}
+
 void merge_meshes(Asset& asset) {
     Mesh whole{
         .vertex_sets = {{}}, .primitives = {{}}, .targets = asset.meshes[mesh_index(asset, "Head")].targets};

@@ -28,6 +28,9 @@ void remove_mesh(Asset& asset, std::string_view name);
 /// Puts the whole rig under a new root.
 void place(Asset& asset, const Transform& transform);
 
+/// Gives each half of the skin its own vertices, which miss those of the other by 0.02 mm.
+void split_skin_halves(Asset& asset);
+
 /// Makes all meshes islands of one, and erases the names of meshes, nodes and materials.
 void merge_meshes(Asset& asset);
 

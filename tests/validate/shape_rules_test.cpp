@@ -212,6 +212,12 @@ TEST_CASE("a head at another scale or turn gets that finding and no other") {
     CHECK(faults_at({.rotation = axis_angle(normalized(Vec3d{1, 2, 0.5}), 2.1)}) == "rig/orientation");
 }
 
+TEST_CASE("a skin whose halves miss by a rounding error raises nothing") {
+    Asset rig = head();
+    split_skin_halves(rig);
+    CHECK(faults_of(rig) == "");
+}
+
 TEST_CASE("brows that float over still skin are judged by themselves") {
     Asset rig = head();
     remove_shape(rig, "brow*", "Head");

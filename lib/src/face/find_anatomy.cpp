@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "face/find_frame.hpp"
 #include "face/survey.hpp"
+#include "geometry/near_seams.hpp"
 #include "rig/shapes.hpp"
 
 namespace morphkit {
@@ -57,7 +58,7 @@ std::vector<std::optional<Tissue>> hinted_tissues(const Asset& asset, const Flat
 }
 
 void weld_still_seams(const FlatRig& rig, const FaceShapes& shapes, Anatomy& anatomy) {
-    const std::vector<Seam> seams = find_seams(rig.positions, rig.triangles);
+    const std::vector<Seam> seams = find_near_seams(rig.positions, rig.triangles);
     const float tolerance = seam_tolerance * anatomy.frame.eye_distance;
     std::vector<bool> parts(seams.size());
     for (const FaceShape& shape : shapes.all) {

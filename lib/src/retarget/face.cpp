@@ -1,5 +1,6 @@
 #include "retarget/face.hpp"
 
+#include "geometry/near_seams.hpp"
 #include "retarget/outlines.hpp"
 
 namespace morphkit {
@@ -188,7 +189,7 @@ void find_edge_distances(Outline& outline, const Face& face) {
 
 /// Lips that end in two open edges on one line look like a seam. This leaves such seams open.
 Figure with_lips_unsewn(const FlatRig& rig, const Face& face) {
-    std::vector<Seam> seams = find_near_seams(rig);
+    std::vector<Seam> seams = find_near_seams(rig.positions, rig.triangles);
     std::erase_if(seams, [&](const Seam& seam) {
         const Vec3 a = face.at[seam.here[0]] - face.mouth(), b = face.at[seam.here[1]] - face.mouth();
         return std::abs(a.x) < 0.6F && std::abs(a.y) < 0.2F && a.z > -0.4F &&

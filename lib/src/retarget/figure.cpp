@@ -1,10 +1,8 @@
 #include "retarget/figure.hpp"
 
-#include <limits>
 #include <numeric>
 
-#include "geometry/bounds.hpp"
-#include "geometry/point_tree.hpp"
+#include "geometry/near_seams.hpp"
 
 namespace morphkit {
 
@@ -26,40 +24,8 @@ Figure figure_of(const FlatRig& rig, const Welding& welding) {
     return figure;
 }
 
-std::vector<Seam> find_near_seams(const FlatRig& rig) {
-    // As shares of the shortest edge at a vertex, and of the whole figure.
-    constexpr float share_of_edge = 0.05F, share_of_figure = 2e-4F;
-    const float widest = share_of_figure * length(bounds_of(rig.positions).size());
-    const Welding places = weld_by_position(rig.positions), islands = find_islands(rig.triangles, places);
-    std::vector<float> shortest(places.point_count, std::numeric_limits<float>::max());
-    std::vector<Vec3> snapped(places.point_count);
-    for (std::size_t corner = 0; corner < rig.triangles.size(); ++corner) {
-        const std::uint32_t a = rig.triangles[corner],
-                            b = rig.triangles[corner - corner % 3 + (corner + 1) % 3];
-        if (const float edge = length(rig.positions[a] - rig.positions[b]); edge > 0)
-            for (const std::uint32_t v : {a, b})
-                shortest[places.point_of[v]] = std::min(shortest[places.point_of[v]], edge);
-    }
-    const std::vector<std::uint32_t> all = unwelded(rig.positions.size()).point_of;
-    const PointTree tree(rig.positions, all);
-    for (const std::uint32_t v : all) {
-        constexpr std::size_t most_neighbours = 16;
-        const std::uint32_t place = places.point_of[v];
-        std::uint32_t first = v;
-        if (shortest[place] < std::numeric_limits<float>::max())
-            for (const std::uint32_t other : tree.within(
-                     rig.positions[v], std::min(share_of_edge * shortest[place], widest), most_neighbours))
-                if (islands.point_of[other] < islands.point_of[first]) first = other;
-        snapped[place] = rig.positions[first];
-    }
-    std::vector<Vec3> positions;
-    positions.reserve(all.size());
-    for (const std::uint32_t place : places.point_of) positions.push_back(snapped[place]);
-    return find_seams(positions, rig.triangles);
-}
-
 Figure figure_of(const FlatRig& rig) {
-    return figure_of(rig, weld_seams(find_near_seams(rig), rig.positions.size()));
+    return figure_of(rig, weld_seams(find_near_seams(rig.positions, rig.triangles), rig.positions.size()));
 }
 
 Welding unwelded(std::size_t vertex_count) {

@@ -23,10 +23,7 @@ struct Figure {
 
 Figure figure_of(const FlatRig& rig, const Welding& welding);
 
-/// Also those between two pieces whose edges miss by a rounding error, as those of separate meshes do.
-std::vector<Seam> find_near_seams(const FlatRig& rig);
-
-/// With all of those shut.
+/// With all near seams shut.
 Figure figure_of(const FlatRig& rig);
 
 /// Each vertex as a point of its own, which is how a figure's triangles are to be read.
