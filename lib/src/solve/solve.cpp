@@ -4,17 +4,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <numeric>
 
-#include <Eigen/Cholesky>
-
-#include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "geometry/bounded_quadratic.hpp"
 #include "geometry/fits.hpp"
 #include "geometry/transform.hpp"
-#include "names/spelling.hpp"
-#include "rig/shapes.hpp"
+#include "solve/basis.hpp"
 
 namespace morphkit {
 namespace {
@@ -22,140 +17,6 @@ namespace {
 using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
-using Rigid = Eigen::Matrix<double, 6, 1>;
-
-Rigid rigid_pull(Vec3d lever, Vec3d force) {
-    const Vec3d turn = cross(lever, force);
-    return (Rigid() << force.x, force.y, force.z, turn.x, turn.y, turn.z).finished();
-}
-
-/// A shape's deltas in whole blocks of neighbouring points, which the processor multiplies several times
-/// faster than scattered ones.
-struct Blocks {
-    static constexpr std::size_t points = 16;
-    using Values = Eigen::Map<const Eigen::Matrix<float, 3 * points, 1>>;
-    std::vector<std::uint32_t> first_points;
-    std::vector<Vec3> deltas;
-};
-
-Blocks blocks_of(const Shape& shape) {
-    Blocks blocks;
-    for (std::size_t i = 0; i < shape.vertices.size(); ++i) {
-        const std::uint32_t place = shape.vertices[i] % Blocks::points, first = shape.vertices[i] - place;
-        if (blocks.first_points.empty() || blocks.first_points.back() != first) {
-            blocks.first_points.push_back(first);
-            blocks.deltas.resize(blocks.deltas.size() + Blocks::points);
-        }
-        blocks.deltas[blocks.deltas.size() - Blocks::points + place] = shape.positions[i];
-    }
-    return blocks;
-}
-
-/// The rig as the capture sees it. Shapes list points of the capture.
-struct Basis {
-    std::vector<std::string> names;
-    std::vector<Shape> shapes;
-    std::vector<Blocks> blocks;
-    std::vector<Vec3> rest;
-    Vec3d centre;
-    std::vector<std::uint32_t> anchors; ///< The points that shapes move least.
-    std::vector<std::uint32_t> jaw;
-    VectorXd reluctance; ///< 1 for an ARKit shape. More for others, which are often sums of those.
-    MatrixXd gram;       ///< With the rigid unknowns eliminated.
-    MatrixXd coupling;   ///< Shapes by rigid unknowns.
-    Eigen::LDLT<Eigen::Matrix<double, 6, 6>> rigid;
-};
-
-/// `offsets` has a block of zeros after the last point.
-VectorXd project(const Basis& basis, std::span<const Vec3> offsets) {
-    VectorXd products(basis.shapes.size());
-    for (Index s = 0; s < products.size(); ++s) {
-        const Blocks& blocks = basis.blocks[s];
-        double sum = 0;
-        for (std::size_t b = 0; b < blocks.first_points.size(); ++b)
-            sum += Blocks::Values(&blocks.deltas[b * Blocks::points].x)
-                       .dot(Blocks::Values(&offsets[blocks.first_points[b]].x));
-        products[s] = sum;
-    }
-    return products;
-}
-
-void add_matrices(Basis& basis) {
-    const auto count = static_cast<Index>(basis.shapes.size());
-    basis.gram.resize(count, count);
-    basis.coupling.resize(count, 6);
-    parallel_for(count, [&](std::size_t s) {
-        const Shape& shape = basis.shapes[s];
-        std::vector<Vec3> dense(basis.rest.size() + Blocks::points);
-        Rigid pull = Rigid::Zero();
-        for (std::size_t i = 0; i < shape.vertices.size(); ++i) {
-            dense[shape.vertices[i]] = shape.positions[i];
-            pull += rigid_pull(to_double(basis.rest[shape.vertices[i]]) - basis.centre,
-                               to_double(shape.positions[i]));
-        }
-        basis.gram.col(static_cast<Index>(s)) = project(basis, dense);
-        basis.coupling.row(static_cast<Index>(s)) = pull;
-    });
-    Eigen::Matrix<double, 6, 6> inertia = Eigen::Matrix<double, 6, 6>::Zero();
-    for (const Vec3 point : basis.rest) {
-        for (const Vec3d axis : {Vec3d{1, 0, 0}, Vec3d{0, 1, 0}, Vec3d{0, 0, 1}}) {
-            const Rigid pull = rigid_pull(to_double(point) - basis.centre, axis);
-            inertia += pull * pull.transpose();
-        }
-    }
-    basis.rigid.compute(inertia);
-    basis.gram -= basis.coupling * basis.rigid.solve(basis.coupling.transpose());
-}
-
-Basis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices) {
-    Basis basis;
-    std::vector<int> point_of(rig.positions.size(), none);
-    for (const std::uint32_t vertex : capture.vertices) {
-        point_of[vertex] = static_cast<int>(basis.rest.size());
-        basis.centre += to_double(basis.rest.emplace_back(rig.positions[vertex])) /
-                        static_cast<double>(capture.vertices.size());
-    }
-    for (const std::uint32_t vertex : jaw_vertices)
-        if (point_of[vertex] != none) basis.jaw.push_back(point_of[vertex]);
-    std::vector<std::pair<float, std::uint32_t>> mobility(basis.rest.size());
-    for (std::uint32_t p = 0; p < mobility.size(); ++p) mobility[p].second = p;
-    for (const FlatShape& flat : rig.shapes) {
-        Shape seen;
-        for (std::size_t i = 0; i < flat.deltas.vertices.size(); ++i) {
-            const int point = point_of[flat.deltas.vertices[i]];
-            if (point == none || flat.deltas.positions[i] == Vec3{}) continue;
-            seen.vertices.push_back(point);
-            mobility[point].first += length(seen.positions.emplace_back(flat.deltas.positions[i]));
-        }
-        if (seen.vertices.empty()) continue;
-        basis.names.push_back(flat.name);
-        std::vector<std::uint32_t> order(seen.vertices.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::sort(order, {}, [&](std::uint32_t i) { return seen.vertices[i]; });
-        std::ranges::sort(seen.vertices);
-        basis.blocks.push_back(
-            blocks_of(basis.shapes.emplace_back(select_entries(seen, order, seen.vertices))));
-    }
-    if (basis.shapes.empty()) fail("no shape of the rig moves the points of the cache");
-
-    const std::vector<NameMatch> matches = match_names(basis.names);
-    const auto is_arkit = [](const NameMatch& match) {
-        return match.is_known() && match.shape->group != ShapeGroup::visemes;
-    };
-    constexpr double spare_reluctance = 20;
-    basis.reluctance = VectorXd::Ones(std::ssize(matches));
-    for (Index s = 0; s < std::ssize(matches); ++s)
-        if (!is_arkit(matches[s]) && std::ranges::any_of(matches, is_arkit))
-            basis.reluctance[s] = spare_reluctance;
-
-    std::ranges::sort(mobility);
-    constexpr std::size_t fewest_anchors = 12, most_anchors = 2000;
-    const std::size_t calm = std::min(mobility.size(), std::max(fewest_anchors, mobility.size() / 4));
-    for (std::size_t i = 0; i < calm; i += 1 + calm / most_anchors)
-        basis.anchors.push_back(mobility[i].second);
-    add_matrices(basis);
-    return basis;
-}
 
 Mat4 fit_points(std::span<const std::uint32_t> chosen, std::span<const Vec3> from, std::span<const Vec3> to) {
     std::vector<Vec3> a, b;
@@ -174,7 +35,7 @@ struct Observation {
 };
 
 /// Rigs have shapes that are sums of others. This picks the smallest weights among equal answers.
-MatrixXd with_ridge(const Basis& basis) {
+MatrixXd with_ridge(const SolveBasis& basis) {
     const MatrixXd& gram = basis.gram;
     MatrixXd result = gram;
     result.diagonal().array() +=
@@ -188,9 +49,10 @@ void minimise(const MatrixXd& gram, const VectorXd& pull, VectorXd& weights) {
                          {weights.data(), static_cast<std::size_t>(weights.size())});
 }
 
-Observation observe(const Basis& basis, const MatrixXd& gram, std::span<const Vec3> points, VectorXd guess) {
+Observation observe(const SolveBasis& basis, const MatrixXd& gram, std::span<const Vec3> points,
+                    VectorXd guess) {
     Observation seen{.weights = std::move(guess), .frame = {fit_points(basis.anchors, basis.rest, points)}};
-    std::vector<Vec3> offsets(points.size() + Blocks::points);
+    std::vector<Vec3> offsets(points.size() + DeltaBlocks::points);
     for (int round = 0; round < 8; ++round) {
         const Mat4 into_rig = inverse(seen.frame.head);
         Vec3d force, turn;
@@ -203,13 +65,13 @@ Observation observe(const Basis& basis, const MatrixXd& gram, std::span<const Ve
             turn += cross(rest - basis.centre, offset);
             squares += dot(offset, offset);
         }
-        const Rigid pull = (Rigid() << force.x, force.y, force.z, turn.x, turn.y, turn.z).finished(),
-                    unopposed = basis.rigid.solve(pull);
+        const RigidStep pull = (RigidStep() << force.x, force.y, force.z, turn.x, turn.y, turn.z).finished(),
+                        unopposed = basis.rigid.solve(pull);
         seen.pull = project(basis, offsets) - basis.coupling * unopposed;
         seen.constant = squares - pull.dot(unopposed);
         minimise(gram, seen.pull, seen.weights);
 
-        const Rigid step = basis.rigid.solve(pull - basis.coupling.transpose() * seen.weights);
+        const RigidStep step = basis.rigid.solve(pull - basis.coupling.transpose() * seen.weights);
         const Vec3d axis{step[3], step[4], step[5]};
         seen.frame.head = seen.frame.head *
                           translation_matrix(basis.centre + Vec3d{step[0], step[1], step[2]}) *
@@ -223,7 +85,7 @@ Observation observe(const Basis& basis, const MatrixXd& gram, std::span<const Ve
     return seen;
 }
 
-double squared_residual(const Basis& basis, const Observation& seen) {
+double squared_residual(const SolveBasis& basis, const Observation& seen) {
     return std::max(0.0, seen.constant - 2 * seen.pull.dot(seen.weights) +
                              seen.weights.dot(basis.gram * seen.weights));
 }
@@ -248,7 +110,7 @@ VectorXd roughness_of(const std::vector<Observation>& frames) {
 }
 
 /// Gauss-Seidel over frames. Those three apart share no term, so each third is solved in parallel.
-void refine(const Basis& basis, std::span<const double> times, const SolveOptions& options,
+void refine(const SolveBasis& basis, std::span<const double> times, const SolveOptions& options,
             std::vector<Observation>& frames) {
     std::vector<double> variances;
     variances.reserve(frames.size());
@@ -298,7 +160,7 @@ void refine(const Basis& basis, std::span<const double> times, const SolveOption
 
 Solved solve(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices,
              const SolveOptions& options) {
-    const Basis basis = basis_of(rig, capture, jaw_vertices);
+    const SolveBasis basis = basis_of(rig, capture, jaw_vertices);
     const MatrixXd gram = with_ridge(basis);
     std::vector<Observation> frames(capture.times.size());
     // Within a run each frame starts from the one before. Runs are of a fixed length, for any number of
