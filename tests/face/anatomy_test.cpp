@@ -83,6 +83,33 @@ TEST_CASE("the frame follows the head through any turn and scale") {
     check_parts(head);
 }
 
+TEST_CASE("a muzzle does not tilt the frame, and a head that looks up does") {
+    Asset head = test::head();
+    const FaceFrame plain = anatomy_of(head).frame;
+    for (Mesh& mesh : head.meshes)
+        for (Vec3& at : mesh.vertex_sets[0].positions)
+            at.z += plain.eye_distance * 1.5F * std::clamp(-0.3F - plain.to_face(at).y, 0.0F, 0.6F);
+    CHECK(anatomy_of(head).frame.up == Vec3{0, 1, 0});
+
+    Asset raised = test::head();
+    test::place(raised, {.rotation = axis_angle(Vec3d{1, 0, 0}, -0.6)});
+    CHECK(angle_deg(to_double(anatomy_of(raised).frame.up), Vec3d{0, std::cos(0.6), -std::sin(0.6)}) < 10);
+}
+
+TEST_CASE("eyeballs so large that they cross the midline are each one eye's") {
+    Asset head = test::head();
+    const Anatomy plain = anatomy_of(head);
+    for (Vec3& at : head.meshes[test::mesh_index(head, "Eyes")].vertex_sets[0].positions) {
+        const Sphere ball = plain.eyes[at.x > 0 ? 0 : 1].sphere.value();
+        const Vec3 pole = plain.frame.to_world(ball.centre + Vec3{0, 0, ball.radius - 0.1F});
+        at = pole + Vec3{3.5F * (at.x - pole.x), 3.5F * (at.y - pole.y), at.z - pole.z - 0.006F};
+    }
+    const Anatomy anatomy = anatomy_of(head);
+    CHECK(tissue_of(head, anatomy, "Eyes") == "eyeball");
+    CHECK(anatomy.eyes[0].ball == plain.eyes[0].ball);
+    CHECK(anatomy.eyes[1].ball == plain.eyes[1].ball);
+}
+
 TEST_CASE("a rig made for speech alone still has a mouth, and a size near the truth") {
     Asset head = test::head();
     for (const char* glob : {"eye*", "brow*", "nose*", "cheekSquint*"}) test::remove_shape(head, glob);

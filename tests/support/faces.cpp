@@ -90,7 +90,7 @@ void place(Asset& asset, const Transform& transform) {
 }
 
 void split_skin_halves(Asset& asset) {
-    Mesh& skin = asset.meshes[mesh_index(asset, "Head")];
+    Mesh& skin = asset.meshes[mesh_index(head(), "Head")];
     VertexSet& set = skin.vertex_sets[0];
     std::vector<std::uint32_t> twice(2 * set.positions.size());
     const auto count = static_cast<std::uint32_t>(set.positions.size());

@@ -93,6 +93,21 @@ std::optional<Sphere> sphere_of(const Survey& survey, std::span<const std::uint3
     return is_round ? sphere : std::nullopt;
 }
 
+/// A cartoon's eye may be far larger than its opening. It shows itself by turning where the lids are.
+bool turns_behind_lids(const Survey& survey, const Anatomy& anatomy, const Island& island, Vec3 centre) {
+    const Bounds& bounds = island.bounds;
+    if (bounds.min.x > centre.x || bounds.max.x < centre.x || bounds.centre().x * centre.x <= 0 ||
+        length(bounds.size()) > 3 * largest_ball)
+        return false;
+    const Shape& look = survey.shapes[centre.x > 0 ? "eyeLookUpLeft" : "eyeLookUpRight"].deltas;
+    return 2 * std::ranges::count_if(island.vertices,
+                                     [&](std::uint32_t v) {
+                                         return length(delta_at(look, v)) >
+                                                least_lid_travel * anatomy.frame.eye_distance;
+                                     }) >
+           std::ssize(island.vertices);
+}
+
 void find_ball(const Survey& survey, const Shape& blink, std::span<const Vec3> places, Eye& eye,
                Anatomy& anatomy) {
     const float lid_travel =
@@ -100,8 +115,10 @@ void find_ball(const Survey& survey, const Shape& blink, std::span<const Vec3> p
     std::vector<const Island*> near;
     for (const Island& island : survey.islands) {
         const Vec3 size = island.bounds.size();
-        if (survey.is_free(island, anatomy) && length(island.bounds.centre() - eye.centre) < ball_reach &&
-            std::max({size.x, size.y, size.z}) < largest_ball &&
+        const bool is_usual = length(island.bounds.centre() - eye.centre) < ball_reach &&
+                              std::max({size.x, size.y, size.z}) < largest_ball;
+        if (survey.is_free(island, anatomy) &&
+            (is_usual || turns_behind_lids(survey, anatomy, island, eye.centre)) &&
             !follows_lid(island, blink, lid_travel, -anatomy.frame.up))
             near.push_back(&island);
     }
@@ -120,8 +137,12 @@ void find_ball(const Survey& survey, const Shape& blink, std::span<const Vec3> p
         if (!eye.sphere) eye.sphere = sphere;
         label(island->vertices, Tissue::eyeball, anatomy);
     }
-    for (const std::uint32_t v : vertices_of(anatomy, Tissue::eyeball))
-        if ((survey.at[v].x > 0) == (eye.centre.x > 0)) eye.ball.push_back(v);
+    for (const std::uint32_t v : vertices_of(anatomy, Tissue::eyeball)) {
+        // Large eyes cross the midline inside the head, and a hint may name one island that holds both.
+        const float x =
+            survey.hinted[v] ? survey.at[v].x : survey.islands[survey.island_of[v]].bounds.centre().x;
+        if ((x > 0) == (eye.centre.x > 0)) eye.ball.push_back(v);
+    }
     // Half a ball with a flat back is round where it shows.
     std::vector<std::uint32_t> front = eye.ball;
     std::erase_if(front, [&](std::uint32_t v) { return survey.at[v].z < eye.centre.z - 0.15F; });

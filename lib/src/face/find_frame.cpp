@@ -22,6 +22,8 @@ constexpr float spread_of_visemes = 0.26F;
 constexpr float square_across_deg = 6;
 constexpr float square_upright_deg = 25;
 constexpr float square_without_eyes_deg = 40;
+constexpr float square_with_muzzle_deg = 45;
+constexpr float lids_square_deg = 25;
 
 /// Where a shape acts: means over the surface, weighted by the square of the motion.
 struct Footprint {
@@ -98,9 +100,9 @@ std::optional<Vec3> find_mouth(const Footprints& prints) {
 }
 
 /// The way that the skin faces. Closed parts such as teeth and eyeballs cancel out.
-Vec3 find_facing(const Footprints& prints) {
+Vec3 find_facing(const Footprints& prints, const std::string& shapes = "*") {
     Vec3 sum;
-    for (const Vec3 facing : prints.gather({"*"}, &Footprint::facing)) sum += facing;
+    for (const Vec3 facing : prints.gather({shapes}, &Footprint::facing)) sum += facing;
     return normalized(sum);
 }
 
@@ -117,14 +119,23 @@ Vec3 at_right_angles(Vec3 direction, Vec3 unit) {
     return normalized(direction - unit * dot(direction, unit));
 }
 
+/// A muzzle sets the mouth so far before the eyes that the face seems to look up. Its lids still face ahead.
+Vec3 upright(Vec3 by_proportions, Vec3 left, Vec3 lids_facing) {
+    const Vec3 axis = squared_up(by_proportions, square_with_muzzle_deg);
+    const bool has_muzzle = lids_facing != Vec3{} && dot(axis, cross(left, by_proportions)) > 0 &&
+                            angle_deg(to_double(at_right_angles(lids_facing, left)),
+                                      to_double(cross(left, axis))) < lids_square_deg;
+    return has_muzzle ? axis : squared_up(by_proportions, square_upright_deg);
+}
+
 /// `facing` tells the left eye from the right. Zero trusts their order.
-FaceFrame frame_from_eyes(const Pair& eyes, Vec3 mouth, Vec3 facing) {
+FaceFrame frame_from_eyes(const Pair& eyes, Vec3 mouth, Vec3 facing, Vec3 lids_facing) {
     FaceFrame frame{.origin = (eyes[0] + eyes[1]) / 2, .eye_distance = length(eyes[0] - eyes[1])};
     frame.left = squared_up(eyes[0] - eyes[1], square_across_deg);
     const Vec3 slanted_up = at_right_angles(frame.origin - mouth, frame.left);
     if (dot(cross(frame.left, slanted_up), facing) < 0) frame.left = -frame.left;
     const Vec3 up = slanted_up * mouth_below_eyes + cross(frame.left, slanted_up) * mouth_before_eyes;
-    frame.up = at_right_angles(squared_up(up, square_upright_deg), frame.left);
+    frame.up = at_right_angles(upright(up, frame.left, lids_facing), frame.left);
     frame.forward = cross(frame.left, frame.up);
     return frame;
 }
@@ -184,7 +195,9 @@ std::optional<Anatomy> find_frame(const FlatRig& rig, const FaceShapes& shapes, 
     if (!mouth) return std::nullopt;
 
     std::optional<FaceFrame> frame;
-    if (eyes) frame = frame_from_eyes(*eyes, *mouth, is_given ? Vec3{} : find_facing(prints));
+    if (eyes)
+        frame = frame_from_eyes(*eyes, *mouth, is_given ? Vec3{} : find_facing(prints),
+                                find_facing(prints, "eyeBlink*") + find_facing(prints, "eyeSquint*"));
     const bool has_eyes = frame && is_sound(*frame, *mouth);
     if (is_given && !has_eyes) fail("anatomy: left-eye, right-eye and mouth do not make a face");
     if (!has_eyes) frame = frame_from_mouth(rig, shapes, areas, prints, *mouth);

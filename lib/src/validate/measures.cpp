@@ -19,14 +19,18 @@ struct SkinFaces {
     Buckets corners_of_point;
 };
 
+/// Zero where the faces cancel, as at the rim of a two-sided card, since noise would then decide it.
 Vec3 normal_at(const SkinFaces& skin, std::uint32_t point, std::span<const Vec3> positions) {
     Vec3 sum;
+    float area = 0;
     for (const std::uint32_t corner : skin.corners_of_point[point]) {
         const std::uint32_t* triangle = &skin.triangles[corner - corner % 3];
         const Vec3 first = positions[triangle[0]];
-        sum += cross(positions[triangle[1]] - first, positions[triangle[2]] - first);
+        const Vec3 face = cross(positions[triangle[1]] - first, positions[triangle[2]] - first);
+        sum += face;
+        area += length(face);
     }
-    return normalized(sum);
+    return length(sum) > area / 10 ? normalized(sum) : Vec3{};
 }
 
 std::optional<double> normal_miss(const Inspection& face, const SkinFaces& skin,

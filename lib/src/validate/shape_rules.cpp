@@ -203,6 +203,9 @@ void check_strays(Check& check) {
             const std::uint32_t v = shape->deltas.vertices[i];
             const double size_mm = mm_per_metre * length(shape->deltas.positions[i]);
             if (size_mm <= std::max(check.limit(), peak_mm(*shape) / 10)) continue;
+            // A cartoon's eyeball may reach far beyond the lids, inside the head.
+            const Eye& own_eye = check.anatomy().eyes[side_of(*shape->standard) == Side::left ? 0 : 1];
+            if (is_gaze(*shape->standard) && std::ranges::binary_search(own_eye.ball, v)) continue;
             const Vec3 at = as_expected_for(*shape->standard, check.anatomy(),
                                             check.anatomy().frame.to_face(check.face.rig.positions[v]));
             // One side of the mouth drags the other along, but not this much.
