@@ -41,6 +41,7 @@ TEST_CASE("a bad setting is exit 2 with its cause") {
         {"[compres]\n", "the nearest is \"compress\""},
         {"[compress]\ncodec = \"zip\"\n", "not one of meshopt"},
         {"[compress]\nmax-error = 0,1\n", "line 2"},
+        {"[rules]\n\"shape/dead\" = \"off\"\n", "belong in the table [rule]"},
         {"version = 2\n", "version 2"}};
     for (const auto& entry : cases) {
         const test::Run run = compress_under(entry.first);
@@ -49,6 +50,15 @@ TEST_CASE("a bad setting is exit 2 with its cause") {
         CHECK(contains(run.err, entry.second));
     }
     CHECK(contains(compress_under("", {"--max-error", "-1"}).err, "below zero"));
+}
+
+TEST_CASE("compress says when its result is larger than the input") {
+    const test::Scratch scratch;
+    const auto text_of = [&](const std::string& input, const char* output, const char* codec) {
+        return test::run_morphkit({"compress", input, "-o", scratch / output, "--codec", codec}).out;
+    };
+    CHECK(!contains(text_of(test::source_path("samples/head.glb"), "small.glb", "meshopt"), "larger"));
+    CHECK(contains(text_of(scratch / "small.glb", "large.glb", "none"), "larger than the input"));
 }
 
 TEST_CASE("an error names the file at fault, and no other") {

@@ -122,8 +122,12 @@ FileResult compress_and_save(Loaded loaded, const fs::path& input, const fs::pat
     file.after = compressed.glb.size();
     gpu.after = morph_bytes(three, morph_layouts(compressed.decoded));
 
+    const std::string_view remark = file.after <= file.before ? ""
+                                    : settings.options.codec == Codec::draco
+                                        ? ", larger than the input"
+                                        : ", larger than the input; try --codec draco";
     FileResult result{.text = printable(fmt::format("{} -> {}", input.string(), output.string())) + "\n" +
-                              change_line("file", file),
+                              change_line("file", file, remark),
                       .json = {{"fits", true},
                                {"input_bytes", file.before},
                                {"output_bytes", file.after},

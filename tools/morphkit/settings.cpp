@@ -25,6 +25,10 @@ void check_keys(const Json& table, const std::vector<std::string>& known, std::s
 
 /// A command's table holds its own settings. One at the top level serves every command that has it.
 void check_config(const Json& config) {
+    // "[rules]" is the table of the command that explains them.
+    for (const auto& item : member(config, "rules").items())
+        if (item.key().find('/') != std::string::npos)
+            fail("the settings of \"{}\" belong in the table [rule], not [rules]", item.key());
     std::vector<std::string> top_level;
     for (const Command& command : commands()) {
         const std::vector<std::string> keys = keys_of(command.flags());
