@@ -88,6 +88,23 @@ TEST_CASE("six landmarks place a face that lies askew") {
           nearest_vertex_error_mm(head(), other_head()) / 2);
 }
 
+TEST_CASE("a head with a muzzle is placed upright by its landmarks, or by shapes that it has") {
+    Landmarks landmarks = retarget(head(), bare(other_head()), {.only = {"jawOpen"}}).landmarks;
+    const float eyes = 2 * landmarks.at("leftEyeUpper").x, top = landmarks.at("leftEyeLower").y - eyes / 8;
+    const auto draw_out = [&](Vec3& at) { at.z += 1.2F * std::clamp(top - at.y, 0.0F, 0.6F * eyes); };
+    Asset animal = other_head();
+    for (Mesh& part : animal.meshes) std::ranges::for_each(part.vertex_sets[0].positions, draw_out);
+    for (auto& entry : landmarks) draw_out(entry.second);
+    landmarks.at("leftEyeUpper").z = landmarks.at("leftEyeLower").z;
+
+    for (const Retargeted& result :
+         {retarget(head(), bare(animal), {.landmarks = landmarks}), retarget(head(), animal)}) {
+        REQUIRE_MESSAGE(result.asset, result.reason);
+        for (const char* rule : {"eye/blink-gap", "mouth/open", "teeth/", "tongue/"})
+            CHECK(!has_fault(*result.asset, rule));
+    }
+}
+
 TEST_CASE("a face with hardly a nose is found by its eyeballs") {
     Asset flat = bare(other_head());
     const float lips_z = retarget(head(), flat, {.only = {"jawOpen"}}).landmarks.at("upperLip").z;

@@ -78,15 +78,19 @@ bool find_tongue_by_motion(const Survey& survey, const Islands& inside, Anatomy&
 
 /// Or else an island that fills the middle of the mouth, low down, and stops short of the front teeth.
 void find_tongue_by_place(const Survey& survey, const Islands& inside, Anatomy& anatomy) {
-    float front = -Bounds::far;
+    Bounds teeth;
     for (const Island* island : inside)
-        if (island->bounds.centre().y < anatomy.mouth.y) front = std::max(front, island->bounds.max.z);
+        if (island->bounds.centre().y < anatomy.mouth.y && island->bounds.max.z > teeth.max.z)
+            teeth = island->bounds;
     const Island* best = nullptr;
     for (const Island* island : inside) {
         const Bounds& bounds = island->bounds;
+        // Gums also end just behind the teeth, but are no narrower than they.
+        const bool stops_short =
+            bounds.max.z < teeth.max.z - (bounds.size().x < 0.9F * teeth.size().x ? 0 : 0.03F);
         const bool is_placed = std::abs(bounds.centre().x) < 0.1F &&
                                bounds.centre().y < anatomy.mouth.y + 0.1F && bounds.size().z > 0.25F &&
-                               bounds.max.z < front - 0.03F && bounds.max.z > anatomy.mouth.z - 0.8F;
+                               stops_short && bounds.max.z > anatomy.mouth.z - 0.8F;
         if (!is_placed || (best != nullptr && best->bounds.size().x < bounds.size().x)) continue;
         const Vec3 above{0.001F, bounds.max.y + 0.1F, bounds.centre().z};
         const auto top = TriangleTree(survey.at, island->triangles).cast(above, {0, -1, 0});

@@ -45,6 +45,14 @@ std::optional<Placement> placement_by_topology(const Pairing& pairing, const Fig
                       middle(donor.lips));
 }
 
+/// Eyes and a mouth make a face with a muzzle seem to look up, but its lids still stand one above the other.
+bool has_muzzle(const FaceFrame& by_mouth, const Landmarks& given) {
+    constexpr float least_rise = 0.34F, most_rise = 0.71F, upright_lids = 0.985F; // 20, 45 and 10 degrees.
+    return by_mouth.forward.y > least_rise && by_mouth.forward.y < most_rise &&
+           given.contains("leftEyeUpper") && given.contains("leftEyeLower") &&
+           normalized(given.at("leftEyeUpper") - given.at("leftEyeLower")).y > upright_lids;
+}
+
 /// The search's placement, unless the given landmarks put the face somewhere else.
 std::optional<Placement> placement_by_search(const Pairing& pairing, const Figure& figure,
                                              const Landmarks& given) {
@@ -62,15 +70,29 @@ std::optional<Placement> placement_by_search(const Pairing& pairing, const Figur
     };
     if (!found || !agrees(*left, 0.5F, 0) || !agrees(*right, -0.5F, 0) ||
         !agrees(*mouth, 0, found->mouth_y)) {
-        const std::optional<Placement> placed = place_face(pairing.head_rig, figure, *left, *right, *mouth);
-        return placed ? std::optional(nodded_to_fit(pairing.head_rig, figure, *placed, *pairing.donor))
-                      : placed;
+        std::optional<Placement> placed = place_face(pairing.head_rig, figure, *left, *right, *mouth);
+        if (!placed) return placed;
+        if (!has_muzzle(placed->frame, given))
+            return nodded_to_fit(pairing.head_rig, figure, *placed, *pairing.donor);
+        FaceFrame& frame = placed->frame;
+        frame.forward = normalized(cross(frame.left, Vec3{0, 1, 0}));
+        frame.up = cross(frame.forward, frame.left);
+        placed->mouth_y = frame.to_face(*mouth).y;
+        return placed;
     }
     return Placement{found->frame, found->skin_piece, found->mouth_y};
 }
 
 std::ptrdiff_t openings_of(const std::optional<Face>& face) {
     return face ? std::ranges::count(face->outlines(), true, &Outline::is_open) : -1;
+}
+
+/// A head that is too unlike the donor for the search may be partly rigged, and show its face that way.
+std::optional<Face> face_by_own_shapes(const Pairing& pairing, const Figure& figure) {
+    const FlatRig& rig = pairing.head_rig;
+    const std::optional<Anatomy> anatomy =
+        find_anatomy(*pairing.head_asset, rig, face_shapes(*pairing.head_asset, rig));
+    return anatomy ? rigged_face(rig, figure, *anatomy) : std::nullopt;
 }
 
 /// Of the places where a face may be, the first at which most of the lids and lips open.
@@ -88,6 +110,10 @@ std::optional<Face> find_face(const Pairing& pairing, const Figure& figure, cons
     const bool are_eyes_given = given.contains("leftEyeInner") && given.contains("rightEyeInner");
     if (openings_of(best) < all_open && !(best && are_eyes_given))
         for (const Placement& placement : placements_by_eyes(pairing.head_rig, figure)) consider(placement);
+    if (openings_of(best) < all_open && given.empty())
+        if (std::optional<Face> own = face_by_own_shapes(pairing, figure);
+            openings_of(own) > openings_of(best))
+            return own;
     return best;
 }
 
@@ -99,6 +125,8 @@ void give_up(Pairing& pairing, std::string reason) {
 void match_surfaces(const Asset& donor, Pairing& pairing, const Figure& figure,
                     const PairingOptions& options) {
     const auto& [method, given, needs_openings] = options;
+    if (!pairing.donor && pairing.donor_anatomy && !pairing.donor_anatomy->is_size_estimated)
+        fail("the topologies differ, and the eyes, lips and chin of the donor could not be traced");
     if (!pairing.donor)
         fail("the topologies differ, and the donor's shapes do not show where its face is: it needs blinks "
              "and a jawOpen under known names");

@@ -51,13 +51,17 @@ void settle(Outline& outline, const Face& face, const TriangleTree& skin, std::a
 
 /// The depth of the skin around a place that may itself be a hole.
 std::optional<Vec3> on_surface(const TriangleTree& skin, float x, float y) {
-    float sum = 0, count = 0;
-    for (const float rise : {-0.2F, 0.2F})
-        if (const auto seen = seen_at(skin, x + 0.001F, y + rise); seen && z_of(*seen) > -1) {
-            sum += z_of(*seen);
-            ++count;
-        }
-    return count > 0 ? std::optional(Vec3{x, y, sum / count}) : std::nullopt;
+    // The second reach clears the eye of a cartoon.
+    for (const float reach : {0.2F, 0.36F}) {
+        float sum = 0, count = 0;
+        for (const float rise : {-reach, reach})
+            if (const auto seen = seen_at(skin, x + 0.001F, y + rise); seen && z_of(*seen) > -1) {
+                sum += z_of(*seen);
+                ++count;
+            }
+        if (count > 0) return Vec3{x, y, sum / count};
+    }
+    return std::nullopt;
 }
 
 bool find_outlines(Face& face, float mouth_y, const Landmarks& given) {

@@ -27,6 +27,13 @@ FaceShapes draft_shapes(const Pairing& pairing, std::span<const DonorShape> shap
         shape.deltas = sparse_shape(deltas);
         shape.peak = largest_delta(shape.deltas);
     });
+    // The skin's motion says nothing of the tongue. A head that has its own tongueOut does.
+    if (const FaceShapes own = face_shapes(*pairing.head_asset, pairing.head_rig);
+        own["tongueOut"].peak > 0) {
+        FaceShape& tongue = *std::ranges::find(draft.all, own["tongueOut"].standard, &FaceShape::standard);
+        tongue.deltas = own["tongueOut"].deltas;
+        tongue.peak = own["tongueOut"].peak;
+    }
     return draft;
 }
 

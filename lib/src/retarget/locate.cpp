@@ -251,7 +251,15 @@ void find_parting(Outline& lips, const Shape& jaw_open) {
 std::optional<Face> rigged_face(const FlatRig& rig, const Figure& figure, const Anatomy& anatomy,
                                 const Shape& jaw_open) {
     if (!anatomy.chin) return std::nullopt;
-    const FaceFrame frame = squared_up(anatomy.frame);
+    FaceFrame frame = squared_up(anatomy.frame);
+    // The anatomy's frame is set where the lids move most, which on large eyes is far from their middles.
+    constexpr float far_off = 0.12F;
+    if (const auto& [left, right] = anatomy.eyes;
+        !left.lids.empty() && !right.lids.empty() &&
+        std::abs(left.centre.x - right.centre.x - 1) > 2 * far_off) {
+        frame.origin = anatomy.frame.to_world((left.centre + right.centre) / 2);
+        frame.eye_distance *= length(left.centre - right.centre);
+    }
     std::optional<Face> face = measure_face(
         rig, figure,
         {frame, figure.piece_of[*anatomy.chin], frame.to_face(anatomy.frame.to_world(anatomy.mouth)).y});

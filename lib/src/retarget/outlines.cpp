@@ -128,7 +128,7 @@ Eyeball find_eyeball(const Face& face, Vec3 eye) {
         const Bounds bounds = bounds_at(face.at, piece.vertices);
         const Vec3 arm = bounds.centre() - eye, size = bounds.size();
         // Lashes and the shadows of lids are much wider than they are tall.
-        if (std::hypot(arm.x, arm.y) < 0.3F && arm.z < 0.2F && arm.z > -0.7F && size.x < 1.1F &&
+        if (std::hypot(arm.x, arm.y) < 0.3F && arm.z < 0.2F && arm.z > -0.7F && size.x < 1.3F &&
             size.y > 0.7F * size.x && size.y < 1.5F * size.x)
             near.emplace_back(&piece, bounds);
     }
