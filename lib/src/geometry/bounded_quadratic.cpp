@@ -16,7 +16,8 @@ using Gram = Eigen::Map<const Eigen::MatrixXd>;
 /// Updating the factor costs the square of their number; making it anew would cost the cube.
 class FreeSet {
 public:
-    explicit FreeSet(const Gram& gram) : gram_(gram), upper_(gram.rows(), gram.rows()) {}
+    FreeSet(const Gram& gram, const Eigen::VectorXd& diagonal)
+        : gram_(gram), diagonal_(diagonal), upper_(gram.rows(), gram.rows()) {}
 
     const std::vector<Eigen::Index>& members() const { return members_; }
 
@@ -26,7 +27,7 @@ public:
         for (Eigen::Index k = 0; k < size; ++k) column[k] = gram_(members_[k], unknown);
         solve_transposed(column.head(size));
         // Rounding can take the pivot of a nearly dependent unknown below zero.
-        const double own = gram_(unknown, unknown);
+        const double own = diagonal_[unknown];
         column[size] = std::sqrt(std::max(own - column.head(size).squaredNorm(), 1e-14 * own));
         members_.push_back(unknown);
     }
@@ -66,20 +67,28 @@ private:
     }
 
     const Gram& gram_;
+    const Eigen::VectorXd& diagonal_;
     Eigen::MatrixXd upper_;
     std::vector<Eigen::Index> members_;
 };
 
 } // namespace
 
-void minimise_in_unit_box(std::span<const double> gram, std::span<const double> b, std::span<double> x) {
+void minimise_in_unit_box(std::span<const double> gram, std::span<const double> b, std::span<double> x,
+                          std::span<const double> more_diagonal) {
     const auto count = static_cast<Eigen::Index>(x.size());
     const Gram g(gram.data(), count, count);
     Eigen::VectorXd slope = Eigen::Map<const Eigen::VectorXd>(b.data(), count);
-    FreeSet free(g);
+    Eigen::VectorXd diagonal = g.diagonal();
+    for (Eigen::Index i = 0; i < std::ssize(more_diagonal); ++i) diagonal[i] += more_diagonal[i];
+    const auto note_move = [&](Eigen::Index unknown, double move) {
+        slope -= move * g.col(unknown);
+        if (!more_diagonal.empty()) slope[unknown] -= move * more_diagonal[unknown];
+    };
+    FreeSet free(g, diagonal);
     for (Eigen::Index i = 0; i < count; ++i) {
         x[i] = std::clamp(x[i], 0.0, 1.0);
-        if (x[i] > 0) slope -= x[i] * g.col(i);
+        if (x[i] > 0) note_move(i, x[i]);
         if (x[i] > 0 && x[i] < 1) free.add(i);
     }
     // Each round lowers the cost. The cap only guards against rounding.
@@ -95,7 +104,7 @@ void minimise_in_unit_box(std::span<const double> gram, std::span<const double> 
         }
         for (Eigen::Index k = 0; k < step.size(); ++k) {
             x[free.members()[k]] += share * step[k];
-            slope -= share * step[k] * g.col(free.members()[k]);
+            note_move(free.members()[k], share * step[k]);
         }
         if (blocker >= 0) {
             x[free.members()[blocker]] = step[blocker] > 0 ? 1 : 0;
@@ -107,10 +116,10 @@ void minimise_in_unit_box(std::span<const double> gram, std::span<const double> 
         double best_gain = 0;
         for (Eigen::Index i = 0; i < count; ++i) {
             const double pull = x[i] <= 0 ? slope[i] : x[i] >= 1 ? -slope[i] : 0;
-            if (pull <= least_move * g(i, i) || pull * pull / g(i, i) <= best_gain ||
+            if (pull <= least_move * diagonal[i] || pull * pull / diagonal[i] <= best_gain ||
                 std::ranges::find(free.members(), i) != free.members().end())
                 continue;
-            best_gain = pull * pull / g(i, i);
+            best_gain = pull * pull / diagonal[i];
             best = i;
         }
         if (best < 0) break;

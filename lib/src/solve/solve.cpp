@@ -43,10 +43,24 @@ MatrixXd with_ridge(const SolveBasis& basis) {
     return result;
 }
 
-void minimise(const MatrixXd& gram, const VectorXd& pull, VectorXd& weights) {
-    minimise_in_unit_box({gram.data(), static_cast<std::size_t>(gram.size())},
-                         {pull.data(), static_cast<std::size_t>(pull.size())},
-                         {weights.data(), static_cast<std::size_t>(weights.size())});
+/// The ridge alone would give each of many like shapes a sliver, and the time goes with the cube of their
+/// number.
+VectorXd least_toll(const SolveBasis& basis) {
+    return 2e-7 * basis.reluctance.array() * basis.gram.diagonal().array();
+}
+
+void minimise(const MatrixXd& gram, const VectorXd& pull, VectorXd& weights,
+              const VectorXd& more_diagonal = {}) {
+    const auto span_of = [](auto& values) { return std::span(values.data(), values.size()); };
+    minimise_in_unit_box(span_of(gram), span_of(pull), span_of(weights), span_of(more_diagonal));
+}
+
+/// Most weights are zero.
+VectorXd times_weights(const MatrixXd& matrix, const VectorXd& weights) {
+    VectorXd sum = VectorXd::Zero(matrix.rows());
+    for (Index s = 0; s < weights.size(); ++s)
+        if (weights[s] != 0) sum += weights[s] * matrix.col(s);
+    return sum;
 }
 
 Observation observe(const SolveBasis& basis, const MatrixXd& gram, std::span<const Vec3> points,
@@ -69,7 +83,7 @@ Observation observe(const SolveBasis& basis, const MatrixXd& gram, std::span<con
                         unopposed = basis.rigid.solve(pull);
         seen.pull = project(basis, offsets) - basis.coupling * unopposed;
         seen.constant = squares - pull.dot(unopposed);
-        minimise(gram, seen.pull, seen.weights);
+        minimise(gram, seen.pull - least_toll(basis), seen.weights);
 
         const RigidStep step = basis.rigid.solve(pull - basis.coupling.transpose() * seen.weights);
         const Vec3d axis{step[3], step[4], step[5]};
@@ -87,7 +101,7 @@ Observation observe(const SolveBasis& basis, const MatrixXd& gram, std::span<con
 
 double squared_residual(const SolveBasis& basis, const Observation& seen) {
     return std::max(0.0, seen.constant - 2 * seen.pull.dot(seen.weights) +
-                             seen.weights.dot(basis.gram * seen.weights));
+                             seen.weights.dot(times_weights(basis.gram, seen.weights)));
 }
 
 /// Shapes that undo each other are made to do so a little less, which costs only when both are on.
@@ -123,7 +137,7 @@ void refine(const SolveBasis& basis, std::span<const double> times, const SolveO
     // What is usual in captured faces: a weight of 0.1, accelerating at 10 a second squared or more.
     constexpr double usual_weight = 0.1, least_acceleration = 10;
     const double least_roughness = std::pow(least_acceleration * interval * interval, 2);
-    const VectorXd toll = options.sparsity * variance / usual_weight * basis.reluctance;
+    const VectorXd toll = options.sparsity * variance / usual_weight * basis.reluctance + least_toll(basis);
     const MatrixXd opposition =
         opposition_of(basis.gram, options.opposition * variance / std::pow(usual_weight / 10, 2));
 
@@ -138,19 +152,19 @@ void refine(const SolveBasis& basis, std::span<const double> times, const SolveO
         const VectorXd stiffness = options.smoothness * variance / (roughness.array() + least_roughness);
         parallel_for((count + 2 - pass % 3) / 3, [&](std::size_t third) {
             const std::ptrdiff_t f = 3 * static_cast<std::ptrdiff_t>(third) + pass % 3;
-            MatrixXd gram = ridged;
+            VectorXd held = VectorXd::Zero(ridged.rows());
             // The opposition term is not convex, so it acts from the last sweep's weights.
-            VectorXd pull = frames[f].pull - opposition * frames[f].weights - toll;
+            VectorXd pull = frames[f].pull - times_weights(opposition, frames[f].weights) - toll;
             for (std::ptrdiff_t middle = std::max<std::ptrdiff_t>(f - 1, 1);
                  middle <= std::min(f + 1, count - 2); ++middle) {
                 const double own = middle == f ? -2 : 1;
                 const VectorXd others = frames[middle - 1].weights - 2 * frames[middle].weights +
                                         frames[middle + 1].weights - own * frames[f].weights;
-                gram.diagonal() += stiffness * own * own;
+                held += stiffness * own * own;
                 pull -= own * stiffness.cwiseProduct(others);
             }
             const VectorXd before = frames[f].weights;
-            minimise(gram, pull, frames[f].weights);
+            minimise(ridged, pull, frames[f].weights, held);
             if ((frames[f].weights - before).lpNorm<Eigen::Infinity>() > settled) has_moved = true;
         });
     }
