@@ -115,8 +115,7 @@ bool suits_draco(const Mesh& mesh, std::size_t set) {
 void order_vertices(const Job& job, const Piece& piece) {
     Mesh& mesh = job.asset.meshes[piece.mesh];
     order_for_cache(mesh, piece.set, job.is_blended);
-    if (!uses_meshopt(job.options.codec) || (mesh.targets.empty() && job.options.effort == Effort::fast))
-        return;
+    if (!uses_meshopt(job.options.codec) || job.options.effort == Effort::fast) return;
     const SnappedSet snapped = piece.grid.kind == GridKind::exact
                                    ? SnappedSet{}
                                    : snap_alone(mesh.vertex_sets[piece.set], piece.grid);

@@ -204,9 +204,7 @@ void order_for_deltas(Mesh& mesh, std::size_t set, const gltf::SetPlan& draft, E
     for (const std::uint32_t v : unchanged) (moves[twin_of[v]] ? moving : still).push_back(v);
     // With this many deltas for each moving vertex a tour always wins, and needs no trial.
     const bool is_worth_touring = moves_in_all > 8 * moving.size();
-    if (effort == Effort::fast && !is_worth_touring) return;
-
-    const int rounds = effort == Effort::fast ? 0 : effort == Effort::normal ? 2 : 6;
+    const int rounds = effort == Effort::max ? 6 : 2;
     const std::vector<std::uint32_t> triangles = triangles_of(mesh, set);
     moving = toured(moving, twin_of, triangles, draft, rounds);
     // With the still vertices on both sides, one target's last zeros can be the next one's first.
@@ -216,8 +214,7 @@ void order_for_deltas(Mesh& mesh, std::size_t set, const gltf::SetPlan& draft, E
         return outer;
     };
     std::vector<Order> choices{around(still)};
-    if (effort != Effort::fast && !still.empty())
-        choices.push_back(around(toured(still, unchanged, triangles, draft, rounds)));
+    if (!still.empty()) choices.push_back(around(toured(still, unchanged, triangles, draft, rounds)));
     if (!is_worth_touring) choices.push_back(unchanged);
     std::vector<std::size_t> sizes(choices.size());
     for (std::size_t c = 0; choices.size() > 1 && c < choices.size(); ++c)

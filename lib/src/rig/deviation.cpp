@@ -51,7 +51,10 @@ struct Placed {
     Placed(const Asset& asset, std::span<const Mat4> world, int node, std::size_t index)
         : set(asset.meshes[asset.nodes[node].mesh].vertex_sets[index]) {
         const VertexMatrices matrices(asset, world, node, set);
-        for (std::size_t v = 0; v < (matrices.is_skinned() ? set.positions.size() : 1); ++v)
+        const std::size_t count = matrices.is_skinned() ? set.positions.size() : 1;
+        for_positions.reserve(count);
+        for_normals.reserve(count);
+        for (std::size_t v = 0; v < count; ++v)
             for_normals.push_back(normal_matrix(for_positions.emplace_back(matrices[v])));
     }
 

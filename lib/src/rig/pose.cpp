@@ -114,7 +114,8 @@ Mat4 VertexMatrices::operator[](std::size_t vertex) const {
     // As in renderers: weights are normalized, and a vertex with none follows its first joint.
     if (total == 0)
         return palette_[std::min<std::size_t>(set_->joints[vertex * set_->influences], palette_.size() - 1)];
-    for (double& value : blend.values) value /= total;
+    const double scale = 1 / total;
+    for (double& value : blend.values) value *= scale;
     return blend;
 }
 

@@ -39,7 +39,12 @@ Stream pack_rows(std::span<const float> values, Format format, std::size_t strid
                   Filter::unfiltered,
                   static_cast<std::uint32_t>(stride),
                   Bytes(count * stride)};
-    with_type(format.type, [&]<typename T>(T) {
+    if (format.type == ComponentType::float32 && stride == format.width * sizeof(float) && count > 0) {
+        std::memcpy(stream.bytes.data(), values.data(), stream.bytes.size());
+        return stream;
+    }
+    // Captured by value, since a write of bytes could change anything that is reached by reference.
+    with_type(format.type, [=, bytes = stream.bytes.data()]<typename T>(T) {
         using Range = std::numeric_limits<T>;
         const double unit = format.normalized ? Range::max() : 1;
         for (std::size_t row = 0; row < count; ++row) {
@@ -49,7 +54,7 @@ Stream pack_rows(std::span<const float> values, Format format, std::size_t strid
                     value = std::clamp<double>(value * unit + (value < 0 ? -0.5 : 0.5), Range::lowest(),
                                                Range::max());
                 const auto stored = static_cast<T>(value);
-                std::memcpy(&stream.bytes[row * stride + k * sizeof(T)], &stored, sizeof(T));
+                std::memcpy(&bytes[row * stride + k * sizeof(T)], &stored, sizeof(T));
             }
         }
     });
