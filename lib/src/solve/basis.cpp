@@ -48,7 +48,7 @@ void add_matrices(SolveBasis& basis) {
             pull += rigid_pull(to_double(basis.rest[shape.vertices[i]]) - basis.centre,
                                to_double(shape.positions[i]));
         }
-        basis.gram.col(static_cast<Index>(s)) = project(basis, dense);
+        basis.gram.col(static_cast<Index>(s)) = project(basis, {dense})[0];
         basis.coupling.row(static_cast<Index>(s)) = pull;
     });
     Eigen::Matrix<double, 6, 6> inertia = Eigen::Matrix<double, 6, 6>::Zero();
@@ -64,15 +64,16 @@ void add_matrices(SolveBasis& basis) {
 
 } // namespace
 
-VectorXd project(const SolveBasis& basis, std::span<const Vec3> offsets) {
-    VectorXd products(basis.shapes.size());
-    for (Index s = 0; s < products.size(); ++s) {
+std::vector<VectorXd> project(const SolveBasis& basis, const std::vector<std::span<const Vec3>>& offsets) {
+    std::vector<VectorXd> products(offsets.size(), VectorXd::Zero(std::ssize(basis.shapes)));
+    for (std::size_t s = 0; s < basis.shapes.size(); ++s) {
         const DeltaBlocks& blocks = basis.blocks[s];
-        double sum = 0;
-        for (std::size_t b = 0; b < blocks.first_points.size(); ++b)
-            sum += BlockValues(&blocks.deltas[b * DeltaBlocks::points].x)
-                       .dot(BlockValues(&offsets[blocks.first_points[b]].x));
-        products[s] = sum;
+        for (std::size_t b = 0; b < blocks.first_points.size(); ++b) {
+            const BlockValues deltas(&blocks.deltas[b * DeltaBlocks::points].x);
+            for (std::size_t f = 0; f < offsets.size(); ++f)
+                products[f][static_cast<Index>(s)] +=
+                    deltas.dot(BlockValues(&offsets[f][blocks.first_points[b]].x));
+        }
     }
     return products;
 }

@@ -35,7 +35,9 @@ struct SolveBasis {
 /// Throws `Error` if no shape moves a captured point.
 SolveBasis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices);
 
-/// The product of each shape with `offsets`, which has a block of zeros after the last point.
-Eigen::VectorXd project(const SolveBasis& basis, std::span<const Vec3> offsets);
+/// For each list of offsets, which has a block of zeros after the last point, its product with each shape.
+/// The time goes into reading the shapes from memory, so several lists cost little more than one.
+std::vector<Eigen::VectorXd> project(const SolveBasis& basis,
+                                     const std::vector<std::span<const Vec3>>& offsets);
 
 } // namespace morphkit

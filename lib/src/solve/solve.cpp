@@ -63,40 +63,71 @@ VectorXd times_weights(const MatrixXd& matrix, const VectorXd& weights) {
     return sum;
 }
 
-Observation observe(const SolveBasis& basis, const MatrixXd& gram, std::span<const Vec3> points,
-                    VectorXd guess) {
-    Observation seen{.weights = std::move(guess), .frame = {fit_points(basis.anchors, basis.rest, points)}};
-    std::vector<Vec3> offsets(points.size() + DeltaBlocks::points);
-    for (int round = 0; round < 8; ++round) {
-        const Mat4 into_rig = inverse(seen.frame.head);
-        Vec3d force, turn;
-        double squares = 0;
-        for (std::size_t p = 0; p < points.size(); ++p) {
-            const Vec3d rest = to_double(basis.rest[p]),
-                        offset = transform_point(into_rig, to_double(points[p])) - rest;
-            offsets[p] = to_float(offset);
-            force += offset;
-            turn += cross(rest - basis.centre, offset);
-            squares += dot(offset, offset);
-        }
-        const RigidStep pull = (RigidStep() << force.x, force.y, force.z, turn.x, turn.y, turn.z).finished(),
-                        unopposed = basis.rigid.solve(pull);
-        seen.pull = project(basis, offsets) - basis.coupling * unopposed;
-        seen.constant = squares - pull.dot(unopposed);
-        minimise(gram, seen.pull - least_toll(basis), seen.weights);
+/// A frame's offsets from rest, once a guess of the head's motion is taken out.
+struct Offsets {
+    std::vector<Vec3> of_points;
+    RigidStep pull;
+    double squares = 0;
+};
 
-        const RigidStep step = basis.rigid.solve(pull - basis.coupling.transpose() * seen.weights);
-        const Vec3d axis{step[3], step[4], step[5]};
-        seen.frame.head = seen.frame.head *
-                          translation_matrix(basis.centre + Vec3d{step[0], step[1], step[2]}) *
-                          rotation_matrix(axis_angle(axis, length(axis))) * translation_matrix(-basis.centre);
-        // A turn this small, left linear, misplaces a 30 mm delta by 0.015 mm.
-        constexpr double linear_radians = 5e-4;
-        if (length(axis) < linear_radians) break;
+Offsets offsets_of(const SolveBasis& basis, std::span<const Vec3> points, const Mat4& head) {
+    const Mat4 into_rig = inverse(head);
+    std::vector<Vec3> offsets(points.size() + DeltaBlocks::points);
+    Vec3d force, turn;
+    double squares = 0;
+    for (std::size_t p = 0; p < points.size(); ++p) {
+        const Vec3d rest = to_double(basis.rest[p]),
+                    offset = transform_point(into_rig, to_double(points[p])) - rest;
+        offsets[p] = to_float(offset);
+        force += offset;
+        turn += cross(rest - basis.centre, offset);
+        squares += dot(offset, offset);
     }
-    if (basis.jaw.size() >= 3)
-        seen.frame.jaw = inverse(seen.frame.head) * fit_points(basis.jaw, basis.rest, points);
-    return seen;
+    return {std::move(offsets), (RigidStep() << force.x, force.y, force.z, turn.x, turn.y, turn.z).finished(),
+            squares};
+}
+
+/// Improves the weights and the head's motion. Returns whether the head turned little enough to stop.
+bool fit_frame(const SolveBasis& basis, const MatrixXd& gram, const Offsets& offsets,
+               const VectorXd& products, Observation& seen) {
+    const RigidStep unopposed = basis.rigid.solve(offsets.pull);
+    seen.pull = products - basis.coupling * unopposed;
+    seen.constant = offsets.squares - offsets.pull.dot(unopposed);
+    minimise(gram, seen.pull - least_toll(basis), seen.weights);
+
+    const RigidStep step = basis.rigid.solve(offsets.pull - basis.coupling.transpose() * seen.weights);
+    const Vec3d axis{step[3], step[4], step[5]};
+    seen.frame.head = seen.frame.head * translation_matrix(basis.centre + Vec3d{step[0], step[1], step[2]}) *
+                      rotation_matrix(axis_angle(axis, length(axis))) * translation_matrix(-basis.centre);
+    // A turn this small, left linear, misplaces a 30 mm delta by 0.015 mm.
+    constexpr double linear_radians = 5e-4;
+    return length(axis) < linear_radians;
+}
+
+/// Fills `seen` with the frames from `first` on. Each starts from the weights of the one before.
+void observe(const SolveBasis& basis, const MatrixXd& gram, const Capture& capture, std::size_t first,
+             VectorXd weights, std::span<Observation> seen) {
+    std::vector<std::vector<Vec3>> points;
+    std::vector<Offsets> offsets(seen.size());
+    std::vector<std::span<const Vec3>> lists;
+    for (std::size_t f = 0; f < seen.size(); ++f) {
+        seen[f].frame.head =
+            fit_points(basis.anchors, basis.rest, points.emplace_back(capture.frame(first + f)));
+        offsets[f] = offsets_of(basis, points[f], seen[f].frame.head);
+        lists.emplace_back(offsets[f].of_points);
+    }
+    const std::vector<VectorXd> products = project(basis, lists);
+    for (std::size_t f = 0; f < seen.size(); ++f) {
+        seen[f].weights = weights;
+        bool is_settled = fit_frame(basis, gram, offsets[f], products[f], seen[f]);
+        for (int round = 1; round < 8 && !is_settled; ++round) {
+            const Offsets again = offsets_of(basis, points[f], seen[f].frame.head);
+            is_settled = fit_frame(basis, gram, again, project(basis, {again.of_points})[0], seen[f]);
+        }
+        weights = seen[f].weights;
+        if (basis.jaw.size() >= 3)
+            seen[f].frame.jaw = inverse(seen[f].frame.head) * fit_points(basis.jaw, basis.rest, points[f]);
+    }
 }
 
 double squared_residual(const SolveBasis& basis, const Observation& seen) {
@@ -179,11 +210,12 @@ Solved solve(const FlatRig& rig, const Capture& capture, std::span<const std::ui
     std::vector<Observation> frames(capture.times.size());
     // Within a run each frame starts from the one before. Runs are of a fixed length, for any number of
     // threads.
-    constexpr std::size_t run = 16;
+    constexpr std::size_t run = 16, group = 4;
     parallel_for((frames.size() + run - 1) / run, [&](std::size_t r) {
-        for (std::size_t f = r * run; f < std::min((r + 1) * run, frames.size()); ++f)
-            frames[f] = observe(basis, gram, capture.frame(f),
-                                f % run == 0 ? VectorXd::Zero(gram.rows()) : frames[f - 1].weights);
+        for (std::size_t f = r * run; f < std::min((r + 1) * run, frames.size()); f += group)
+            observe(basis, gram, capture, f,
+                    f % run == 0 ? VectorXd::Zero(gram.rows()) : frames[f - 1].weights,
+                    std::span(frames).subspan(f, std::min(group, frames.size() - f)));
     });
     refine(basis, capture.times, options, frames);
 
