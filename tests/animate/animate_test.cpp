@@ -175,6 +175,9 @@ TEST_CASE("a mapping splits a signed curve and feeds several shapes") {
     CHECK(at(take, "jawOpen", 0) == 0.5F);
     CHECK(at(take, "jawRight", 0.25) == 0.75F);
     CHECK(at(take, "jawLeft", 0.25) == 0);
+    CHECK(test::contains(
+        test::error_of([&] { read_mapping(scratch.write("blank.toml", "[map]\nopen = ''\n")); }),
+        "takes a shape's name"));
     CHECK(test::contains(test::error_of([&] { read_mapping(scratch.write("new.toml", "version = 2\n")); }),
                          "version 2"));
 }

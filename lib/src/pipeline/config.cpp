@@ -53,6 +53,7 @@ Json read_versioned_toml(const fs::path& path, int version) {
         } catch (const toml::parse_error& error) {
             fail("line {}: {}", error.source().begin.line, error.description());
         }
+        if (member(config, "version").is_string()) fail("the version is a number, without quotes");
         if (config.contains("version") && config["version"] != version)
             fail("it has version {}, and this morphkit reads version {}", config["version"].dump(), version);
         config.erase("version");

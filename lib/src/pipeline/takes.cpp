@@ -20,7 +20,7 @@ std::vector<MappingRule> read_mapping(const fs::path& path) {
                 fail("\"{}\" is not one of the tables {}", table.key(), joined(tables));
             for (const auto& rule : table.value().items()) {
                 const Json targets = rule.value().is_string() ? Json{{rule.value(), 1}} : rule.value();
-                if (!targets.is_object() ||
+                if (!targets.is_object() || targets.contains("") ||
                     !std::all_of(targets.begin(), targets.end(), [](const Json& weight) {
                         return weight.is_number() && std::isfinite(weight.get<float>());
                     }))
