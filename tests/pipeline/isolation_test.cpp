@@ -10,7 +10,7 @@
 using namespace morphkit;
 using namespace morphkit::test;
 
-TEST_CASE("a job that crashes, hangs, throws or eats memory fails alone") {
+TEST_CASE("a job that crashes, hangs or throws fails alone") {
     const auto job = [](std::size_t i) -> std::string {
         if (i == 1) {
             std::signal(SIGSEGV, SIG_DFL);
@@ -18,20 +18,29 @@ TEST_CASE("a job that crashes, hangs, throws or eats memory fails alone") {
         }
         if (i == 2) pause();
         if (i == 3) fail("no good");
-        if (i == 4) return std::string(std::size_t{3} << 30U, 'x').substr(0, 1);
         std::fputs("a remark\n", stderr);
         return std::string(200'000, 'y'); // More than a pipe holds.
     };
-    std::vector<JobOutcome> outcomes(6);
-    run_isolated(6, {.processes = 3, .seconds = 2, .memory_bytes = 2'000'000'000}, job,
+    std::vector<JobOutcome> outcomes(5);
+    run_isolated(5, {.processes = 3, .seconds = 2}, job,
                  [&](std::size_t i, JobOutcome outcome) { outcomes[i] = std::move(outcome); });
     CHECK(contains(outcomes[1].failure, "crashed (segmentation fault)"));
     CHECK(contains(outcomes[2].failure, "--timeout"));
     CHECK(outcomes[3].failure == "no good");
-    CHECK(contains(outcomes[4].failure, "--max-memory"));
-    for (const std::size_t i : {0, 5}) {
+    for (const std::size_t i : {0, 4}) {
         CHECK(outcomes[i].failure.empty());
         CHECK(outcomes[i].result.size() == 200'000);
         CHECK(outcomes[i].remarks == "a remark\n");
     }
+}
+
+TEST_CASE("a job that eats memory fails alone" * doctest::skip(is_sanitized)) {
+    const auto job = [](std::size_t i) {
+        return std::string(i == 0 ? std::size_t{3} << 30U : 1, 'x').substr(0, 1);
+    };
+    std::vector<JobOutcome> outcomes(2);
+    run_isolated(2, {.processes = 2, .memory_bytes = 2'000'000'000}, job,
+                 [&](std::size_t i, JobOutcome outcome) { outcomes[i] = std::move(outcome); });
+    CHECK(contains(outcomes[0].failure, "--max-memory"));
+    CHECK(outcomes[1].result == "x");
 }
