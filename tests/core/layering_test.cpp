@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <map>
+#include <regex>
 
 #include "core/text.hpp"
 #include "support/files.hpp"
@@ -28,4 +30,31 @@ TEST_CASE("each folder of the library includes only from those before it") {
                     CHECK_MESSAGE(rank(split(line, '"')[1]) <= rank(file), std::string(line));
         }
     }
+}
+
+// The linker would take the two for one, without a word, and mix their templates.
+TEST_CASE("no two types have the same name in the same namespace") {
+    const std::regex opening(R"(namespace ?([\w:]*) \{)"),
+        type(R"((?:struct|class|enum class) ([\w:]+)[^;]*\{.*)");
+    std::map<std::string, fs::path> homes;
+    for (const char* root : {"lib", "tools", "samples", "tests"}) {
+        for (const fs::directory_entry& entry : fs::recursive_directory_iterator(test::source_path(root))) {
+            if (!entry.path().string().ends_with("pp")) continue;
+            const std::string text = test::read_text(entry.path());
+            std::vector<std::string> scopes;
+            for (const std::string_view line : split(text, '\n')) {
+                std::match_results<std::string_view::const_iterator> match;
+                if (line.starts_with("} // namespace")) {
+                    scopes.pop_back();
+                } else if (std::regex_match(line.begin(), line.end(), match, opening)) {
+                    scopes.push_back(match[1].length() > 0 ? match[1].str() : entry.path().string());
+                } else if (std::regex_match(line.begin(), line.end(), match, type)) {
+                    const auto home =
+                        homes.emplace(joined(scopes) + ", " + match[1].str(), entry.path()).first;
+                    CHECK_MESSAGE(home->second == entry.path(), home->first);
+                }
+            }
+        }
+    }
+    CHECK(homes.contains("morphkit, Asset"));
 }

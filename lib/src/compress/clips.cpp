@@ -149,7 +149,7 @@ gltf::ChannelPlan plan_node_curve(const Channel& channel, const Reach& reach, do
 } // namespace
 
 std::vector<std::vector<gltf::ChannelPlan>> plan_clips(const Asset& asset,
-                                                       const std::vector<Placement>& placements,
+                                                       const std::vector<MeshPlacement>& placements,
                                                        double budget_m, const CompressOptions& options) {
     std::vector<std::vector<gltf::ChannelPlan>> plans;
     if (asset.clips.empty()) return plans;

@@ -23,7 +23,8 @@ constexpr double most_steps = 1 << 20;
 constexpr double float_noise = 2e-7;
 
 /// Meshes that share a skin share its matrices, and meshes that touch must round alike.
-std::vector<std::vector<int>> coupled_meshes(const Asset& asset, const std::vector<Placement>& placements) {
+std::vector<std::vector<int>> coupled_meshes(const Asset& asset,
+                                             const std::vector<MeshPlacement>& placements) {
     DisjointSets groups(asset.meshes.size());
     std::map<int, int> mesh_of_skin;
     for (const Node& node : asset.nodes)
@@ -99,15 +100,15 @@ std::pair<double, double> extent_of(const Asset& asset, const std::vector<int>& 
 
 } // namespace
 
-std::vector<Grid> choose_grids(const Asset& asset, const std::vector<Placement>& placements, double budget_m,
-                               const CompressOptions& options) {
+std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlacement>& placements,
+                               double budget_m, const CompressOptions& options) {
     const std::vector<bool> can_rescale = rescalable_meshes(asset);
     std::vector<Grid> grids;
     for (std::vector<int>& meshes : coupled_meshes(asset, placements)) {
         const auto [coordinate, delta] = extent_of(asset, meshes);
         double radius = std::numeric_limits<double>::infinity(), cone_deg = options.max_normal_error_deg;
         for (const int m : meshes) {
-            const Placement& placed = placements[m];
+            const MeshPlacement& placed = placements[m];
             const double left_m = budget_m - placed.spent_m - float_noise * placed.farthest_m;
             radius = std::min(radius, placed.is_known ? left_m / placed.largest_stretch -
                                                             float_noise * (coordinate + delta)

@@ -22,7 +22,7 @@ struct Grid {
 };
 
 /// What is known of a mesh over all the nodes that draw it.
-struct Placement {
+struct MeshPlacement {
     bool is_known = false;
     double largest_stretch = 0;
     double distortion = 1; ///< The largest stretch over the smallest, which multiplies angles.
@@ -31,8 +31,8 @@ struct Placement {
     double spent_deg = 0;
 };
 
-std::vector<Grid> choose_grids(const Asset& asset, const std::vector<Placement>& placements, double budget_m,
-                               const CompressOptions& options);
+std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlacement>& placements,
+                               double budget_m, const CompressOptions& options);
 
 /// Scales the nodes and inverse bind matrices of rescaled grids, so that a step is one unit of the mesh.
 void absorb_steps(const std::vector<Grid>& grids, std::vector<Node>& nodes, std::vector<Skin>& skins);

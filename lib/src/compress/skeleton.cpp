@@ -43,7 +43,7 @@ struct World {
     std::vector<Mat4> exact, rounded;
 };
 
-void widen(Placement& all, const Placement& one) {
+void widen(MeshPlacement& all, const MeshPlacement& one) {
     all = {true,
            std::max(all.largest_stretch, one.largest_stretch),
            std::max(all.distortion, one.distortion),
@@ -52,12 +52,13 @@ void widen(Placement& all, const Placement& one) {
            std::max(all.spent_deg, one.spent_deg)};
 }
 
-Placement place(const World& world, int node, const VertexSet& set, ComponentType weight_type, double delta) {
+MeshPlacement place(const World& world, int node, const VertexSet& set, ComponentType weight_type,
+                    double delta) {
     const VertexSet skin{
         .influences = set.influences, .joints = set.joints, .weights = rounded_weights(set, weight_type)};
     const VertexMatrices exact(world.asset, world.exact, node, set),
         rounded(world.asset, world.rounded, node, skin);
-    Placement placed;
+    MeshPlacement placed;
     Mat4 before, after;
     double linear_error = 0;
     for (std::size_t v = 0; v < set.positions.size(); ++v) {
@@ -97,7 +98,7 @@ bool choose_weight_types(const World& world, double budget_m, const CompressOpti
         if (asset.nodes[n].kept.find(ext_instancing) != std::string::npos)
             is_instanced[asset.nodes[n].mesh] = true;
     }
-    const auto is_cheap = [&](const Placement& placed) {
+    const auto is_cheap = [&](const MeshPlacement& placed) {
         return placed.spent_m <= skeleton_share * budget_m &&
                placed.spent_deg <= skeleton_share * options.max_normal_error_deg;
     };
@@ -105,7 +106,7 @@ bool choose_weight_types(const World& world, double budget_m, const CompressOpti
         for (const VertexSet& set : asset.meshes[m].vertex_sets) {
             float delta = 0;
             for (const Shape& shape : set.shapes) delta = std::max(delta, largest_delta(shape));
-            Placement placed;
+            MeshPlacement placed;
             ComponentType& chosen = skeleton.weight_types[m].emplace_back();
             for (const ComponentType type :
                  {ComponentType::uint8, ComponentType::uint16, ComponentType::float32}) {

@@ -9,7 +9,7 @@ struct RoundedSkeleton {
     std::vector<Node> nodes; ///< With shorter numbers.
     /// For each mesh and vertex set, the type of its skin weights.
     std::vector<std::vector<ComponentType>> weight_types;
-    std::vector<Placement> placements; ///< For each mesh.
+    std::vector<MeshPlacement> placements; ///< For each mesh.
 };
 
 /// Rounds as far as a small share of the budget allows.
