@@ -125,15 +125,14 @@ Links greedy_links(const std::vector<Neighbours>& lists) {
 }
 
 /// Walks each fragment, and goes on at the nearest free end.
-std::vector<std::uint32_t> joined_fragments(const ByteRows& rows, const Links& links,
-                                            std::size_t search_width) {
+std::vector<std::uint32_t> joined_fragments(const ByteRows& rows, const Links& links) {
     std::vector<std::uint32_t> ends, path;
     for (std::uint32_t r = 0; r < links.size(); ++r)
         if (links[r][1] == no_point) ends.push_back(r);
     std::vector<bool> is_visited(links.size());
     while (path.size() < links.size()) {
         Neighbour best;
-        for (std::size_t i = ends.size(), seen = 0; i-- > 0 && seen < search_width;) {
+        for (std::size_t i = ends.size(), seen = 0; i-- > 0 && seen < widest_search;) {
             if (is_visited[ends[i]]) {
                 ends.erase(ends.begin() + static_cast<std::ptrdiff_t>(i));
                 continue;
@@ -248,9 +247,8 @@ private:
 std::vector<std::uint32_t>
 short_tour(const ByteRows& rows, std::span<const std::pair<std::uint32_t, std::uint32_t>> hints, int rounds) {
     const std::vector<Neighbours> lists = near_neighbours(rows, hints, rounds);
-    std::vector<std::uint32_t> path =
-        joined_fragments(rows, greedy_links(lists), rounds > 0 ? widest_search : widest_search / 32);
-    if (rounds > 0) Improver(rows, path).run(lists);
+    std::vector<std::uint32_t> path = joined_fragments(rows, greedy_links(lists));
+    Improver(rows, path).run(lists);
     return path;
 }
 
