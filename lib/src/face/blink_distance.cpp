@@ -16,7 +16,7 @@ std::optional<double> blink_distance(const Asset& asset) {
         const std::vector<NameMatch> matches = match_targets(mesh);
         for (std::size_t t = 0; t < matches.size(); ++t) {
             if (matches[t].shape == nullptr || !matches[t].shape->name.starts_with("eyeBlink")) continue;
-            const std::size_t eye = side_of(*matches[t].shape) == Side::left ? 0 : 1;
+            const std::size_t eye = eye_of(*matches[t].shape);
             for (const VertexSet& set : mesh.vertex_sets) {
                 const VertexMatrices world_from_mesh(asset, world, node, set);
                 const Shape& shape = set.shapes[t];

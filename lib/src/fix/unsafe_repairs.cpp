@@ -92,7 +92,7 @@ void mirror_sides(Workshop& shop) {
 
 void close_blinks(Workshop& shop) {
     for (const FaceShape* blink : shop.shapes_found_by("eye/blink-gap")) {
-        const Eye& eye = shop.face.anatomy->eyes[side_of(*blink->standard) == Side::left ? 0 : 1];
+        const Eye& eye = shop.face.anatomy->eyes[eye_of(*blink->standard)];
         repair(shop, "eye/blink-gap", *blink,
                with_lids_closed(shop.face.rig, *shop.face.anatomy, eye, blink->deltas),
                fmt::format("carried {} on until the lids meet", blink->name()));

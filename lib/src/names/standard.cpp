@@ -104,6 +104,10 @@ Side side_of(const StandardShape& shape) {
                                            : Side::centre;
 }
 
+std::size_t eye_of(const StandardShape& shape) {
+    return side_of(shape) == Side::left ? 0 : 1;
+}
+
 const StandardShape& mirror_of(const StandardShape& shape) {
     if (side_of(shape) == Side::centre) return shape;
     const std::string stem(shape.name.substr(0, shape.name.find_last_of("LR")));

@@ -27,6 +27,9 @@ const StandardShape* find_standard(std::string_view name);
 
 Side side_of(const StandardShape& shape);
 
+/// For a shape of one eye, that eye's place in a pair: the left is first.
+std::size_t eye_of(const StandardShape& shape);
+
 /// The shape for the other side; a centre shape is its own.
 const StandardShape& mirror_of(const StandardShape& shape);
 

@@ -65,10 +65,6 @@ std::vector<Vec3> posed_by(const Face& donor, std::vector<Vec3> posed, const Don
     return posed;
 }
 
-std::size_t eye_of(const DonorShape& shape) {
-    return side_of(*shape.standard) == Side::left ? 0 : 1;
-}
-
 } // namespace
 
 Shaper::Shaper(const Pairing& pairing, std::span<const DonorShape> shapes,
@@ -123,7 +119,8 @@ void Shaper::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>& posed) co
     const Face& head = *pairing_->head;
     for (std::size_t side = 0; side < 2; ++side) {
         const Eyeball& ball = head.balls[side];
-        const bool is_looking = shape.standard == nullptr || (shape.is("eyeLook") && eye_of(shape) == side);
+        const bool is_looking =
+            shape.standard == nullptr || (shape.is("eyeLook") && eye_of(*shape.standard) == side);
         const bool turns = shape.is_frame ||
                            (is_looking && !is_skin_joint(*pairing_->head_asset, anatomy_.eyes[side].joint));
         const Mat4 turn = turns ? gaze_turn(*pairing_->donor, side, shape) : Mat4{};
@@ -143,9 +140,9 @@ void Shaper::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) con
         const bool may_blink =
             shape.standard == nullptr && donor.lids[side].is_open && std::isfinite(left_open);
         close_lids(head, head.lids[side],
-                   shape.is("eyeBlink") && eye_of(shape) == side ? 1
-                   : may_blink                                   ? ramp(left_open, 0.35F, 0.15F)
-                                                                 : 0,
+                   shape.is("eyeBlink") && eye_of(*shape.standard) == side ? 1
+                   : may_blink                                             ? ramp(left_open, 0.35F, 0.15F)
+                                                                           : 0,
                    posed);
     }
     if (!head.lips.is_open) return;
@@ -178,7 +175,7 @@ std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3>
     for (const std::uint32_t v : head.skin_vertices)
         if (is_hard(v)) posed[v] = unsealed[v];
     for (const Clearance& clearance : clearances_) clearance.apply(posed);
-    if (corrections_.eyes && shape.is("eyeBlink")) clearances_[eye_of(shape)].apply_halfway(posed);
+    if (corrections_.eyes && shape.is("eyeBlink")) clearances_[eye_of(*shape.standard)].apply_halfway(posed);
     for (std::size_t v = 0; v < base.size(); ++v) posed[v] -= base[v] - head.at[v];
 
     // The tongue comes last, since the lips must not give way to it as they do to teeth.

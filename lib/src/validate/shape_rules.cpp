@@ -31,7 +31,7 @@ std::uint32_t peak_vertex(const FaceShape& shape) {
 /// The joint that does what a still shape would, or `none`.
 int joint_standing_in(const Inspection& face, const StandardShape& shape) {
     if (!face.anatomy) return none;
-    if (is_gaze(shape)) return face.anatomy->eyes[side_of(shape) == Side::left ? 0 : 1].joint;
+    if (is_gaze(shape)) return face.anatomy->eyes[eye_of(shape)].joint;
     if (shape.group == ShapeGroup::jaw && is_jaw_on_joint(*face.anatomy, face.shapes))
         return face.anatomy->jaw_joint;
     const bool has_own_joint = face.anatomy->tongue_joint != face.anatomy->teeth_joint &&
@@ -198,13 +198,13 @@ void check_strays(Check& check) {
         const Expectation& expected = expectation_of(*shape->standard);
         const bool keeps_to_side =
             side_of(*shape->standard) != Side::centre && !is_sideways(*shape->standard);
+        const Eye& own_eye = check.anatomy().eyes[eye_of(*shape->standard)];
         std::vector<std::pair<double, std::uint32_t>> strays;
         for (std::size_t i = 0; i < shape->deltas.vertices.size(); ++i) {
             const std::uint32_t v = shape->deltas.vertices[i];
             const double size_mm = mm_per_metre * length(shape->deltas.positions[i]);
             if (size_mm <= std::max(check.limit(), peak_mm(*shape) / 10)) continue;
             // A cartoon's eyeball may reach far beyond the lids, inside the head.
-            const Eye& own_eye = check.anatomy().eyes[side_of(*shape->standard) == Side::left ? 0 : 1];
             if (is_gaze(*shape->standard) && std::ranges::binary_search(own_eye.ball, v)) continue;
             const Vec3 at = as_expected_for(*shape->standard, check.anatomy(),
                                             check.anatomy().frame.to_face(check.face.rig.positions[v]));
