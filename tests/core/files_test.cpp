@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "core/files.hpp"
+#include "core/pending_file.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;

@@ -90,7 +90,7 @@ void write_result(const Asset& asset, const fs::path& path) {
     try {
         write_asset(asset, path);
     } catch (const Error& error) {
-        if (std::string_view(error.what()).ends_with("4 GB")) refuse_size();
+        if (error.code() == ErrorCode::output_too_large) refuse_size();
         throw;
     }
 }

@@ -150,11 +150,24 @@ struct Material {
     friend bool operator==(const Material&, const Material&) = default;
 };
 
+/// What a material uses an image for. The last two stand for the slots of material extensions.
+enum class ImageRole {
+    base_colour,
+    emissive,
+    normal,
+    occlusion,
+    metallic_roughness,
+    other_colour,
+    other_data
+};
+
 struct Image {
     std::string name;
     std::string mime_type;
     Bytes bytes; ///< Empty when `kept` holds the URI of an image that could not be read.
     std::string kept;
+    std::vector<ImageRole>
+        roles; ///< Each once, ascending. Readers fill it; empty if no material uses the image.
 
     friend bool operator==(const Image&, const Image&) = default;
 };

@@ -8,6 +8,7 @@
 
 #include "morphkit/asset.hpp"
 #include "morphkit/error.hpp"
+#include "morphkit/hints.hpp"
 
 namespace morphkit {
 
@@ -43,6 +44,7 @@ struct CompressOptions {
     bool keep_order = false;      ///< Of vertices and triangles.
     bool keep_transforms = false; ///< Leaves node transforms and inverse bind matrices as they are.
     Restructuring restructuring;
+    FaceHints hints;
 };
 
 struct ErrorStatistics {

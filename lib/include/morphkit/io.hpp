@@ -33,6 +33,8 @@ struct ReadOptions {
     std::vector<std::string> include;
     std::vector<std::string> exclude;
     Limits limits;
+    /// False for a job that neither draws nor writes textures: they are found and named, but not converted.
+    bool convert_images = true;
 };
 
 /// Something that the user should know about a job that succeeded.
@@ -47,6 +49,9 @@ struct Loaded {
     Asset asset;
     std::vector<Note> notes;
     std::vector<std::filesystem::path> sources; ///< Every file that was read.
+    /// Files that were looked for in vain, and folders that were searched. A change there can change the
+    /// result.
+    std::vector<std::filesystem::path> sought;
 };
 
 /// Reads glTF, GLB, VRM, FBX, a shape folder, or a format that Assimp knows. Throws `Error`.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "morphkit/hints.hpp"
 #include "morphkit/io.hpp"
 
 namespace morphkit {
@@ -34,6 +35,7 @@ struct RetargetOptions {
     bool clips = false;            ///< Bring the donor's weight curves.
     /// World-space places on the head, such as "chin", that override what is found.
     std::map<std::string, Vec3> landmarks;
+    FaceHints donor_hints, head_hints;
 };
 
 struct Retargeted {

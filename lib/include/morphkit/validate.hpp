@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "morphkit/asset.hpp"
+#include "morphkit/hints.hpp"
 
 namespace morphkit {
 
@@ -32,15 +33,6 @@ struct Finding {
 struct Skipped {
     std::string rule;
     std::string reason;
-};
-
-/// Overrides what would be found from geometry and motion.
-struct AnatomyHints {
-    /// In world space, on the surface. Give all three or none.
-    std::optional<Vec3> left_eye, right_eye, mouth;
-    /// For a role ("skin", "eyes", "upper-teeth", "lower-teeth", "tongue", "attachments" or "other"),
-    /// globs over the names of nodes, meshes and materials.
-    std::map<std::string, std::vector<std::string>> parts;
 };
 
 struct RuleSettings {

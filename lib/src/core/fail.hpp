@@ -16,6 +16,17 @@ template <typename... Args>
     throw Error(fmt::format(cause, std::forward<Args>(args)...));
 }
 
+template <typename... Args>
+[[noreturn]] void fail(ErrorCode code, fmt::format_string<Args...> cause, Args&&... args) {
+    throw Error(code, fmt::format(cause, std::forward<Args>(args)...));
+}
+
+/// The exception that is being handled, as an `Error`.
+Error current_error();
+
+/// `error`, with a message that starts with the file's name.
+Error named_after(const std::filesystem::path& path, const Error& error);
+
 /// `setting` is the limit's name in `--limit`, or empty for one that cannot be raised.
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what,
                  std::string_view setting = {});
@@ -25,11 +36,8 @@ template <typename Work>
 auto naming_file(const std::filesystem::path& path, Work&& work) {
     try {
         return work();
-    } catch (const std::bad_alloc&) {
-        fail("{}: out of memory", path.string());
-    } catch (const std::exception& error) {
-        if (std::string_view(error.what()).starts_with(path.string() + ": ")) throw Error(error.what());
-        fail("{}: {}", path.string(), error.what());
+    } catch (const std::exception&) {
+        throw named_after(path, current_error());
     }
 }
 

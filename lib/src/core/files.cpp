@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "core/fail.hpp"
+#include "core/pending_file.hpp"
 #include "core/text.hpp"
 
 namespace morphkit {
@@ -101,11 +102,20 @@ std::string extension_of(const fs::path& path) {
     return lower_case(path.extension().string());
 }
 
+fs::path resolved(const fs::path& path) {
+    // One name at a time, since weakly_canonical follows no link after a folder that does not exist yet.
+    fs::path result;
+    for (const fs::path& name : fs::absolute(path.empty() ? "." : path)) {
+        if (name.empty() || name == ".") continue;
+        result = name == ".." ? result.parent_path() : result / name;
+        std::error_code error;
+        if (!fs::is_symlink(result, error)) continue;
+        if (fs::path target = fs::canonical(result, error); !error) result = std::move(target);
+    }
+    return result;
+}
+
 bool is_inside(const fs::path& path, const fs::path& folder) {
-    const auto resolved = [](const fs::path& given) {
-        std::error_code ignored;
-        return fs::weakly_canonical(fs::absolute(given.empty() ? "." : given), ignored);
-    };
     const fs::path relative = resolved(path).lexically_relative(resolved(folder));
     return !relative.empty() && *relative.begin() != "..";
 }

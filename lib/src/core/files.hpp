@@ -29,29 +29,15 @@ ByteView bytes_of(const std::vector<T>& values) {
 
 Bytes read_file(const fs::path& path, std::uint64_t limit_bytes = std::numeric_limits<std::uint64_t>::max());
 
-/// A file that is written under a temporary name and takes its real one only in `commit`.
-class PendingFile {
-public:
-    explicit PendingFile(fs::path path);
-    ~PendingFile();
-    PendingFile(const PendingFile&) = delete;
-    PendingFile& operator=(const PendingFile&) = delete;
-
-    void append(ByteView bytes);
-    void commit();
-
-private:
-    fs::path path_;
-    fs::path temporary_;
-    std::FILE* file_ = nullptr;
-    bool is_nameless_ = false;
-};
-
 /// Makes missing folders. The file appears whole or not at all.
 void write_file(const fs::path& path, ByteView bytes);
 
 /// The extension in lower case, with its dot.
 std::string extension_of(const fs::path& path);
+
+/// The absolute path with links and ".." resolved, as the system will resolve it once missing folders are
+/// made.
+fs::path resolved(const fs::path& path);
 
 /// Whether `path` lies under `folder` once links and ".." are resolved. It need not exist.
 bool is_inside(const fs::path& path, const fs::path& folder);

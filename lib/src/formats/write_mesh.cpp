@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/pending_file.hpp"
 #include "core/text.hpp"
 #include "formats/units.hpp"
 #include "rig/shapes.hpp"

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/fail.hpp"
+#include "core/pending_file.hpp"
 #include "formats/gltf/buffer_builder.hpp"
 #include "formats/gltf/draco_codec.hpp"
 #include "formats/gltf/properties.hpp"
@@ -189,7 +190,8 @@ Bytes encode_glb(const Asset& asset, const EncodingPlan& plan) {
     text.resize((text.size() + 3) / 4 * 4, ' ');
     const std::size_t size = glb_header_bytes + chunk_header_bytes + text.size() +
                              (buffer.empty() ? 0 : chunk_header_bytes + buffer.size());
-    if (size > 0xFFFFFFFF) fail("the result has {} bytes, and a GLB holds at most 4 GB", size);
+    if (size > 0xFFFFFFFF)
+        fail(ErrorCode::output_too_large, "the result has {} bytes, and a GLB holds at most 4 GB", size);
 
     Bytes glb{'g', 'l', 'T', 'F'};
     glb.reserve(size);
