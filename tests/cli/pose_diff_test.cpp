@@ -120,3 +120,15 @@ TEST_CASE("diff sees through a compression's new order, closed lips included") {
     CHECK(run_morphkit({"diff", head, small, "--max-error", "0.3"}).status == 0);
     CHECK(run_morphkit({"diff", head, small, "--max-error", "0.2"}).status == 1);
 }
+
+TEST_CASE("two files of clips alone compare as equal, and neither compares with a mesh") {
+    const test::Scratch scratch;
+    Asset asset = talking_grid();
+    write_asset(asset, scratch / "rig.glb");
+    asset.meshes.clear();
+    asset.nodes[0].mesh = none;
+    asset.clips[0].channels.erase(asset.clips[0].channels.begin());
+    write_asset(asset, scratch / "clips.glb");
+    CHECK(diff_of(scratch / "clips.glb", scratch / "clips.glb")["max_mm"] == 0);
+    CHECK(test::contains(run_morphkit({"diff", scratch / "clips.glb", scratch / "rig.glb"}).err, "only one"));
+}

@@ -115,3 +115,74 @@ TEST_CASE("a take of absurd length is refused, unless nothing moves for most of 
         CHECK(contains(error_of([&] { file.read(); }), "take \"Long\"") == (last_key > 1));
     }
 }
+
+namespace {
+
+/// A square bound at the origin to one bone, which has since risen by 1 and rises by 2 more in the take.
+struct SkinnedSquare {
+    FbxText file;
+    int group, mesh, geometry, layer;
+
+    SkinnedSquare(const std::string& application, const std::string& group_at, const std::string& mesh_at) {
+        file.application = application;
+        group = file.model("Group", FbxText::property("Lcl Translation", group_at));
+        mesh = file.model("Head", FbxText::property("Lcl Translation", mesh_at), group);
+        geometry = file.square(mesh);
+        const int bone = file.model("Bone", FbxText::property("Lcl Translation", "0,1,0"), group);
+        const std::string identity = "1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1";
+        const int cluster =
+            file.add("Deformer", "", "Cluster",
+                     FbxText::array("Indexes", "0,1,2,3") + FbxText::array("Weights", "1,1,1,1") +
+                         FbxText::array("Transform", identity) + FbxText::array("TransformLink", identity),
+                     file.add("Deformer", "", "Skin", "", geometry));
+        file.connect(bone, cluster);
+        file.add("Pose", "", "BindPose",
+                 "PoseNode: {\nNode: " + std::to_string(group) + "\n" + FbxText::array("Matrix", identity) +
+                     "}\n",
+                 0);
+        layer = file.take("Take", 0, 1);
+        file.animate(layer, bone, "Lcl Translation", "Y", {{0, 1}, {1, 3}});
+    }
+};
+
+} // namespace
+
+TEST_CASE("a skinned mesh that moved after binding is where its program shows it") {
+    const Loaded maya = SkinnedSquare("Maya", "0,0,0", "0,0,5").file.read();
+    CHECK(is_near(drawn_points(maya.asset, "Head")[0], {0, 1, 5}));
+    CHECK(is_near(drawn_points(maya.asset, "Head", 1)[0], {0, 3, 5}));
+    CHECK(has_note(maya, "fbx/moved-skin"));
+    CHECK(is_near(drawn_points(SkinnedSquare("3ds Max", "0,0,0", "0,0,5").file.read().asset, "Head")[0],
+                  {0, 1, 0}));
+}
+
+TEST_CASE("a move that a skinned mesh shares with its skeleton counts once") {
+    const Loaded whole = SkinnedSquare("Maya", "7,0,0", "0,0,0").file.read();
+    CHECK(is_near(drawn_points(whole.asset, "Head")[0], {7, 1, 0}));
+    CHECK(whole.notes.empty());
+    CHECK(is_near(drawn_points(SkinnedSquare("Maya", "7,0,0", "0,0,5").file.read().asset, "Head")[0],
+                  {7, 1, 5}));
+}
+
+TEST_CASE("a skinned mesh follows its own curves, and each instance its own node") {
+    SkinnedSquare scene("Maya", "0,0,0", "0,0,0");
+    scene.file.animate(scene.layer, scene.mesh, "Lcl Translation", "X", {{0, 0}, {1, 4}});
+    scene.file.connect(scene.geometry,
+                       scene.file.model("Twin", FbxText::property("Lcl Scaling", "1,2,1"), scene.group));
+    const Asset asset = scene.file.read().asset;
+    CHECK(is_near(drawn_points(asset, "Head", 0.5)[0], {2, 2, 0}));
+    CHECK(is_near(drawn_points(asset, "Twin", 1)[0], {0, 6, 0}));
+}
+
+TEST_CASE("subdivision, and shape curves on a mesh without faces, are reported as lost") {
+    FbxText file;
+    file.square(file.model("Cage"), "Smoothness: 0\nPreviewDivisionLevels: 2\n");
+    CHECK(file.read().notes.empty());
+    file.square(file.model("Smooth"), "Smoothness: 3\nPreviewDivisionLevels: 2\n");
+    const int empty = file.add("Geometry", "", "Mesh", "", file.model("Face"));
+    file.animate(file.take("Take", 0, 1),
+                 file.channel(file.add("Deformer", "", "BlendShape", "", empty), "jawOpen"), "DeformPercent",
+                 "DeformPercent", {{0, 0}, {1, 100}});
+    CHECK(has_note(file.read(), "fbx/subdivision"));
+    CHECK(has_note(file.read(), "fbx/curves-without-mesh"));
+}

@@ -162,10 +162,11 @@ void FbxText::animate(int layer, int object, const std::string& name, const std:
 }
 
 std::string FbxText::text() const {
-    return fmt::format(
-        "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\nCreator: \"{}\"\n}}\n"
-        "GlobalSettings: {{\n{}}}\nObjects: {{\n{}}}\nConnections: {{\n{}}}",
-        creator, properties(settings), objects_, connections_);
+    return fmt::format("; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\nCreator: \"{}\"\n"
+                       "SceneInfo: {{\n{}}}\n}}\n"
+                       "GlobalSettings: {{\n{}}}\nObjects: {{\n{}}}\nConnections: {{\n{}}}",
+                       creator, properties(property("LastSaved|ApplicationName", '"' + application + '"')),
+                       properties(settings), objects_, connections_);
 }
 
 std::string FbxText::binary(int version) const {

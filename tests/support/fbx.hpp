@@ -12,6 +12,7 @@ class FbxText {
 public:
     std::string settings = property("UnitScaleFactor", "100");
     std::string creator = "tests";
+    std::string application = "tests";
 
     static std::string property(const std::string& name, const std::string& values);
     static std::string array(const std::string& name, const std::string& numbers);

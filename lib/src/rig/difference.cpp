@@ -27,7 +27,6 @@ std::vector<std::uint32_t> drawn_vertices(const FlatRig& rig) {
     std::vector<std::uint32_t> drawn;
     for (std::uint32_t v = 0; v < is_drawn.size(); ++v)
         if (is_drawn[v]) drawn.push_back(v);
-    if (drawn.empty()) fail("there is no geometry to compare");
     return drawn;
 }
 
@@ -169,6 +168,10 @@ void pair_by_motion(const Motion& a, const Motion& b, double tolerance_mm,
 
 Difference difference_of(const FlatRig& before, const FlatRig& after, double tolerance_mm) {
     Difference difference;
+    // Two files of clips alone have nothing that could be apart.
+    if (before.positions.empty() && after.positions.empty()) return difference;
+    if (before.positions.empty() || after.positions.empty())
+        fail("only one of the two files has geometry, so there is no distance between them");
     std::vector<ShapeDifference>& pairs = difference.shapes;
     for (int s = 0; s < std::ssize(before.shapes); ++s) pairs.push_back({.before = s});
     std::vector<bool> is_taken(after.shapes.size());

@@ -34,7 +34,7 @@ struct Difference {
 
 /// Pairs vertices by place and motion, whatever their order, and shapes by name. Shapes left over are
 /// paired if they mean the same standard shape or are within `tolerance_mm` of each other.
-/// Throws `Error` if either rig draws nothing.
+/// Throws `Error` if only one of the rigs draws something.
 Difference difference_of(const FlatRig& before, const FlatRig& after, double tolerance_mm);
 
 } // namespace morphkit

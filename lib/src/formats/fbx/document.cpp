@@ -111,6 +111,13 @@ bool Document::is_from_blender() const {
            file_.root["FBXHeaderExtension"]["Creator"].text().starts_with("Blender");
 }
 
+bool Document::is_from_maya() const {
+    const Object scene_info{.record = &file_.root["FBXHeaderExtension"]["SceneInfo"]};
+    return scene_info.own_property("LastSaved|ApplicationName")
+        .text(first_property_value)
+        .starts_with("Maya");
+}
+
 std::string Document::decoded(std::string_view text) const {
     std::string result = valid_utf8(text);
     if (file_.is_binary) return result;

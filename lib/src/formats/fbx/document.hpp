@@ -54,6 +54,7 @@ public:
     int version() const { return file_.version; }
     bool is_binary() const { return file_.is_binary; }
     bool is_from_blender() const;
+    bool is_from_maya() const;
     Budget& budget() const { return budget_; }
 
     template <typename T>

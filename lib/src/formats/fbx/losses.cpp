@@ -40,7 +40,38 @@ bool has_limits(const Object& model) {
            });
 }
 
-const std::array<LostKind, 9> lost_kinds{{
+bool is_subdivided(const Object& model) {
+    constexpr int least_smooth_display = 2; // Below it, only the cage is shown.
+    return model.kind == "Model" &&
+           std::ranges::any_of(model.members_of("Geometry", "Mesh"), [](const Object* geometry) {
+               return (*geometry)["Smoothness"].integer() >= least_smooth_display &&
+                      ((*geometry)["PreviewDivisionLevels"].integer() > 0 ||
+                       (*geometry)["RenderDivisionLevels"].integer() > 0);
+           });
+}
+
+/// Whether the object is a mesh with faces, or a deformer of one within `levels` connections.
+bool deforms_faces(const Object& object, int levels) {
+    if (object.kind == "Geometry") {
+        const std::vector<Value>& corners = object["PolygonVertexIndex"].values;
+        return corners.size() > 1 || (corners.size() == 1 && corners[0].integer != 0);
+    }
+    return levels > 0 && std::ranges::any_of(object.owners, [&](const Link& link) {
+               return deforms_faces(*link.object, levels - 1);
+           });
+}
+
+bool has_curves_without_mesh(const Object& object) {
+    return (object.subtype == "BlendShapeChannel" ||
+            (object.kind == "Geometry" && object["Shape"].exists())) &&
+           object.first_member("AnimationCurveNode") != nullptr && !deforms_faces(object, 2);
+}
+
+const std::array<LostKind, 11> lost_kinds{{
+    {"fbx/subdivision", is_subdivided,
+     "subdivision is not applied, so the control mesh is drawn; apply it before export"},
+    {"fbx/curves-without-mesh", has_curves_without_mesh,
+     "the curves of shapes whose mesh has no faces are left out; export them with the mesh"},
     {"fbx/constraint", [](const Object& o) { return o.kind == "Constraint"; },
      "constraints are not evaluated; bake them before export"},
     {"fbx/nurbs", has_other_geometry, "NURBS, patches and lines are left out; convert them to polygons"},

@@ -11,7 +11,7 @@
 #include "formats/fbx/geometry.hpp"
 #include "formats/fbx/losses.hpp"
 #include "formats/fbx/materials.hpp"
-#include "formats/fbx/skins.hpp"
+#include "formats/fbx/moved_skins.hpp"
 #include "formats/fbx/takes.hpp"
 #include "geometry/transform.hpp"
 #include "rig/skin_binding.hpp"
@@ -52,6 +52,11 @@ Mat4 geometric_transform(const Object& model) {
                       model.vector("GeometricScaling", {1, 1, 1})});
 }
 
+bool is_instanced(const Object& geometry) {
+    return std::ranges::count(geometry.owners, "Model", [](const Link& link) { return link.object->kind; }) >
+           1;
+}
+
 class MeshReader {
 public:
     MeshReader(const Document& document, const Hierarchy& hierarchy, Loaded& loaded)
@@ -87,7 +92,17 @@ public:
                 loaded_.notes.push_back({note.kind, note.code, label + note.message});
         }
         loaded_.asset.nodes[node].mesh = entry->second.mesh;
-        if (const std::optional<Skin>& skin = entry->second.skin) bind_skin(loaded_.asset, node, *skin);
+        if (entry->second.skin) skinned_.push_back({node, *entry->second.skin, is_instanced(geometry)});
+    }
+
+    void bind_skins() {
+        for (auto& [node, bound, is_instance] : skinned_) {
+            // Other programs let the joints alone place a mesh, but instances would then coincide.
+            if (document_.is_from_maya() || is_instance)
+                follow_moved_mesh(document_, hierarchy_, node, bound, loaded_);
+            bind_skin(loaded_.asset, node, std::move(bound.skin));
+        }
+        give_skins_a_common_root(loaded_.asset);
     }
 
     const std::vector<SourceMaterial>& materials() const { return materials_.materials(); }
@@ -96,7 +111,12 @@ public:
 private:
     struct Read {
         int mesh = none;
-        std::optional<Skin> skin;
+        std::optional<BoundSkin> skin;
+    };
+    struct SkinnedNode {
+        int node;
+        BoundSkin bound;
+        bool is_instance;
     };
 
     Read read_mesh(const std::string& name, const Object& geometry, const Mat4& mesh_from_file,
@@ -125,6 +145,7 @@ private:
     MaterialReader materials_;
     std::map<std::tuple<const Object*, std::vector<int>, std::array<double, 16>>, Read> meshes_;
     std::vector<std::vector<Slider>> sliders_;
+    std::vector<SkinnedNode> skinned_;
 };
 
 Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
@@ -137,9 +158,9 @@ Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
         loaded.asset.nodes[node].kept = extras_of(document, *hierarchy.models[node].object);
         meshes.attach(node);
     }
-    give_skins_a_common_root(loaded.asset);
     add_materials(meshes.materials(), path, options, loaded);
     add_takes(document, hierarchy, meshes.sliders(), loaded);
+    meshes.bind_skins();
     note_losses(document, loaded.notes);
     return loaded;
 }

@@ -13,13 +13,9 @@ namespace {
 
 /// The file's "Transform" takes the mesh's node to the bone's space at bind time: it is the inverse bind.
 Mat4 inverse_bind_of(const Document& document, const Object& cluster, const Space& space) {
-    const auto numbers = document.array<double>(cluster["Transform"]);
-    Mat4 bone_from_mesh;
-    if (numbers.size() != bone_from_mesh.values.size() ||
-        !std::ranges::all_of(numbers, [](double x) { return std::isfinite(x); }))
-        fail("the bind matrix of \"{}\" is missing or not finite", printable(cluster.name));
-    std::ranges::copy(numbers, bone_from_mesh.values.begin());
-    return space.matrix() * bone_from_mesh * inverse(space.matrix());
+    const std::optional<Mat4> bone_from_mesh = read_matrix(document, cluster["Transform"]);
+    if (!bone_from_mesh) fail("the bind matrix of \"{}\" is missing or not finite", printable(cluster.name));
+    return space.matrix() * *bone_from_mesh * inverse(space.matrix());
 }
 
 void add_influences(const Document& document, const Object& cluster, std::uint16_t joint,
@@ -39,8 +35,19 @@ void add_influences(const Document& document, const Object& cluster, std::uint16
 
 } // namespace
 
-std::optional<Skin> read_skin(const Document& document, const Object& geometry, const Hierarchy& hierarchy,
-                              std::size_t point_count, Mesh& mesh, std::vector<Note>& notes) {
+std::optional<Mat4> read_matrix(const Document& document, const Record& record) {
+    const auto numbers = document.array<double>(record);
+    Mat4 matrix;
+    if (numbers.size() != matrix.values.size() ||
+        !std::ranges::all_of(numbers, [](double x) { return std::isfinite(x); }))
+        return std::nullopt;
+    std::ranges::copy(numbers, matrix.values.begin());
+    return matrix;
+}
+
+std::optional<BoundSkin> read_skin(const Document& document, const Object& geometry,
+                                   const Hierarchy& hierarchy, std::size_t point_count, Mesh& mesh,
+                                   std::vector<Note>& notes) {
     const std::vector<const Object*> skins = geometry.members_of("Deformer", "Skin");
     if (skins.empty()) return std::nullopt;
     if (skins.size() > 1)
@@ -52,6 +59,7 @@ std::optional<Skin> read_skin(const Document& document, const Object& geometry, 
                          "its dual-quaternion skin became linear, so joints that bend or twist lose volume"});
 
     Skin skin;
+    std::optional<Mat4> world_from_mesh;
     std::vector<Influence> influences;
     std::size_t boneless = 0;
     for (const Object* cluster : skins[0]->members_of("Deformer", "Cluster")) {
@@ -65,6 +73,9 @@ std::optional<Skin> read_skin(const Document& document, const Object& geometry, 
             check_limit(joint + 1, std::numeric_limits<std::uint16_t>::max() - 1, "joints");
             skin.joints.push_back(node);
             skin.inverse_binds.push_back(inverse_bind_of(document, *cluster, hierarchy.space));
+            const std::optional<Mat4> world_from_bone = read_matrix(document, (*cluster)["TransformLink"]);
+            if (world_from_bone && !world_from_mesh)
+                world_from_mesh = hierarchy.space.world(*world_from_bone) * skin.inverse_binds.back();
         }
         add_influences(document, *cluster, static_cast<std::uint16_t>(joint), point_count, influences);
     }
@@ -77,7 +88,7 @@ std::optional<Skin> read_skin(const Document& document, const Object& geometry, 
         skin.joints.push_back(none);
         skin.inverse_binds.emplace_back();
     }
-    return skin;
+    return BoundSkin{std::move(skin), world_from_mesh};
 }
 
 } // namespace morphkit::fbx

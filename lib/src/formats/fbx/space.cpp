@@ -41,6 +41,11 @@ Mat4 Space::matrix() const {
     return scale_matrix({is_mirrored ? -scale : scale, scale, scale});
 }
 
+Mat4 Space::world(const Mat4& in_file) const {
+    return to_matrix({{}, root_rotation, Vec3d{1, 1, 1} / root_scale}) * matrix() * in_file *
+           inverse(matrix());
+}
+
 Transform Space::local(Transform transform, bool is_root) const {
     transform.translation *= scale;
     if (is_mirrored) {

@@ -13,6 +13,8 @@ struct Space {
     Quat root_rotation;
 
     Mat4 matrix() const;
+    /// A node's world matrix in the file, as the asset has it.
+    Mat4 world(const Mat4& in_file) const;
     Transform local(Transform transform, bool is_root) const;
 };
 

@@ -191,19 +191,6 @@ std::vector<Channel> weight_channels(const Take& take, const Asset& asset, int n
     return {std::move(channel)};
 }
 
-/// Whether the channel only repeats what the node has anyway.
-bool is_idle(const Channel& channel, const Pose& rest) {
-    constexpr double rounding = 1e-6;
-    const std::vector<float> still = channel.property == Property::weights
-                                         ? rest.weights[channel.node]
-                                         : numbers_of(rest.transforms[channel.node], channel.property);
-    for (std::size_t key = 0; key < channel.times.size(); ++key)
-        if (key_error(channel.property, still, still, 0,
-                      std::span(channel.values).subspan(key * channel.width, channel.width)) > rounding)
-            return false;
-    return true;
-}
-
 Clip sample_take(const Take& take, const Hierarchy& hierarchy, const Asset& asset,
                  std::span<const std::vector<Slider>> sliders, Budget& budget) {
     const Pose rest = default_pose(asset);
@@ -231,6 +218,18 @@ Clip sample_take(const Take& take, const Hierarchy& hierarchy, const Asset& asse
 }
 
 } // namespace
+
+bool is_idle(const Channel& channel, const Pose& rest) {
+    constexpr double rounding = 1e-6;
+    const std::vector<float> still = channel.property == Property::weights
+                                         ? rest.weights[channel.node]
+                                         : numbers_of(rest.transforms[channel.node], channel.property);
+    for (std::size_t key = 0; key < channel.times.size(); ++key)
+        if (key_error(channel.property, still, still, 0,
+                      std::span(channel.values).subspan(key * channel.width, channel.width)) > rounding)
+            return false;
+    return true;
+}
 
 void add_takes(const Document& document, const Hierarchy& hierarchy,
                std::span<const std::vector<Slider>> sliders, Loaded& loaded) {

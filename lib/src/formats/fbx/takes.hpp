@@ -5,11 +5,15 @@
 
 #include "formats/fbx/hierarchy.hpp"
 #include "formats/fbx/shapes.hpp"
+#include "rig/pose.hpp"
 
 namespace morphkit::fbx {
 
 /// Adds a clip for each take that has curves. `sliders` has a list for each of the asset's meshes.
 void add_takes(const Document& document, const Hierarchy& hierarchy,
                std::span<const std::vector<Slider>> sliders, Loaded& loaded);
+
+/// Whether the channel only repeats what the node has anyway.
+bool is_idle(const Channel& channel, const Pose& rest);
 
 } // namespace morphkit::fbx
