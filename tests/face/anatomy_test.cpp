@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "generator/head.hpp"
 #include "geometry/transform.hpp"
 #include "support/faces.hpp"
@@ -13,8 +13,7 @@ using namespace morphkit;
 namespace {
 
 Anatomy anatomy_of(const Asset& asset, const AnatomyHints& hints = {}) {
-    const FlatRig rig = flatten(asset);
-    return find_anatomy(asset, rig, face_shapes(asset, rig), hints).value();
+    return find_faces(asset, {.anatomy = hints}).front().anatomy.value();
 }
 
 /// The tissue of all of a mesh's vertices, or "mixed".

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "face/gaps.hpp"
 #include "formats/point_cache.hpp"
 #include "formats/write_mesh.hpp"
@@ -133,8 +133,7 @@ TEST_CASE("a scan that is closed over its eyes and mouth can be solved, but gets
 
 TEST_CASE("retarget plays a cache on another head, without the skull's motion, and closes the lids") {
     const TwoHeads heads;
-    const Anatomy anatomy =
-        *find_anatomy(heads.other, heads.other_rig, face_shapes(heads.other, heads.other_rig));
+    const Anatomy anatomy = *whole_asset_face(heads.other).anatomy;
     std::size_t point_count = heads.rig.positions.size();
     std::string pair = "--from rig.glb --to other.glb";
     SUBCASE("of the whole donor") {}

@@ -89,6 +89,22 @@ void place(Asset& asset, const Transform& transform) {
     asset.scenes[0].roots = {static_cast<int>(asset.nodes.size()) - 1};
 }
 
+Asset with_second_head(Asset asset, const Asset& second, float shift_m, const std::string& suffix) {
+    for (const Node& node : second.nodes) {
+        if (node.mesh == none) continue;
+        asset.scenes[0].roots.push_back(static_cast<int>(asset.nodes.size()));
+        asset.nodes.push_back({.name = node.name + suffix,
+                               .transform = {.translation = {shift_m, 0, 0}},
+                               .mesh = static_cast<int>(asset.meshes.size())});
+        for (VertexSet& set : asset.meshes.emplace_back(second.meshes[node.mesh]).vertex_sets) {
+            set.influences = 0;
+            set.joints.clear();
+            set.weights.clear();
+        }
+    }
+    return asset;
+}
+
 void split_skin_halves(Asset& asset) {
     Mesh& skin = asset.meshes[mesh_index(head(), "Head")];
     VertexSet& set = skin.vertex_sets[0];

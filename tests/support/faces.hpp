@@ -28,6 +28,9 @@ void remove_mesh(Asset& asset, std::string_view name);
 /// Puts the whole rig under a new root.
 void place(Asset& asset, const Transform& transform);
 
+/// Adds the meshes of `second`, unskinned and moved toward +X, with `suffix` after the names of their nodes.
+Asset with_second_head(Asset asset, const Asset& second, float shift_m, const std::string& suffix);
+
 /// Gives each half of the skin its own vertices, which miss those of the other by 0.02 mm.
 void split_skin_halves(Asset& asset);
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <random>
 
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "geometry/point_tree.hpp"
 #include "geometry/transform.hpp"
 #include "rig/shapes.hpp"
@@ -101,8 +101,7 @@ double shape_error_mm(const Asset& result, const Asset& truth) {
 
 double nearest_vertex_error_mm(const Asset& donor, const Asset& truth) {
     const FlatRig from = flatten(donor), to = flatten(truth);
-    const Anatomy theirs = *find_anatomy(donor, from, face_shapes(donor, from)),
-                  ours = *find_anatomy(truth, to, face_shapes(truth, to));
+    const Anatomy theirs = *whole_asset_face(donor).anatomy, ours = *whole_asset_face(truth).anatomy;
     const PointTree tree(from.positions, in_order(from.positions.size()));
     const float stretch = theirs.mouth.y / ours.mouth.y;
     std::vector<std::uint32_t> nearest;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

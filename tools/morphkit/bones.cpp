@@ -169,7 +169,7 @@ Json trade_json(const bones::Traded& traded, const Sizes& before, const Sizes& a
 }
 
 FileResult trade_one(const BatchItem& item, Loaded loaded, const BonesSettings& settings,
-                     const bones::FaceHints& face) {
+                     const FaceHints& face) {
     note_unpacking(item.input, loaded, settings.common);
     const Sizes before = sizes_of(loaded, item.input, settings.common.read);
     bones::JointOptions joints = settings.joint_options();

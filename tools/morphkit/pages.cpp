@@ -31,8 +31,8 @@ void write_page(const fs::path& output, const fs::path& input, const Loaded& loa
                 const AnatomyHints& hints, std::span<const Finding> findings, const PageExtras& extras) {
     refuse_to_overwrite({&output, 1}, loaded.sources);
     const std::string title = (input.has_filename() ? input : input.parent_path()).filename().string();
-    write_file(output, bytes_of(rig_page(title, loaded.asset, portrait_of(loaded.asset, hints), findings,
-                                         audit(loaded, input, read, {.quick = true}), extras)));
+    write_file(output, bytes_of(rig_page(title, loaded.asset, portrait_of(loaded.asset, {.anatomy = hints}),
+                                         findings, audit(loaded, input, read, {.quick = true}), extras)));
 }
 
 Pages::Pages(fs::path output, std::span<const fs::path> inputs) : output_(std::move(output)) {

@@ -56,7 +56,7 @@ void check(const Invocation& invocation, const PreviewSettings& settings) {
 }
 
 FileResult draw(const PreviewSettings& settings, const Asset& asset, const ValidateOptions& validation) {
-    const Portrait portrait = portrait_of(asset, validation.anatomy);
+    const Portrait portrait = portrait_of(asset, {validation.aliases, validation.anatomy});
     std::vector<Tile> tiles =
         !settings.clip.empty()      ? clip_tiles(asset, find_clip(asset, settings.clip), settings.frames)
         : !settings.sliders.empty() ? std::vector{tile_of(asset, portrait.rig, settings.sliders)}

@@ -1,7 +1,7 @@
 #include "animate/edit_take.hpp"
 #include "animation.hpp"
 #include "core/fail.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "formats/points.hpp"
 #include "geometry/transform.hpp"
 #include "retargeting.hpp"
@@ -85,7 +85,7 @@ void describe(const Solved& solved, bool lists_frames, FileResult& result) {
 
 Solved solve_on_rig(const SolveSettings& settings, const Asset& asset, const FlatRig& rig,
                     const PointCache& cache, std::vector<Note>& notes) {
-    const std::optional<Anatomy> anatomy = find_anatomy(asset, rig, face_shapes(asset, rig));
+    const std::optional<Anatomy> anatomy = whole_asset_face(asset, settings.options.hints).anatomy;
     const Capture capture = capture_of(asset, rig, cache, settings.fps, settings.metres_per_unit, notes);
     return solve(rig, capture, anatomy ? jaw_vertices(rig, *anatomy, capture) : std::vector<std::uint32_t>(),
                  settings.options);

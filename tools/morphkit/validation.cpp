@@ -4,7 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "report/findings.hpp"
 #include "terminal.hpp"
 #include "validate/baseline.hpp"

@@ -59,6 +59,6 @@ Retargeted retarget(const Asset& donor, const Asset& head, const RetargetOptions
 Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOptions& options = {});
 
 /// The donor's neutral with these identity shapes applied, and no shapes. Throws `Error`.
-Asset make_identity(Asset donor, const std::map<std::string, double>& weights);
+Asset make_identity(Asset donor, const std::map<std::string, double>& weights, const FaceHints& hints = {});
 
 } // namespace morphkit

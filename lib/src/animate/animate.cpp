@@ -178,8 +178,8 @@ void list_leftovers(const Asset& asset, const Drives& drives, const std::vector<
 } // namespace
 
 Animated animate(const Asset& asset, Take take, const AnimateOptions& options) {
-    const FlatRig rig = flatten(asset);
-    const FaceShapes shapes = face_shapes(asset, rig);
+    const Face face = whole_asset_face(asset, options.hints);
+    const FaceShapes& shapes = face.shapes;
     Animated result{.clip = {.name = take.name}, .frames = take.times.size()};
     constexpr float surely_percent = 5;
     for (const Curve& curve : take.curves)
@@ -192,8 +192,8 @@ Animated animate(const Asset& asset, Take take, const AnimateOptions& options) {
 
     // Joints get a fifth of the budget for the head and as much for the eyes.
     const double budget_m = options.max_error_mm / mm_per_metre;
-    Turning turning = turn_joints(asset, rig, shapes, find_anatomy(asset, rig, shapes), take,
-                                  options.turns_joints, budget_m / 5);
+    Turning turning =
+        turn_joints(asset, face.rig, shapes, face.anatomy, take, options.turns_joints, budget_m / 5);
     used.insert(turning.used_curves.begin(), turning.used_curves.end());
     result.notes.insert(result.notes.end(), turning.notes.begin(), turning.notes.end());
     const Drives drives = drives_of(asset, shapes, take);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "morphkit/hints.hpp"
 #include "morphkit/io.hpp"
 #include "rig/take.hpp"
 
@@ -9,6 +10,7 @@ struct AnimateOptions {
     /// How far a vertex may be from where the raw curves would put it. Zero keeps every key.
     double max_error_mm = 0.1;
     bool turns_joints = true;
+    FaceHints hints;
 };
 
 struct Animated {

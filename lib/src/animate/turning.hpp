@@ -1,6 +1,6 @@
 #pragma once
 
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "morphkit/io.hpp"
 #include "rig/take.hpp"
 

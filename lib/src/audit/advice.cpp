@@ -40,7 +40,7 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
         }
     };
     consider([&] {
-        const Compressed compressed = compress(asset);
+        const Compressed compressed = compress(asset, {.hints = options.hints});
         if (const std::uint64_t saved = saving(file_bytes, compressed.glb.size()); saved > 0)
             advice.push_back(
                 {"", fmt::format("with no vertex more than {:.3g} mm off", compressed.budget_mm), saved});
@@ -48,7 +48,7 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
     for (const Remedy& remedy : remedies) {
         consider([&] {
             Asset changed = asset;
-            restructure(changed, remedy.changes);
+            restructure(changed, remedy.changes, options.hints.aliases);
             const std::uint64_t after =
                 morph_bytes(*options.engine, morph_layouts(changed), options.max_texture_size);
             const std::uint64_t unchanged =

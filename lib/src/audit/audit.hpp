@@ -4,6 +4,7 @@
 
 #include "audit/engines.hpp"
 #include "audit/volume.hpp"
+#include "morphkit/hints.hpp"
 
 namespace morphkit {
 
@@ -11,6 +12,7 @@ struct AuditOptions {
     std::uint64_t max_texture_size = default_max_texture_size;
     const Engine* engine = &engines().front(); ///< For the figures that are given for one engine only.
     bool quick = false;                        ///< Leaves out Brotli sizes and advice.
+    FaceHints hints;
 };
 
 struct Weight {

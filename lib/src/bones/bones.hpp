@@ -34,12 +34,6 @@ struct Traded {
 /// Over all the shapes. The name is that of the worst.
 Errors overall_errors(const Traded& traded);
 
-/// How to recognise the face.
-struct FaceHints {
-    std::map<std::string, std::string> aliases;
-    AnatomyHints anatomy;
-};
-
 struct JointOptions {
     std::size_t count = 40; ///< Joints to fit, beside those for the jaw and the eyes.
     std::size_t influences = 4;

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <set>
 
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 
 namespace morphkit::bones {
 
 Subject survey(Asset asset, const FaceHints& hints) {
-    Subject subject{std::move(asset)};
-    subject.rig = flatten(subject.asset);
-    subject.face = face_shapes(subject.asset, subject.rig, hints.aliases);
-    subject.anatomy = find_anatomy(subject.asset, subject.rig, subject.face, hints.anatomy);
-    return subject;
+    Face face = whole_asset_face(asset, hints);
+    return {std::move(asset), std::move(face.rig), std::move(face.shapes), std::move(face.anatomy)};
 }
 
 std::vector<int> flat_shapes_of(const Subject& subject, const FaceShape& shape) {

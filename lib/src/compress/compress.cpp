@@ -6,6 +6,7 @@
 #include "compress/restructure.hpp"
 #include "core/fail.hpp"
 #include "face/blink_distance.hpp"
+#include "face/proportions.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
 #include "formats/gltf/read_gltf.hpp"
 #include "geometry/transform.hpp"
@@ -14,11 +15,11 @@
 namespace morphkit {
 namespace {
 
-double default_budget_mm(const Asset& asset) {
-    constexpr double life_size_budget_mm = 0.1, usual_eyes_mm = 65, closest_eyes_mm = 52, widest_eyes_mm = 78;
-    const double eyes_mm = mm_per_metre * blink_distance(asset).value_or(usual_eyes_mm / mm_per_metre);
+double default_budget_mm(const Asset& asset, const FaceHints& hints) {
+    constexpr double life_size_budget_mm = 0.1, closest_eyes_mm = 52, widest_eyes_mm = 78;
+    const double eyes_mm = mm_per_metre * blink_distance(asset, hints).value_or(life_size_mm / mm_per_metre);
     return life_size_budget_mm *
-           (eyes_mm >= closest_eyes_mm && eyes_mm <= widest_eyes_mm ? 1 : eyes_mm / usual_eyes_mm);
+           (eyes_mm >= closest_eyes_mm && eyes_mm <= widest_eyes_mm ? 1 : eyes_mm / life_size_mm);
 }
 
 struct Attempt {
@@ -95,11 +96,11 @@ Compressed compress(Asset asset, const CompressOptions& options) {
     if (options.lossless && options.codec == Codec::draco)
         fail("--lossless works with the meshopt codecs or with none, not with draco");
     constexpr double loosest_default = 50;
-    const double budget_mm = options.lossless ? 0
-                             : options.max_error_mm
-                                 ? *options.max_error_mm
-                                 : default_budget_mm(asset) * (options.max_size_bytes ? loosest_default : 1);
-    restructure(asset, options.restructuring);
+    const double budget_mm = options.lossless       ? 0
+                             : options.max_error_mm ? *options.max_error_mm
+                                                    : default_budget_mm(asset, options.hints) *
+                                                          (options.max_size_bytes ? loosest_default : 1);
+    restructure(asset, options.restructuring, options.hints.aliases);
     Attempt made = options.max_size_bytes ? tightest_fit(asset, budget_mm, options)
                                           : attempt(std::move(asset), budget_mm, options);
 
@@ -118,7 +119,8 @@ Compressed compress(Asset asset, const CompressOptions& options) {
              deviation.position_mm.max, deviation.normal_deg.max);
     const bool fits = made.glb.size() <= options.max_size_bytes.value_or(unlimited);
     const std::optional<double> clip_mm = clip_deviation_mm(decoded, made.reference),
-                                expression_mm = expression_deviation_mm(decoded, made.reference);
+                                expression_mm =
+                                    expression_deviation_mm(decoded, made.reference, options.hints);
     return {std::move(made.glb), std::move(decoded), made.budget_mm, fits, deviation, clip_mm, expression_mm};
 }
 

@@ -27,11 +27,11 @@ namespace {
 
 /// For each mesh, the targets that `pattern` selects. An in-between goes with its channel.
 std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::string& pattern,
-                                              std::string_view flag) {
+                                              std::string_view flag, const Aliases& aliases) {
     std::vector<std::vector<bool>> selected;
     bool has_any = false;
     for (const Mesh& mesh : asset.meshes) {
-        const std::vector<NameMatch> matches = match_targets(mesh);
+        const std::vector<NameMatch> matches = match_targets(mesh, aliases);
         std::vector<bool>& on_mesh = selected.emplace_back(mesh.targets.size());
         for (std::size_t t = 0; t < on_mesh.size(); ++t) {
             const std::size_t main =
@@ -44,8 +44,8 @@ std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::str
     return selected;
 }
 
-void bake(Asset& asset, const std::string& pattern, float weight) {
-    const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--bake");
+void bake(Asset& asset, const std::string& pattern, float weight, const Aliases& aliases) {
+    const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--bake", aliases);
     for (int m = 0; m < std::ssize(asset.meshes); ++m) {
         Mesh& mesh = asset.meshes[m];
         std::vector<float> weights(mesh.targets.size());
@@ -58,11 +58,11 @@ void bake(Asset& asset, const std::string& pattern, float weight) {
     }
 }
 
-void keep_only(Asset& asset, const std::vector<std::string>& patterns) {
+void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Aliases& aliases) {
     std::vector<std::vector<bool>> is_removed;
     for (const Mesh& mesh : asset.meshes) is_removed.emplace_back(mesh.targets.size(), true);
     for (const std::string& pattern : patterns) {
-        const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--keep");
+        const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--keep", aliases);
         for (std::size_t m = 0; m < selected.size(); ++m)
             for (std::size_t t = 0; t < selected[m].size(); ++t)
                 if (selected[m][t]) is_removed[m][t] = false;
@@ -70,7 +70,7 @@ void keep_only(Asset& asset, const std::vector<std::string>& patterns) {
     // A Perfect Sync avatar names its expressions, and its targets may be called anything.
     for (const VrmExpression& expression : vrm_expressions(asset)) {
         const auto keeps = [&](const std::string& pattern) {
-            return selects(pattern, expression.name, match_name(expression.name).shape);
+            return selects(pattern, expression.name, match_name(aliased(expression.name, aliases)).shape);
         };
         for (const VrmBind& bind : expression.binds)
             if (bind.mesh != none && bind.target != none && bind.target < std::ssize(is_removed[bind.mesh]) &&
@@ -201,9 +201,9 @@ void unshare_vertex_sets(Mesh& mesh) {
     mesh.vertex_sets = std::move(sets);
 }
 
-void restructure(Asset& asset, const Restructuring& changes) {
-    for (const auto& [name, weight] : changes.bake) bake(asset, name, weight);
-    if (!changes.keep.empty()) keep_only(asset, changes.keep);
+void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases) {
+    for (const auto& [name, weight] : changes.bake) bake(asset, name, weight, aliases);
+    if (!changes.keep.empty()) keep_only(asset, changes.keep, aliases);
     for (int m = 0, count = static_cast<int>(asset.meshes.size()); m < count; ++m) {
         if (changes.drop_normals) drop_normals(asset.meshes[m]);
         if (changes.split_still || changes.drop_empty) drop_noise(asset.meshes[m]);

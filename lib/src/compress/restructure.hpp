@@ -1,11 +1,12 @@
 #pragma once
 
 #include "morphkit/compress.hpp"
+#include "names/spelling.hpp"
 
 namespace morphkit {
 
 /// Makes the changes in the order of their declaration. Throws `Error` for a name that matches no shape.
-void restructure(Asset& asset, const Restructuring& changes);
+void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases = {});
 
 /// Removes deltas that are only the rounding left by subtracting one mesh from another.
 void drop_noise(Mesh& mesh);

@@ -7,13 +7,16 @@
 
 namespace morphkit {
 
-std::optional<double> blink_distance(const Asset& asset) {
+std::optional<double> blink_distance(const Asset& asset, const FaceHints& hints) {
+    if (const auto& left = hints.anatomy.left_eye, &right = hints.anatomy.right_eye;
+        left && right && *left != *right)
+        return length(*left - *right);
     std::array<Vec3d, 2> sums{};
     std::array<double, 2> totals{};
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
     for (const int node : drawn_nodes(asset)) {
         const Mesh& mesh = asset.meshes[asset.nodes[node].mesh];
-        const std::vector<NameMatch> matches = match_targets(mesh);
+        const std::vector<NameMatch> matches = match_targets(mesh, hints.aliases);
         for (std::size_t t = 0; t < matches.size(); ++t) {
             if (matches[t].shape == nullptr || !matches[t].shape->name.starts_with("eyeBlink")) continue;
             const std::size_t eye = eye_of(*matches[t].shape);

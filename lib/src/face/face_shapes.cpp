@@ -115,23 +115,29 @@ FaceShapes face_shapes(const Asset& asset, const FlatRig& rig, const Aliases& al
     return shapes;
 }
 
-SharedOffset extract_shared_offset(FaceShapes& shapes, std::size_t vertex_count) {
+SharedOffset find_shared_offset(const FaceShapes& shapes, std::size_t vertex_count) {
     // Visemes are left out of the search: they are much alike by nature.
     SharedOffset offset{common_deltas(std::span(shapes.all).first(arkit_count), vertex_count)};
     if (offset.deltas.vertices.empty()) return offset;
-    for (FaceShape& shape : shapes.all) {
+    for (const FaceShape& shape : shapes.all) {
         // A shape that moves these vertices on purpose has the offset if it shows on some of them.
         std::size_t agreeing = 0;
         for (std::size_t i = 0; i < offset.deltas.vertices.size(); ++i) {
             const Vec3 usual = offset.deltas.positions[i];
             agreeing += length(delta_at(shape.deltas, offset.deltas.vertices[i]) - usual) < length(usual) / 2;
         }
-        if (4 * agreeing < offset.deltas.vertices.size()) continue;
-        offset.sharers.push_back(shape.standard);
+        if (4 * agreeing >= offset.deltas.vertices.size()) offset.sharers.push_back(shape.standard);
+    }
+    return offset;
+}
+
+FaceShapes without_offset(FaceShapes shapes, const SharedOffset& offset) {
+    for (const StandardShape* sharer : offset.sharers) {
+        FaceShape& shape = shapes.all[sharer - standard_shapes().data()];
         shape.deltas = add_shapes(shape.deltas, offset.deltas, -1);
         shape.peak = largest_delta(shape.deltas);
     }
-    return offset;
+    return shapes;
 }
 
 double dot(const Shape& a, const Shape& b) {

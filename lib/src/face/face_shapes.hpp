@@ -46,8 +46,8 @@ struct SharedOffset {
     std::vector<const StandardShape*> sharers; ///< Empty if there is no such offset.
 };
 
-/// Finds the offset and takes it out of the shapes that have it.
-SharedOffset extract_shared_offset(FaceShapes& shapes, std::size_t vertex_count);
+SharedOffset find_shared_offset(const FaceShapes& shapes, std::size_t vertex_count);
+FaceShapes without_offset(FaceShapes shapes, const SharedOffset& offset);
 
 /// The sum of the products of two shapes' position deltas.
 double dot(const Shape& a, const Shape& b);

@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "face/face.hpp"
 #include "face/find_frame.hpp"
 #include "face/survey.hpp"
 #include "geometry/near_seams.hpp"
@@ -22,6 +23,13 @@ constexpr std::array<std::pair<std::string_view, Tissue>, 7> roles{{{"skin", Tis
                                                                     {"tongue", Tissue::tongue},
                                                                     {"attachments", Tissue::attachment},
                                                                     {"other", Tissue::other}}};
+
+Tissue tissue_of_role(const std::string& role) {
+    const auto* entry = std::ranges::find(roles, role, [](const auto& known) { return known.first; });
+    if (entry == roles.end())
+        fail("anatomy: \"{}\" is unknown; the nearest is \"{}\"", role, nearest_match(role, hint_roles()));
+    return entry->second;
+}
 
 /// Returns whether the glob matched anything.
 bool apply_hint(const Asset& asset, const FlatRig& rig, const std::string& glob, Tissue tissue,
@@ -45,15 +53,8 @@ bool apply_hint(const Asset& asset, const FlatRig& rig, const std::string& glob,
 std::vector<std::optional<Tissue>> hinted_tissues(const Asset& asset, const FlatRig& rig,
                                                   const AnatomyHints& hints) {
     std::vector<std::optional<Tissue>> hinted(rig.positions.size());
-    for (const auto& [role, globs] : hints.parts) {
-        const auto* entry = std::ranges::find(roles, role, [](const auto& known) { return known.first; });
-        if (entry == roles.end())
-            fail("anatomy: \"{}\" is unknown; the nearest is \"{}\"", role,
-                 nearest_match(role, hint_roles()));
-        for (const std::string& glob : globs)
-            if (!apply_hint(asset, rig, glob, entry->second, hinted))
-                fail("anatomy: {}: no node, mesh or material is called \"{}\"", role, glob);
-    }
+    for (const auto& [role, globs] : hints.parts)
+        for (const std::string& glob : globs) apply_hint(asset, rig, glob, tissue_of_role(role), hinted);
     return hinted;
 }
 
@@ -107,6 +108,15 @@ void find_skin(const Survey& survey, std::span<const Vec3> areas, Anatomy& anato
     // A thick beard or a set of teeth can outvote the skin on a rig made for speech, but is never as tall.
     for (std::size_t i = 0; i < votes.size(); ++i)
         if (survey.islands[i].bounds.max.y < anatomy.mouth.y / 4) votes[i] /= 10;
+    // With hints and no shapes, it is the island that comes nearest to the eyes and the mouth together.
+    const bool has_votes = std::ranges::max(votes) > 0;
+    for (std::size_t i = 0; i < votes.size() && !has_votes; ++i)
+        for (const Vec3 place : {anatomy.eyes[0].centre, anatomy.eyes[1].centre, anatomy.mouth}) {
+            float nearest = Bounds::far;
+            for (const std::uint32_t v : survey.islands[i].triangles)
+                nearest = std::min(nearest, length(survey.at[v] - place));
+            votes[i] -= nearest;
+        }
     if (std::ranges::find(survey.hinted, Tissue::skin) == survey.hinted.end())
         label(survey.islands[std::ranges::max_element(votes) - votes.begin()].vertices, Tissue::skin,
               anatomy);
@@ -130,6 +140,14 @@ std::vector<std::string> hint_roles() {
     names.reserve(roles.size());
     for (const auto& role : roles) names.emplace_back(role.first);
     return names;
+}
+
+void check_anatomy_hints(const Asset& asset, const FlatRig& rig, const AnatomyHints& hints) {
+    std::vector<std::optional<Tissue>> hinted(rig.positions.size());
+    for (const auto& [role, globs] : hints.parts)
+        for (const std::string& glob : globs)
+            if (!apply_hint(asset, rig, glob, tissue_of_role(role), hinted))
+                fail("anatomy: {}: no node, mesh or material is called \"{}\"", role, glob);
 }
 
 std::optional<Anatomy> find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,

@@ -31,7 +31,8 @@ bool has_plain_names(const FaceShape& shape) {
 std::string expression_name(const Workshop& shop, std::span<const VrmExpression> expressions,
                             const StandardShape& shape) {
     for (const VrmExpression& expression : expressions)
-        if (match_name(aliased(expression.name, shop.face.aliases)).shape == &shape) return expression.name;
+        if (match_name(aliased(expression.name, shop.face.hints.aliases)).shape == &shape)
+            return expression.name;
     return spelt_as(shape, Convention::unreal);
 }
 
@@ -46,8 +47,9 @@ void unify_names(Workshop& shop) {
             if (source.spelling == Spelling::unknown) continue;
             const std::string name = name_at(shop, source);
             old_names[shape.standard].insert(name);
-            const std::string known =
-                source.spelling == Spelling::near_miss ? shape.name() : aliased(name, shop.face.aliases);
+            const std::string known = source.spelling == Spelling::near_miss
+                                          ? shape.name()
+                                          : aliased(name, shop.face.hints.aliases);
             rename_target(asset.meshes[source.mesh], source.target, known);
         }
     }

@@ -30,7 +30,6 @@ struct Edge {
     std::pair<std::uint32_t, std::uint32_t> line; ///< The two places, the lower first.
     std::array<std::uint32_t, 2> vertices;        ///< In the order of `line`.
     bool is_reversed;
-    friend auto operator<=>(const Edge&, const Edge&) = default;
 };
 
 void add_seams(std::span<const Edge> on_one_line, std::vector<Seam>& seams) {

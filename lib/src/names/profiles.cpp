@@ -75,6 +75,11 @@ const StandardShape& require_standard(const std::string& name) {
     fail("\"{}\" is no standard shape; the nearest is \"{}\"", name, nearest_match(name, known));
 }
 
+void check_aliases(const Aliases& aliases) {
+    for (const auto& [delivered, meant] : aliases)
+        if (!match_name(meant).is_known()) require_standard(meant);
+}
+
 std::string spelt_as(const StandardShape& shape, Convention convention) {
     std::string name(shape.name);
     if (convention == Convention::unreal) name[0] = static_cast<char>(std::toupper(name[0]));

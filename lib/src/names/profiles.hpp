@@ -25,6 +25,9 @@ Profile find_profile(const std::string& name, const UserProfiles& users = {});
 /// Throws `Error`, with the nearest name, unless `name` is exactly that of a standard shape.
 const StandardShape& require_standard(const std::string& name);
 
+/// Throws `Error`, with the nearest name, if an alias leads to no standard shape.
+void check_aliases(const Aliases& aliases);
+
 /// Ways to spell the 52.
 enum class Convention {
     arkit,     ///< eyeBlinkLeft

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 
 namespace morphkit {
 namespace {
@@ -74,11 +74,12 @@ Framing framing_of(const FlatRig& rig, const Anatomy& anatomy) {
 
 } // namespace
 
-Portrait portrait_of(const Asset& asset, const AnatomyHints& hints) {
-    Portrait portrait{flatten(asset)};
+Portrait portrait_of(const Asset& asset, const FaceHints& hints) {
+    Face face = whole_asset_face(asset, hints);
+    Portrait portrait{
+        .rig = std::move(face.rig), .anatomy = std::move(face.anatomy), .aliases = hints.aliases};
     const FlatRig& rig = portrait.rig;
     if (rig.triangles.empty()) fail("there are no triangles to draw");
-    portrait.anatomy = find_anatomy(asset, rig, face_shapes(asset, rig), hints);
     portrait.paint = material_paint(asset, rig);
     portrait.framing = portrait.anatomy ? framing_of(rig, *portrait.anatomy) : frame_motion(rig);
     if (portrait.anatomy) paint_tissues(rig, *portrait.anatomy, portrait.paint);

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "face/anatomy.hpp"
-#include "morphkit/validate.hpp"
+#include "morphkit/hints.hpp"
+#include "names/spelling.hpp"
 #include "render/camera.hpp"
 #include "render/paint.hpp"
 
@@ -13,10 +14,11 @@ struct Portrait {
     std::optional<Anatomy> anatomy;
     Paint paint;
     Framing framing;
+    Aliases aliases; ///< Those that it was made with.
 };
 
 /// Throws `Error` if there are no triangles.
-Portrait portrait_of(const Asset& asset, const AnatomyHints& hints = {});
+Portrait portrait_of(const Asset& asset, const FaceHints& hints = {});
 
 /// `paint` with each vertex coloured by its value: grey at zero, then blue, yellow and red at `hottest`.
 Paint heat_paint(Paint paint, std::span<const float> values, float hottest);

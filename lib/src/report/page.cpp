@@ -112,7 +112,7 @@ void add_in_betweens(const Asset& asset, const FlatRig& rig, Json& shapes) {
 
 Json shapes_json(const Asset& asset, const Portrait& portrait, Pack& pack) {
     const FlatRig& rig = portrait.rig;
-    const std::vector<NameMatch> matches = match_shapes(asset, rig);
+    const std::vector<NameMatch> matches = match_shapes(asset, rig, portrait.aliases);
     // More handles than ARKit has shapes would hide the face.
     std::vector<bool> has_handle(matches.size());
     for (std::size_t s = 0; s < matches.size(); ++s)
@@ -135,15 +135,16 @@ Json shapes_json(const Asset& asset, const Portrait& portrait, Pack& pack) {
 }
 
 /// The donor, moved into the rig's framing, with its shapes in the places of the rig's.
-Json donor_json(const Asset& donor, const Asset& asset, const Portrait& portrait, Pack& pack) {
-    Portrait beside = portrait_of(donor);
+Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, const Portrait& portrait,
+                Pack& pack) {
+    Portrait beside = portrait_of(donor, hints);
     const auto frame_of = [](const Framing& framing) {
         return FaceFrame{framing.centre, cross(framing.up, framing.forward), framing.up, framing.forward,
                          framing.extent};
     };
     const FaceFrame from = frame_of(beside.framing), to = frame_of(portrait.framing);
-    const std::vector<DonorShape> theirs = donor_shapes(donor, beside.rig);
-    const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig);
+    const std::vector<DonorShape> theirs = donor_shapes(donor, whole_asset_face(donor, hints));
+    const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig, portrait.aliases);
     Json data{{"shapes", Json::array()}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
     for (std::size_t s = 0; s < matches.size(); ++s) {
         const auto source = std::ranges::find_if(theirs, [&](const DonorShape& shape) {
@@ -182,10 +183,10 @@ void add_clips(const Asset& asset, const FlatRig& rig, Pack& pack, Json& data) {
     }
 }
 
-Json posed_findings(const Asset& asset, const FlatRig& rig, std::span<const Finding> findings) {
+Json posed_findings(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings) {
     Json list = Json::array();
     for (const Finding& finding : findings) {
-        const std::vector<float> weights = weights_showing(asset, rig, finding);
+        const std::vector<float> weights = weights_showing(asset, portrait.rig, finding, portrait.aliases);
         std::vector<std::size_t> shapes;
         for (std::size_t s = 0; s < weights.size(); ++s)
             if (weights[s] != 0) shapes.push_back(s);
@@ -239,13 +240,15 @@ std::string rig_page(const std::string& title, const Asset& asset, const Portrai
     Pack pack;
     Json data{{"title", title},
               {"verdict", tally_of(findings)},
-              {"findings", posed_findings(asset, portrait.rig, findings)},
+              {"findings", posed_findings(asset, portrait, findings)},
               {"charts", charts_json(audit)}};
     add_geometry(portrait, pack, data);
     data["shapes"] = shapes_json(asset, portrait, pack);
     add_clips(asset, portrait.rig, pack, data);
     data["landmarks"] = landmarks_json(extras.landmarks);
-    data["donor"] = extras.donor != nullptr ? donor_json(*extras.donor, asset, portrait, pack) : Json();
+    data["donor"] = extras.donor != nullptr
+                        ? donor_json(*extras.donor, extras.donor_hints, asset, portrait, pack)
+                        : Json();
     data["packed"] = pack.text();
 
     // With no "<" in the data, no name can end its element.

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "audit/audit.hpp"
+#include "morphkit/validate.hpp"
 #include "render/portrait.hpp"
 #include "retarget/landmarks.hpp"
 
@@ -13,6 +14,7 @@ namespace morphkit {
 struct PageExtras {
     Landmarks landmarks;
     const Asset* donor = nullptr; ///< Shown beside the rig, and posed with it.
+    FaceHints donor_hints;
 };
 
 /// One self-contained HTML page on which a person can pose the rig and see its findings and its audit.

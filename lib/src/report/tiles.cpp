@@ -19,9 +19,9 @@ constexpr Combination combinations[] = {{"jawOpen + mouthClose", "jawOpen", "mou
                                         {"both blinks", "eyeBlinkLeft", "eyeBlinkRight"}};
 
 /// For each shape, the standard name that it means, or an empty one.
-std::vector<std::string> meanings_of(const Asset& asset, const FlatRig& rig) {
+std::vector<std::string> meanings_of(const Asset& asset, const FlatRig& rig, const Aliases& aliases) {
     std::vector<std::string> meanings;
-    for (const NameMatch& match : match_shapes(asset, rig))
+    for (const NameMatch& match : match_shapes(asset, rig, aliases))
         meanings.emplace_back(match.is_known() ? match.shape->name : "");
     return meanings;
 }
@@ -57,8 +57,9 @@ std::vector<std::string> names_of(const FlatRig& rig) {
 
 } // namespace
 
-Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders) {
-    const std::vector<std::string> names = names_of(rig), meanings = meanings_of(asset, rig);
+Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders,
+             const Aliases& aliases) {
+    const std::vector<std::string> names = names_of(rig), meanings = meanings_of(asset, rig, aliases);
     std::vector<float> weights(names.size());
     std::vector<std::string> terms;
     for (const auto& [name, weight] : sliders) {
@@ -70,12 +71,13 @@ Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sli
     return {joined(terms, " + "), through_in_betweens(asset, rig, weights)};
 }
 
-void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose) {
+void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose,
+                   const Aliases& aliases) {
     if (sliders.empty()) return;
     std::vector<Slider> whole(sliders.begin(), sliders.end());
     for (Slider& slider : whole) slider.weight = 1;
-    const std::vector<float> weights = tile_of(asset, rig, sliders).weights,
-                             is_named = tile_of(asset, rig, whole).weights;
+    const std::vector<float> weights = tile_of(asset, rig, sliders, aliases).weights,
+                             is_named = tile_of(asset, rig, whole, aliases).weights;
     for (const FlatPart& part : rig.parts) {
         const std::vector<Target>& targets = asset.meshes[part.mesh].targets;
         for (std::size_t t = 0; t < targets.size(); ++t)
@@ -85,8 +87,9 @@ void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slide
     }
 }
 
-std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<const std::string> globs) {
-    const std::vector<std::string> names = names_of(rig), meanings = meanings_of(asset, rig);
+std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<const std::string> globs,
+                              const Aliases& aliases) {
+    const std::vector<std::string> names = names_of(rig), meanings = meanings_of(asset, rig, aliases);
     const std::vector<float> rest(names.size());
     std::vector<bool> is_shown(names.size(), globs.empty());
     for (const std::string& glob : globs) {
@@ -120,8 +123,9 @@ std::vector<Tile> clip_tiles(const Asset& asset, const Clip& clip, std::size_t c
     return tiles;
 }
 
-std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const Finding& finding) {
-    const std::vector<NameMatch> matches = match_shapes(asset, rig);
+std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const Finding& finding,
+                                   const Aliases& aliases) {
+    const std::vector<NameMatch> matches = match_shapes(asset, rig, aliases);
     const std::vector<std::string> wanted = finding.pose.empty() ? std::vector{finding.shape} : finding.pose;
     std::vector<float> weights(matches.size());
     for (std::size_t s = 0; s < matches.size(); ++s)
@@ -133,11 +137,11 @@ std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const
 }
 
 void mark_tiles(const Asset& asset, const FlatRig& rig, std::span<const Finding> findings,
-                std::span<Tile> tiles) {
+                std::span<Tile> tiles, const Aliases& aliases) {
     for (const Finding& finding : findings) {
         if (finding.severity == Severity::info) continue;
-        const std::vector<float> of_pose = weights_showing(asset, rig, finding),
-                                 of_shape = weights_showing(asset, rig, {.shape = finding.shape});
+        const std::vector<float> of_pose = weights_showing(asset, rig, finding, aliases),
+                                 of_shape = weights_showing(asset, rig, {.shape = finding.shape}, aliases);
         for (Tile& tile : tiles) {
             const bool moves = std::ranges::count(tile.weights, 0.0F) < std::ssize(tile.weights);
             // A half, such as browInnerUp_L, answers for the whole.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "morphkit/validate.hpp"
+#include "names/spelling.hpp"
 #include "rig/flat_rig.hpp"
 
 // The poses that a sheet shows. A shape answers to its own name and to the standard name that it means.
@@ -23,23 +24,27 @@ struct Slider {
 };
 
 /// One pose, passing through in-betweens. Throws `Error` for a name that no shape answers to.
-Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders);
+Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders,
+             const Aliases& aliases = {});
 
 /// Replaces the weights in `pose` of the shapes that the sliders name. Throws as `tile_of` does.
-void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose);
+void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose,
+                   const Aliases& aliases = {});
 
 /// The neutral, then each shape that matches a glob. With no globs: every shape, and those combinations
 /// that show what the shapes alone cannot. Throws `Error` for a glob that matches nothing.
-std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<const std::string> globs);
+std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<const std::string> globs,
+                              const Aliases& aliases = {});
 
 /// Evenly spaced moments of a clip, from its start to its end.
 std::vector<Tile> clip_tiles(const Asset& asset, const Clip& clip, std::size_t count);
 
 /// One weight for each shape: 1 for those of the finding's pose, or else for its shape.
-std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const Finding& finding);
+std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const Finding& finding,
+                                   const Aliases& aliases = {});
 
 /// Gives each tile the first error or warning about its shapes.
 void mark_tiles(const Asset& asset, const FlatRig& rig, std::span<const Finding> findings,
-                std::span<Tile> tiles);
+                std::span<Tile> tiles, const Aliases& aliases = {});
 
 } // namespace morphkit

@@ -1,7 +1,7 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "retarget/install.hpp"
 #include "retarget/locate.hpp"
 #include "retarget/riders.hpp"
@@ -31,15 +31,16 @@ std::vector<bool> loose_vertices(const FlatRig& rig, const Anatomy& anatomy, con
 
 Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOptions& options) {
     // The rig and the accessory become one figure, the accessory's vertices last.
-    FlatRig both = flatten(rig);
+    Face rigged = std::move(find_faces(rig, options.donor_hints).front());
+    FlatRig& both = rigged.rig;
     const FlatRig added = flatten(accessory);
-    std::optional<Anatomy> anatomy = find_anatomy(rig, both, face_shapes(rig, both));
+    std::optional<Anatomy>& anatomy = rigged.anatomy;
     if (!anatomy)
         fail("the rig's shapes do not show where its face is: it needs blinks and a jawOpen under known "
              "names");
-    const std::vector<DonorShape> shapes = donor_shapes(rig, both);
+    const std::vector<DonorShape> shapes = donor_shapes(rig, rigged);
     const std::vector<bool> is_loose = loose_vertices(both, *anatomy, added);
-    std::optional<Face> face = rigged_face(both, figure_of(both, anatomy->welding), *anatomy);
+    std::optional<TracedFace> face = rigged_face(both, figure_of(both, anatomy->welding), *anatomy);
     if (!face) fail("the rig's face could not be measured");
 
     const auto first = static_cast<std::uint32_t>(both.positions.size());

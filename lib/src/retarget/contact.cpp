@@ -24,7 +24,7 @@ Shifts gaps_of(const Outline& outline, std::span<const Vec3> posed) {
 }
 
 /// Lips that roll show less of a gap than lies between the edges that met at rest.
-Shifts visible_lip_gaps(const Face& face, std::span<const Vec3> posed) {
+Shifts visible_lip_gaps(const TracedFace& face, std::span<const Vec3> posed) {
     constexpr int samples = 16;
     constexpr float lip_height = 0.25F, lip_thickness = 0.12F;
     Shifts gaps = gaps_of(face.lips, posed);
@@ -48,7 +48,7 @@ Shifts visible_lip_gaps(const Face& face, std::span<const Vec3> posed) {
 }
 
 /// Moves the upper edge by `upper_share` of each column's shift, and the lower edge back by the rest.
-void shift_edges(const Face& face, const Outline& outline, const Shifts& shifts, float upper_share,
+void shift_edges(const TracedFace& face, const Outline& outline, const Shifts& shifts, float upper_share,
                  float reach, std::vector<Vec3>& posed) {
     const float first = face.middle_of(outline.contacts.front()).x,
                 last = face.middle_of(outline.contacts.back()).x;
@@ -76,7 +76,7 @@ Shifts smoothed(const Shifts& shifts) {
     return smooth;
 }
 
-void close(const Face& face, const Outline& outline, float overlap, float upper_share, float reach,
+void close(const TracedFace& face, const Outline& outline, float overlap, float upper_share, float reach,
            float strength, std::vector<Vec3>& posed) {
     if (strength == 0) return;
     const std::vector<Vec3> before = posed;
@@ -103,15 +103,15 @@ void close(const Face& face, const Outline& outline, float overlap, float upper_
 
 } // namespace
 
-void close_lids(const Face& face, const Outline& lids, float strength, std::vector<Vec3>& posed) {
+void close_lids(const TracedFace& face, const Outline& lids, float strength, std::vector<Vec3>& posed) {
     close(face, lids, lid_overlap, 0.9F, lid_reach, strength, posed);
 }
 
-void close_lips(const Face& face, float strength, std::vector<Vec3>& posed) {
+void close_lips(const TracedFace& face, float strength, std::vector<Vec3>& posed) {
     close(face, face.lips, lip_overlap, 0.4F, lip_reach, strength, posed);
 }
 
-void keep_lips_shut(const Face& face, const Face& donor, std::span<const Vec3> on_donor,
+void keep_lips_shut(const TracedFace& face, const TracedFace& donor, std::span<const Vec3> on_donor,
                     std::vector<Vec3>& posed) {
     // Generous, since it must only hold where the donor's lips hardly part at all.
     constexpr float share_of_donor = 2;
@@ -139,7 +139,7 @@ float gap_of(const Outline& outline, std::span<const Vec3> posed) {
     return sum / (Outline::columns - 2 * corner);
 }
 
-Clearance::Clearance(const Face& face, const Outline& outline, Vec3 reach,
+Clearance::Clearance(const TracedFace& face, const Outline& outline, Vec3 reach,
                      std::vector<std::uint32_t> obstacle)
     : face_(&face), centre_(face.middle_of(outline.middle())), reach_(reach), obstacle_(std::move(obstacle)),
       obstacle_at_rest_(face.at, obstacle_) {

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "retarget/face.hpp"
+#include "retarget/traced_face.hpp"
 
 // Corrections to a pose: one place in face space for each vertex of the face. A `strength` below 1
 // makes that share of the correction, so that it can set in gradually over the frames of a cache.
 namespace morphkit {
 
 /// Brings the upper lid down onto the lower, all along it.
-void close_lids(const Face& face, const Outline& lids, float strength, std::vector<Vec3>& posed);
+void close_lids(const TracedFace& face, const Outline& lids, float strength, std::vector<Vec3>& posed);
 
 /// Brings the lips together.
-void close_lips(const Face& face, float strength, std::vector<Vec3>& posed);
+void close_lips(const TracedFace& face, float strength, std::vector<Vec3>& posed);
 
 /// Where the donor's lips do not part in the pose `on_donor`, brings the face's no further apart than they
 /// rest.
-void keep_lips_shut(const Face& face, const Face& donor, std::span<const Vec3> on_donor,
+void keep_lips_shut(const TracedFace& face, const TracedFace& donor, std::span<const Vec3> on_donor,
                     std::vector<Vec3>& posed);
 
 /// The mean height of the upper edge over the lower, away from the corners. Negative if they overlap.
@@ -24,7 +24,8 @@ float gap_of(const Outline& outline, std::span<const Vec3> posed);
 class Clearance {
 public:
     /// `reach` is half the width and height of the region around the middle of the outline.
-    Clearance(const Face& face, const Outline& outline, Vec3 reach, std::vector<std::uint32_t> obstacle);
+    Clearance(const TracedFace& face, const Outline& outline, Vec3 reach,
+              std::vector<std::uint32_t> obstacle);
 
     void apply(std::vector<Vec3>& posed) const;
 
@@ -36,7 +37,7 @@ private:
     /// How far each vertex must come forward. Empty if none need.
     std::vector<float> pushes(std::span<const Vec3> posed) const;
 
-    const Face* face_;
+    const TracedFace* face_;
     Vec3 centre_, reach_;
     std::vector<std::uint32_t> cover_, patch_, obstacle_;
     TriangleTree obstacle_at_rest_;

@@ -1,7 +1,7 @@
 #include "retarget/correspondence.hpp"
 
 #include "core/fail.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "retarget/eye_pairs.hpp"
 #include "retarget/locate.hpp"
 
@@ -33,7 +33,7 @@ bool covers_motion(const Pairing& pairing, const Figure& donor, const Places& pl
 
 /// The placement that the head's own copies of the donor's eyes and mouth give.
 std::optional<Placement> placement_by_topology(const Pairing& pairing, const Figure& figure) {
-    const Face& donor = *pairing.donor;
+    const TracedFace& donor = *pairing.donor;
     std::vector<Vec3> on_head(donor.at.size());
     const Places& places = pairing.correspondence.places;
     for (std::size_t v = 0; v < places.size(); ++v)
@@ -83,25 +83,24 @@ std::optional<Placement> placement_by_search(const Pairing& pairing, const Figur
     return Placement{found->frame, found->skin_piece, found->mouth_y};
 }
 
-std::ptrdiff_t openings_of(const std::optional<Face>& face) {
+std::ptrdiff_t openings_of(const std::optional<TracedFace>& face) {
     return face ? std::ranges::count(face->outlines(), true, &Outline::is_open) : -1;
 }
 
 /// A head that is too unlike the donor for the search may be partly rigged, and show its face that way.
-std::optional<Face> face_by_own_shapes(const Pairing& pairing, const Figure& figure) {
-    const FlatRig& rig = pairing.head_rig;
-    const std::optional<Anatomy> anatomy =
-        find_anatomy(*pairing.head_asset, rig, face_shapes(*pairing.head_asset, rig));
-    return anatomy ? rigged_face(rig, figure, *anatomy) : std::nullopt;
+std::optional<TracedFace> face_by_own_shapes(const Pairing& pairing, const Figure& figure) {
+    return pairing.head_anatomy ? rigged_face(pairing.head_rig, figure, *pairing.head_anatomy) : std::nullopt;
 }
 
 /// Of the places where a face may be, the first at which most of the lids and lips open.
-std::optional<Face> find_face(const Pairing& pairing, const Figure& figure, const Landmarks& given) {
+std::optional<TracedFace> find_face(const Pairing& pairing, const Figure& figure, const Landmarks& given) {
     constexpr std::ptrdiff_t all_open = 3;
-    std::optional<Face> best;
+    if (pairing.head_hints.mouth && given.empty())
+        if (std::optional<TracedFace> hinted = face_by_own_shapes(pairing, figure)) return hinted;
+    std::optional<TracedFace> best;
     const auto consider = [&](const Placement& placement) {
         if (placement.likeness < least_likeness || openings_of(best) == all_open) return;
-        std::optional<Face> face = measure_face(pairing.head_rig, figure, placement, given);
+        std::optional<TracedFace> face = measure_face(pairing.head_rig, figure, placement, given);
         if (openings_of(face) > openings_of(best) &&
             (placement.likeness >= sure_likeness || openings_of(face) >= 2))
             best = std::move(face);
@@ -111,7 +110,7 @@ std::optional<Face> find_face(const Pairing& pairing, const Figure& figure, cons
     if (openings_of(best) < all_open && !(best && are_eyes_given))
         for (const Placement& placement : placements_by_eyes(pairing.head_rig, figure)) consider(placement);
     if (openings_of(best) < all_open && given.empty())
-        if (std::optional<Face> own = face_by_own_shapes(pairing, figure);
+        if (std::optional<TracedFace> own = face_by_own_shapes(pairing, figure);
             openings_of(own) > openings_of(best))
             return own;
     return best;
@@ -124,7 +123,8 @@ void give_up(Pairing& pairing, std::string reason) {
 
 void match_surfaces(const Asset& donor, Pairing& pairing, const Figure& figure,
                     const PairingOptions& options) {
-    const auto& [method, given, needs_openings] = options;
+    const RetargetMethod method = options.method;
+    const Landmarks& given = options.landmarks;
     if (!pairing.donor && pairing.donor_anatomy && !pairing.donor_anatomy->is_size_estimated)
         fail("the topologies differ, and the eyes, lips and chin of the donor could not be traced");
     if (!pairing.donor)
@@ -132,7 +132,7 @@ void match_surfaces(const Asset& donor, Pairing& pairing, const Figure& figure,
              "and a jawOpen under known names");
     pairing.head = find_face(pairing, figure, given);
     if (!pairing.head) return give_up(pairing, "no face was found on the head");
-    if (needs_openings && openings_of(pairing.head) == 0 && given.empty())
+    if (options.needs_openings && openings_of(pairing.head) == 0 && given.empty())
         return give_up(pairing, "the head has something like a face, but no lids or lips were found on it");
 
     Places& places = pairing.correspondence.places;
@@ -157,8 +157,8 @@ void match_surfaces(const Asset& donor, Pairing& pairing, const Figure& figure,
 
 /// Lids travel in step with the height of the opening, which varies more than the face around it.
 void scale_lid_travel(Pairing& pairing) {
-    const Face &donor = *pairing.donor, &head = *pairing.head;
-    const auto opening = [](const Face& face, const Outline& lids) {
+    const TracedFace &donor = *pairing.donor, &head = *pairing.head;
+    const auto opening = [](const TracedFace& face, const Outline& lids) {
         return face.frame.up * (lids.middle().upper.in(face.at).y - lids.middle().lower.in(face.at).y) *
                face.frame.eye_distance;
     };
@@ -186,7 +186,7 @@ void find_transforms(Pairing& pairing) {
         from[v] = places[v]->in(pairing.donor_rig.positions);
         weights[v] = 1;
         if (!pairing.head) continue;
-        const Face& head = *pairing.head;
+        const TracedFace& head = *pairing.head;
         const bool is_face = head.depths[v] == 0 && head.at[v].y < 1 && head.at[v].y > head.chin.y - 0.4F &&
                              head.at[v].z > -1.5F;
         weights[v] = is_face ? head.areas[v] : 0;
@@ -199,7 +199,7 @@ void find_transforms(Pairing& pairing) {
     scale_lid_travel(pairing);
     if (pairing.method == RetargetMethod::frames) return;
     // The donor's neck and shoulders say nothing about the head's.
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     for (std::size_t v = 0; v < places.size(); ++v)
         for (Vec3& column : pairing.correspondence.transforms[v].columns)
             column *= ramp(head.at[v].y - head.chin.y, -1.1F, -0.4F);
@@ -216,17 +216,29 @@ std::vector<Vec3> Correspondence::carry(std::span<const Vec3> donor_deltas) cons
 
 Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options) {
     const RetargetMethod method = options.method;
-    Pairing pairing{&head, flatten(donor), flatten(head)};
+    Pairing pairing{&head};
+    Face donor_face = options.is_one_face ? std::move(find_faces(donor, options.donor_hints).front())
+                                          : whole_asset_face(donor, options.donor_hints);
+    std::vector<Face> head_faces = options.is_one_face
+                                       ? find_faces(head, options.head_hints)
+                                       : std::vector{whole_asset_face(head, options.head_hints)};
+    for (const Face& other : std::span(head_faces).subspan(1)) pairing.other_faces.push_back(other.name);
+    pairing.donor_shapes = donor_shapes(donor, donor_face);
+    pairing.head_shapes = donor_shapes(head, head_faces[0]);
+    pairing.donor_rig = std::move(donor_face.rig);
+    pairing.head_rig = std::move(head_faces[0].rig);
+    pairing.donor_anatomy = std::move(donor_face.anatomy);
+    pairing.head_anatomy = std::move(head_faces[0].anatomy);
+    pairing.head_hints = head_faces[0].hints.anatomy;
     if (pairing.donor_rig.triangles.empty()) fail("the donor has no triangles");
     if (pairing.head_rig.triangles.empty()) fail("the head has no triangles");
-    const FaceShapes shapes = face_shapes(donor, pairing.donor_rig);
-    pairing.donor_anatomy = find_anatomy(donor, pairing.donor_rig, shapes);
+
     const Figure donor_figure = pairing.donor_anatomy
                                     ? figure_of(pairing.donor_rig, pairing.donor_anatomy->welding)
                                     : figure_of(pairing.donor_rig);
     if (pairing.donor_anatomy)
-        pairing.donor =
-            rigged_face(pairing.donor_rig, donor_figure, *pairing.donor_anatomy, shapes["jawOpen"].deltas);
+        pairing.donor = rigged_face(pairing.donor_rig, donor_figure, *pairing.donor_anatomy,
+                                    donor_face.shapes["jawOpen"].deltas);
     Figure figure = figure_of(pairing.head_rig);
 
     Places& places = pairing.correspondence.places;

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "morphkit/retarget.hpp"
-#include "retarget/face.hpp"
+#include "retarget/donor_shapes.hpp"
 #include "retarget/proportions.hpp"
+#include "retarget/traced_face.hpp"
 
 namespace morphkit {
 
@@ -24,9 +25,12 @@ struct Correspondence {
 struct Pairing {
     const Asset* head_asset = nullptr;
     FlatRig donor_rig, head_rig;
-    std::optional<Anatomy> donor_anatomy;
+    std::optional<Anatomy> donor_anatomy, head_anatomy; ///< As their own shapes and hints show them.
+    std::vector<DonorShape> donor_shapes, head_shapes;
+    AnatomyHints head_hints;
+    std::vector<std::string> other_faces; ///< Those of the head's asset that `head_rig` leaves out.
     /// Both are there, or neither: meshes of one topology need not be faces.
-    std::optional<Face> donor, head;
+    std::optional<TracedFace> donor, head;
     Correspondence correspondence;
     RetargetMethod method = RetargetMethod::fit;
     std::string reason; ///< Why this method, or why the pairing is poor.
@@ -37,6 +41,9 @@ struct Pairing {
 struct PairingOptions {
     RetargetMethod method = RetargetMethod::automatic;
     Landmarks landmarks;
+    FaceHints donor_hints, head_hints;
+    /// Pairs the first face of each asset alone. Otherwise the rigs hold every mesh, as point caches do.
+    bool is_one_face = false;
     /// A scan has a closed surface over its eyes and mouth. It can be matched, but not made to blink.
     bool needs_openings = true;
 };
@@ -55,7 +62,7 @@ struct Fit {
 };
 
 /// Bends the head's skin onto the donor's.
-Fit fit_faces(const Face& donor, const Face& head);
+Fit fit_faces(const TracedFace& donor, const TracedFace& head);
 
 /// Places for the head's skin by its texture coordinates. Empty unless both use one layout.
 Places match_uvs(const Asset& donor, const Asset& head, const Pairing& pairing);

@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <set>
 
-#include "face/face_shapes.hpp"
-
 namespace morphkit {
 
-std::vector<DonorShape> donor_shapes(const Asset& donor, const FlatRig& rig) {
+std::vector<DonorShape> donor_shapes(const Asset& donor, const Face& face) {
+    const FlatRig& rig = face.rig;
     std::vector<DonorShape> shapes;
     std::set<std::pair<int, int>> taken;
-    for (FaceShape& shape : face_shapes(donor, rig).all) {
+    for (const FaceShape& shape : face.shapes.all) {
         if (shape.sources.empty()) continue;
-        DonorShape& added =
-            shapes.emplace_back(DonorShape{shape.name(), shape.standard, std::move(shape.deltas)});
+        DonorShape& added = shapes.emplace_back(DonorShape{shape.name(), shape.standard, shape.deltas});
         for (const ShapeSource& source : shape.sources)
             added.targets.emplace_back(source.mesh, source.target);
         taken.insert(added.targets.begin(), added.targets.end());

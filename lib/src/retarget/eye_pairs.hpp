@@ -1,6 +1,6 @@
 #pragma once
 
-#include "retarget/face.hpp"
+#include "retarget/traced_face.hpp"
 
 namespace morphkit {
 

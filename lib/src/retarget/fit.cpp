@@ -17,7 +17,7 @@ constexpr float match_reach = 0.1F;
 enum Edge : std::size_t { neither, upper, lower };
 
 /// Which lid or lip a vertex belongs to, going by the way along the skin.
-Edge edge_of(const Face& face, std::uint32_t v) {
+Edge edge_of(const TracedFace& face, std::uint32_t v) {
     for (const Outline* outline : face.outlines()) {
         const float above = outline->from_upper[v], below = outline->from_lower[v];
         if (std::min(above, below) < (outline == &face.lips ? 0.3F : 0.1F) && std::abs(above - below) > 0.03F)
@@ -26,7 +26,7 @@ Edge edge_of(const Face& face, std::uint32_t v) {
     return neither;
 }
 
-bool is_outer(const Face& face, std::uint32_t v) {
+bool is_outer(const TracedFace& face, std::uint32_t v) {
     const bool is_lip = std::min(face.lips.from_upper[v], face.lips.from_lower[v]) < 2 * rim_depth;
     return face.depths[v] <= (is_lip ? rim_depth : 0);
 }
@@ -34,7 +34,7 @@ bool is_outer(const Face& face, std::uint32_t v) {
 /// The donor's outer skin, offered to each vertex without the opposite lip or lid.
 class DonorSkin {
 public:
-    explicit DonorSkin(const Face& donor) : donor_(&donor) {
+    explicit DonorSkin(const TracedFace& donor) : donor_(&donor) {
         for (const Edge barred : {neither, lower, upper}) {
             std::vector<std::uint32_t> triangles;
             for (std::size_t i = 0; i < donor.skin.size(); i += 3) {
@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    const Face* donor_;
+    const TracedFace* donor_;
     std::vector<TriangleTree> trees_;
 };
 
@@ -70,7 +70,7 @@ struct Pin {
     Vec3 on_donor;
 };
 
-std::vector<Pin> outline_pins(const Face& donor, const Face& head) {
+std::vector<Pin> outline_pins(const TracedFace& donor, const TracedFace& head) {
     std::vector<Pin> pins;
     for (std::size_t o = 0; o < 3; ++o)
         for (std::size_t i = 0; i < Outline::columns && !head.outlines()[o]->is_guessed; ++i) {
@@ -88,7 +88,8 @@ std::vector<Pin> outline_pins(const Face& donor, const Face& head) {
     return pins;
 }
 
-std::vector<Vec3> warped_by_landmarks(const Face& donor, const Face& head, std::span<const Pin> pins) {
+std::vector<Vec3> warped_by_landmarks(const TracedFace& donor, const TracedFace& head,
+                                      std::span<const Pin> pins) {
     const float stretch = donor.chin.y / head.chin.y;
     const auto stretched = [&](Vec3 p) { return Vec3{p.x, p.y * stretch, p.z}; };
     std::vector<Vec3> from{stretched(head.nose_tip), stretched(head.nose_base), stretched(head.chin)};
@@ -104,14 +105,14 @@ std::vector<Vec3> warped_by_landmarks(const Face& donor, const Face& head, std::
 }
 
 /// From the brows to the chin and from cheek to cheek, where the fit must be good.
-bool is_on_mask(const Face& face, std::uint32_t v) {
+bool is_on_mask(const TracedFace& face, std::uint32_t v) {
     const Vec3 at = face.at[v];
     return face.depths[v] == 0 && std::abs(at.x) < 0.8F && at.y < 0.5F && at.y > face.chin.y && at.z > -0.6F;
 }
 
 } // namespace
 
-Fit fit_faces(const Face& donor, const Face& head) {
+Fit fit_faces(const TracedFace& donor, const TracedFace& head) {
     const DonorSkin skin(donor);
     const std::vector<Pin> pins = outline_pins(donor, head);
     const std::vector<Vec3> start = warped_by_landmarks(donor, head, pins);

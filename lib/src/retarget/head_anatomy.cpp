@@ -12,7 +12,7 @@ namespace morphkit {
 namespace {
 
 FaceShapes draft_shapes(const Pairing& pairing, std::span<const DonorShape> shapes, const SkinMotion& skin) {
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     FaceShapes draft;
     for (const StandardShape& standard : standard_shapes()) draft.all.push_back({&standard});
     parallel_for(arkit_count, [&](std::size_t s) {
@@ -28,11 +28,10 @@ FaceShapes draft_shapes(const Pairing& pairing, std::span<const DonorShape> shap
         shape.peak = largest_delta(shape.deltas);
     });
     // The skin's motion says nothing of the tongue. A head that has its own tongueOut does.
-    if (const FaceShapes own = face_shapes(*pairing.head_asset, pairing.head_rig);
-        own["tongueOut"].peak > 0) {
-        FaceShape& tongue = *std::ranges::find(draft.all, own["tongueOut"].standard, &FaceShape::standard);
-        tongue.deltas = own["tongueOut"].deltas;
-        tongue.peak = own["tongueOut"].peak;
+    if (const DonorShape* own = find_shape(pairing.head_shapes, "tongueOut")) {
+        FaceShape& tongue = *std::ranges::find(draft.all, own->standard, &FaceShape::standard);
+        tongue.deltas = own->deltas;
+        tongue.peak = largest_delta(own->deltas);
     }
     return draft;
 }
@@ -40,7 +39,7 @@ FaceShapes draft_shapes(const Pairing& pairing, std::span<const DonorShape> shap
 } // namespace
 
 Anatomy head_anatomy(const Pairing& pairing, std::span<const DonorShape> shapes, const SkinMotion& skin) {
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     // Seams that only nearly meet are made to.
     FlatRig rig = pairing.head_rig;
     for (std::size_t v = 0; v < rig.positions.size(); ++v)
@@ -49,7 +48,8 @@ Anatomy head_anatomy(const Pairing& pairing, std::span<const DonorShape> shapes,
         return head.frame.to_world(head.middle_of(outline.middle()));
     };
     Anatomy anatomy = find_anatomy(*pairing.head_asset, rig, draft_shapes(pairing, shapes, skin),
-                                   {middle(head.lids[0]), middle(head.lids[1]), middle(head.lips)})
+                                   {middle(head.lids[0]), middle(head.lids[1]), middle(head.lips),
+                                    pairing.head_hints.parts})
                           .value_or(Anatomy{.frame = head.frame,
                                             .welding = weld_by_key(head.figure.same_as),
                                             .tissues = std::vector(head.at.size(), Tissue::other)});

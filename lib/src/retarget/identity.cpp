@@ -1,10 +1,10 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "deform/write_back.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "geometry/transform.hpp"
 #include "morphkit/retarget.hpp"
-#include "retarget/face.hpp"
+#include "retarget/traced_face.hpp"
 #include "rig/edit_targets.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/shapes.hpp"
@@ -54,11 +54,12 @@ void reseat(const FlatRig& rig, const Anatomy& anatomy, std::span<const std::uin
 
 } // namespace
 
-Asset make_identity(Asset donor, const std::map<std::string, double>& weights) {
-    const FlatRig rig = flatten(donor);
+Asset make_identity(Asset donor, const std::map<std::string, double>& weights, const FaceHints& hints) {
+    const Face face = whole_asset_face(donor, hints);
+    const FlatRig& rig = face.rig;
     const Shape blend = blend_of(rig, weights);
     std::vector<Vec3> deltas = dense_deltas(blend, blend.positions, rig.positions.size());
-    if (const std::optional<Anatomy> anatomy = find_anatomy(donor, rig, face_shapes(donor, rig)))
+    if (const std::optional<Anatomy>& anatomy = face.anatomy)
         for (const auto& part :
              {anatomy->eyes[0].ball, anatomy->eyes[1].ball, vertices_of(*anatomy, Tissue::upper_teeth),
               vertices_of(*anatomy, Tissue::lower_teeth)})

@@ -11,7 +11,7 @@ constexpr Vec3 hinge{0, -0.4F, -1.3F};
 
 /// The mean over the face, from the donor's face space to the head's.
 Linear mean_stretch(const Pairing& pairing) {
-    const Face &head = *pairing.head, &donor = *pairing.donor;
+    const TracedFace &head = *pairing.head, &donor = *pairing.donor;
     Linear mean{{}};
     float area = 0;
     for (const std::uint32_t v : head.skin_vertices) {
@@ -33,7 +33,7 @@ Linear mean_stretch(const Pairing& pairing) {
 
 JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
     : pairing_(&pairing), stretch_(mean_stretch(pairing)), shares_(pairing.head->at.size()) {
-    const Face& donor = *pairing.donor;
+    const TracedFace& donor = *pairing.donor;
     for (const std::uint32_t v : donor.skin_vertices) {
         const Vec3 arm = donor.at[v] - donor.chin;
         if (donor.depths[v] == 0 && std::abs(arm.x) < 0.45F && arm.z > -0.45F && arm.y > -0.2F &&
@@ -62,7 +62,7 @@ JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
 Mat4 JawMotion::on_donor(const DonorShape& shape) const {
     // Skin slides over the bone, and the lower lip alone can pull the chin. So where the donor has teeth that
     // move, they show its jaw better.
-    const Face& donor = *pairing_->donor;
+    const TracedFace& donor = *pairing_->donor;
     if (donor_teeth_.empty() && !shape.is("jaw") && !shape.is("viseme") && shape.standard != nullptr)
         return {};
     std::vector<Vec3> from, to;
@@ -86,7 +86,7 @@ Mat4 JawMotion::on_head(const Mat4& donor_jaw) const {
 
 void JawMotion::make_rigid(const Mat4& donor_jaw, std::vector<Vec3>& posed) const {
     if (donor_jaw == Mat4{}) return;
-    const Face &head = *pairing_->head, &donor = *pairing_->donor;
+    const TracedFace &head = *pairing_->head, &donor = *pairing_->donor;
     const Mat4 jaw = on_head(donor_jaw);
     for (std::size_t v = 0; v < posed.size(); ++v) {
         if (shares_[v] == 0) continue;

@@ -9,7 +9,7 @@ constexpr float thin_flesh = 0.2F, thick_flesh = 0.45F;
 constexpr float least_bone_depth = 0.17F;
 
 /// Where the skin carries rows of teeth, what lies beyond them is the palate and the floor of the mouth.
-void spread_past_teeth(const Face& head, Lining& lining) {
+void spread_past_teeth(const TracedFace& head, Lining& lining) {
     std::vector<std::uint32_t> bony = head.skin_vertices;
     std::erase_if(bony, [&](std::uint32_t v) { return !lining.is_bony[v]; });
     if (bony.size() < lining.backings.size() / 2) return;
@@ -26,12 +26,12 @@ void spread_past_teeth(const Face& head, Lining& lining) {
 
 } // namespace
 
-bool is_in_mouth(const Face& face, std::uint32_t vertex) {
+bool is_in_mouth(const TracedFace& face, std::uint32_t vertex) {
     const float from_lips = std::min(face.lips.from_upper[vertex], face.lips.from_lower[vertex]);
     return face.depths[vertex] > 0 && from_lips < face.depths[vertex] + 0.15F;
 }
 
-Lining find_lining(const Face& head, const Places& places) {
+Lining find_lining(const TracedFace& head, const Places& places) {
     const auto lead = [&](std::uint32_t v) { return head.lips.from_upper[v] - head.lips.from_lower[v]; };
     const TriangleTree whole(head.at, head.skin),
         outer(head.at,

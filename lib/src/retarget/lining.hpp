@@ -19,8 +19,8 @@ struct Lining {
 };
 
 /// Whether a vertex is hidden skin that is reached by way of the lips.
-bool is_in_mouth(const Face& face, std::uint32_t vertex);
+bool is_in_mouth(const TracedFace& face, std::uint32_t vertex);
 
-Lining find_lining(const Face& head, const Places& places);
+Lining find_lining(const TracedFace& head, const Places& places);
 
 } // namespace morphkit

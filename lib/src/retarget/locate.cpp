@@ -41,7 +41,7 @@ struct Relief {
     }
 };
 
-Relief relief_of(const Face& donor) {
+Relief relief_of(const TracedFace& donor) {
     constexpr float step = 0.1F;
     Relief relief;
     const TriangleTree skin(donor.at, donor.skin);
@@ -133,7 +133,7 @@ Guess refined(const Relief& relief, const Coverage& map, Guess best) {
 }
 
 std::optional<Placement> search_view(const FlatRig& rig, const Figure::Piece& piece, FaceFrame view,
-                                     const Relief& relief, const Face& donor) {
+                                     const Relief& relief, const TracedFace& donor) {
     Bounds bounds;
     for (const std::uint32_t v : piece.vertices) bounds.add(view.to_face(rig.positions[v]));
     const float pixel = std::max(bounds.size().x, bounds.size().y) / map_side;
@@ -207,7 +207,7 @@ FaceFrame squared_up(FaceFrame frame) {
 
 /// Turns the frame until the donor's relief lies best on the skin, for a head that is not square to the view.
 FaceFrame turned_to_fit(const FlatRig& rig, const Figure::Piece& piece, const Placement& placement,
-                        const Relief& relief, const Face& donor) {
+                        const Relief& relief, const TracedFace& donor) {
     constexpr int rounds = 40;
     const TriangleTree skin(rig.positions, piece.triangles);
     const FaceFrame& frame = placement.frame;
@@ -248,8 +248,8 @@ void find_parting(Outline& lips, const Shape& jaw_open) {
 
 } // namespace
 
-std::optional<Face> rigged_face(const FlatRig& rig, const Figure& figure, const Anatomy& anatomy,
-                                const Shape& jaw_open) {
+std::optional<TracedFace> rigged_face(const FlatRig& rig, const Figure& figure, const Anatomy& anatomy,
+                                      const Shape& jaw_open) {
     if (!anatomy.chin) return std::nullopt;
     FaceFrame frame = squared_up(anatomy.frame);
     // The anatomy's frame is set where the lids move most, which on large eyes is far from their middles.
@@ -260,14 +260,14 @@ std::optional<Face> rigged_face(const FlatRig& rig, const Figure& figure, const 
         frame.origin = anatomy.frame.to_world((left.centre + right.centre) / 2);
         frame.eye_distance *= length(left.centre - right.centre);
     }
-    std::optional<Face> face = measure_face(
+    std::optional<TracedFace> face = measure_face(
         rig, figure,
         {frame, figure.piece_of[*anatomy.chin], frame.to_face(anatomy.frame.to_world(anatomy.mouth)).y});
     if (face) find_parting(face->lips, jaw_open);
     return face;
 }
 
-std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, const Face& donor) {
+std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, const TracedFace& donor) {
     std::vector<std::uint32_t> pieces = unwelded(figure.pieces.size()).point_of;
     std::erase_if(pieces,
                   [&](std::uint32_t p) { return figure.pieces[p].triangles.size() < 3 * fewest_triangles; });
@@ -298,7 +298,8 @@ std::optional<Placement> locate_face(const FlatRig& rig, const Figure& figure, c
     return best;
 }
 
-Placement nodded_to_fit(const FlatRig& rig, const Figure& figure, Placement placement, const Face& donor) {
+Placement nodded_to_fit(const FlatRig& rig, const Figure& figure, Placement placement,
+                        const TracedFace& donor) {
     /// More than 15 degrees means that the relief is too unlike the donor's to tell.
     constexpr float least_cosine = 0.966F;
     FaceFrame& frame = placement.frame;

@@ -28,7 +28,7 @@ std::vector<Vec3> uvs_of(const Asset& asset, const FlatRig& rig) {
 }
 
 /// For each vertex: how deep it is hidden, and which lip and which lid it is nearer to.
-std::vector<Vec3> bearings_of(const Face& face) {
+std::vector<Vec3> bearings_of(const TracedFace& face) {
     const auto side = [](const Outline& outline, std::uint32_t v) {
         const float lead = outline.from_upper[v] - outline.from_lower[v];
         return std::isfinite(lead) ? std::clamp(lead, -0.2F, 0.2F) : 0;
@@ -86,7 +86,7 @@ private:
     std::vector<std::vector<std::uint32_t>> cells_{side * side};
 };
 
-float distance_to(const Face& face, const Outline& outline, Vec3 place) {
+float distance_to(const TracedFace& face, const Outline& outline, Vec3 place) {
     float least = Bounds::far;
     for (const Contact& contact : outline.contacts)
         least = std::min(
@@ -94,7 +94,7 @@ float distance_to(const Face& face, const Outline& outline, Vec3 place) {
     return least;
 }
 
-bool outlines_agree(const Face& donor, const Face& head, const Places& places) {
+bool outlines_agree(const TracedFace& donor, const TracedFace& head, const Places& places) {
     for (std::size_t o = 0; o < 3; ++o) {
         std::vector<float> misses;
         for (const Contact& contact : head.outlines()[o]->contacts)
@@ -115,7 +115,7 @@ bool outlines_agree(const Face& donor, const Face& head, const Places& places) {
 } // namespace
 
 Places match_uvs(const Asset& donor_asset, const Asset& head_asset, const Pairing& pairing) {
-    const Face &donor = *pairing.donor, &head = *pairing.head;
+    const TracedFace &donor = *pairing.donor, &head = *pairing.head;
     const UvGrid grid(uvs_of(donor_asset, pairing.donor_rig),
                       triangles_where(pairing.donor_rig.triangles, [&](std::uint32_t v) {
                           return donor.areas[donor.figure.same_as[v]] > 0;

@@ -81,7 +81,7 @@ std::vector<Contact> trace(const Probe& probe, Vec3 start, float first_reach, fl
     return contacts;
 }
 
-std::optional<Sphere> sphere_through(const Face& face, std::span<const std::uint32_t> vertices) {
+std::optional<Sphere> sphere_through(const TracedFace& face, std::span<const std::uint32_t> vertices) {
     std::vector<Vec3> points;
     points.reserve(vertices.size());
     for (const std::uint32_t v : vertices) points.push_back(face.at[v]);
@@ -92,7 +92,7 @@ std::optional<Sphere> sphere_through(const Face& face, std::span<const std::uint
 }
 
 /// 1 at the nose and 0 at the chin, and as smooth between as the skin allows: it jumps where the lips part.
-std::vector<Vec3> nose_to_chin(const Face& face, const TriangleTree& skin, float mouth_y) {
+std::vector<Vec3> nose_to_chin(const TracedFace& face, const TriangleTree& skin, float mouth_y) {
     std::vector<float> pulls(face.at.size());
     std::vector<Vec3> wanted(face.at.size());
     for (const std::uint32_t v : face.skin_vertices) {
@@ -119,7 +119,7 @@ SurfacePoint edge_of_lip(std::span<const Sample> samples, int start, int way) {
 
 } // namespace
 
-Eyeball find_eyeball(const Face& face, Vec3 eye) {
+Eyeball find_eyeball(const TracedFace& face, Vec3 eye) {
     constexpr std::size_t fewest_vertices = 12;
     std::vector<std::pair<const Figure::Piece*, Bounds>> near;
     for (const Figure::Piece& piece : face.figure.pieces) {
@@ -151,7 +151,8 @@ Eyeball find_eyeball(const Face& face, Vec3 eye) {
     return ball;
 }
 
-std::vector<Contact> trace_lids(const Face& face, const TriangleTree& skin, const Eyeball& ball, Vec3 eye) {
+std::vector<Contact> trace_lids(const TracedFace& face, const TriangleTree& skin, const Eyeball& ball,
+                                Vec3 eye) {
     constexpr float tallest_half = 0.4F;
     const TriangleTree globe(face.at, ball.triangles);
     const Probe probe = [&](float x, float y, float reach) -> std::optional<Crossing> {
@@ -178,7 +179,7 @@ std::vector<Contact> trace_lids(const Face& face, const TriangleTree& skin, cons
     return trace(probe, ball.triangles.empty() ? eye : ball.sphere.centre, 0.2F, 0.5F);
 }
 
-std::vector<Contact> trace_lips(const Face& face, const TriangleTree& skin, float mouth_y) {
+std::vector<Contact> trace_lips(const TracedFace& face, const TriangleTree& skin, float mouth_y) {
     const std::vector<Vec3> height = nose_to_chin(face, skin, mouth_y);
     const Probe probe = [&](float x, float y, float reach) -> std::optional<Crossing> {
         std::vector<Sample> samples = scan_column(skin, x, y, reach + 0.25F);

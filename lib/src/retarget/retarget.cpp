@@ -1,5 +1,7 @@
 #include "morphkit/retarget.hpp"
 
+#include "core/fail.hpp"
+#include "core/text.hpp"
 #include "retarget/install.hpp"
 #include "retarget/transfer.hpp"
 
@@ -7,16 +9,21 @@ namespace morphkit {
 
 Retargeted retarget(const Asset& donor, const Asset& head, const RetargetOptions& options) {
     check_landmarks(options.landmarks);
-    const Pairing pairing = pair_up(donor, head, {options.method, options.landmarks});
+    const Pairing pairing = pair_up(
+        donor, head,
+        {options.method, options.landmarks, options.donor_hints, options.head_hints, /*is_one_face=*/true});
     Retargeted result = report_of(pairing);
     if (pairing.is_poor) return result;
-
-    std::vector<DonorShape> all = donor_shapes(donor, pairing.donor_rig);
-    const std::vector<DonorShape> own = donor_shapes(head, pairing.head_rig),
-                                  chosen = chosen_shapes(all, own, options);
+    if (!pairing.other_faces.empty())
+        result.notes.push_back(
+            {Note::Kind::warning, "retarget/other-faces",
+             fmt::format("the file holds other LODs or characters, which are left as they were: {}",
+                         printable(joined(pairing.other_faces)))});
+    const std::vector<DonorShape>& own = pairing.head_shapes;
+    const std::vector<DonorShape> chosen = chosen_shapes(pairing.donor_shapes, own, options);
     const DonorShape* kept_jaw_open =
         find_shape(chosen, "jawOpen") == nullptr ? find_shape(own, "jawOpen") : nullptr;
-    const Transfer transfer(pairing, std::move(all), options.corrections,
+    const Transfer transfer(pairing, options.corrections,
                             kept_jaw_open != nullptr ? &kept_jaw_open->deltas : nullptr);
     install_shapes(donor, chosen, head, pairing.head_rig, own, options, std::cref(transfer), result);
     return result;

@@ -19,14 +19,14 @@ constexpr float deepest_sinking = 0.08F;
 /// A closing lid also rolls its edge, so its lashes turn further than it does around the eyeball.
 constexpr float lash_swing = 1.3F;
 
-std::vector<std::uint32_t> outer_skin_of(const Face& face) {
+std::vector<std::uint32_t> outer_skin_of(const TracedFace& face) {
     return triangles_where(face.skin, [&](std::uint32_t v) {
         return face.depths[v] < mount_depth && face.at[v].z > -1.8F && face.at[v].y < 1.2F &&
                face.at[v].y > face.chin.y - 1;
     });
 }
 
-bool spans_eye(const Face& face, const Figure::Piece& piece) {
+bool spans_eye(const TracedFace& face, const Figure::Piece& piece) {
     const Bounds bounds = bounds_at(face.at, piece.vertices);
     return std::ranges::any_of(face.lids, [&](const Outline& lids) {
         const Vec3 upper = lids.middle().upper.in(face.at), lower = lids.middle().lower.in(face.at);
@@ -38,7 +38,7 @@ bool spans_eye(const Face& face, const Figure::Piece& piece) {
 }
 
 template <typename Test>
-Anatomy with_skin_where(Anatomy anatomy, const Face& face, Test is_kept) {
+Anatomy with_skin_where(Anatomy anatomy, const TracedFace& face, Test is_kept) {
     for (std::size_t v = 0; v < anatomy.tissues.size(); ++v)
         if (anatomy.tissues[v] == Tissue::skin && !is_kept(face.figure.same_as[v]))
             anatomy.tissues[v] = Tissue::other;
@@ -61,7 +61,7 @@ std::vector<Attachment> mounting_groups(const Anatomy& anatomy) {
     return groups;
 }
 
-std::optional<Attachment::Kind> kind_of(const Face& face, const Figure::Piece& piece,
+std::optional<Attachment::Kind> kind_of(const TracedFace& face, const Figure::Piece& piece,
                                         const TriangleTree& skin) {
     // One piece may hold both sides.
     Bounds half;
@@ -85,7 +85,7 @@ std::optional<Attachment::Kind> kind_of(const Face& face, const Figure::Piece& p
 
 } // namespace
 
-std::vector<Attachment> find_riding_pieces(const Face& face, const Anatomy& anatomy) {
+std::vector<Attachment> find_riding_pieces(const TracedFace& face, const Anatomy& anatomy) {
     const TriangleTree skin(face.at, outer_skin_of(face));
     std::vector<Attachment> attachments;
     for (const Figure::Piece& piece : face.figure.pieces) {
@@ -98,7 +98,7 @@ std::vector<Attachment> find_riding_pieces(const Face& face, const Anatomy& anat
     return attachments;
 }
 
-Riders::Riders(const FlatRig& rig, const Face& face, const Anatomy& anatomy)
+Riders::Riders(const FlatRig& rig, const TracedFace& face, const Anatomy& anatomy)
     : face_(&face), outer_skin_(outer_skin_of(face)) {
     // Nothing may ride on the lining of a socket, which the lids leave behind.
     const Anatomy outer =

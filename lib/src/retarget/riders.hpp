@@ -2,19 +2,19 @@
 
 #include "deform/riding.hpp"
 #include "geometry/smooth_field.hpp"
-#include "retarget/face.hpp"
+#include "retarget/traced_face.hpp"
 
 namespace morphkit {
 
 /// The pieces that lie on the face and should move with it: lashes, tear lines, brows and beards, but not
 /// hair or glasses. A film that spans an eye is of the kind `other`. `anatomy` says which pieces are
 /// something else.
-std::vector<Attachment> find_riding_pieces(const Face& face, const Anatomy& anatomy);
+std::vector<Attachment> find_riding_pieces(const TracedFace& face, const Anatomy& anatomy);
 
 /// Carries attachments on the skin. Places are in the face space of `face`, which must outlive this.
 class Riders {
 public:
-    Riders(const FlatRig& rig, const Face& face, const Anatomy& anatomy);
+    Riders(const FlatRig& rig, const TracedFace& face, const Anatomy& anatomy);
 
     /// Moves each rider from its place in `before` as the skin under it has moved since.
     /// Those for which `is_placed` is false start from rest.
@@ -31,7 +31,7 @@ private:
         bool is_outside = false; ///< Whether it stands clear of the skin at rest, and so must stay.
     };
 
-    const Face* face_;
+    const TracedFace* face_;
     std::vector<Seat> seats_;
     std::vector<std::uint32_t> outer_skin_;
     std::optional<SmoothField> evening_; ///< Over beards and films, which bridge skin that parts.

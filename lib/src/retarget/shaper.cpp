@@ -22,7 +22,7 @@ bool is_tooth(Tissue tissue) {
 
 /// For a lining that is no part of the skin, how much each vertex goes with the jaw: as the teeth or tongue
 /// that it joins do, and else by its height.
-std::vector<Vec3> loose_lining_shares(const Face& head, const Anatomy& anatomy) {
+std::vector<Vec3> loose_lining_shares(const TracedFace& head, const Anatomy& anatomy) {
     constexpr float reach = 0.4F;
     const std::vector<Vec3> areas = vertex_areas(head.at, head.figure.triangles);
     std::vector<float> pulls(head.at.size(), SmoothField::fixed);
@@ -39,7 +39,7 @@ std::vector<Vec3> loose_lining_shares(const Face& head, const Anatomy& anatomy) 
     return SmoothField(head.at, head.figure.triangles, pulls).solve(std::move(shares));
 }
 
-Mat4 gaze_turn(const Face& donor, std::size_t side, const DonorShape& shape) {
+Mat4 gaze_turn(const TracedFace& donor, std::size_t side, const DonorShape& shape) {
     std::vector<Vec3> from, to;
     for (const std::uint32_t v : donor.balls[side].vertices) {
         from.push_back(donor.at[v]);
@@ -59,7 +59,7 @@ Mat4 gaze_turn(const Face& donor, std::size_t side, const DonorShape& shape) {
         axis_angle({0, 1, 0}, (is_leftward ? 1 : -1) * gaze_sideways_deg / degrees_per_radian));
 }
 
-std::vector<Vec3> posed_by(const Face& donor, std::vector<Vec3> posed, const DonorShape& shape) {
+std::vector<Vec3> posed_by(const TracedFace& donor, std::vector<Vec3> posed, const DonorShape& shape) {
     for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
         posed[shape.deltas.vertices[i]] += donor.frame.vector_to_face(shape.deltas.positions[i]);
     return posed;
@@ -73,7 +73,7 @@ Shaper::Shaper(const Pairing& pairing, std::span<const DonorShape> shapes,
       skin_(pairing, jaw_open_), anatomy_(head_anatomy(pairing, shapes, skin_)),
       riders_(pairing.head_rig, *pairing.head, anatomy_), tongue_(pairing, anatomy_, skin_.jaw()),
       lining_shares_(loose_lining_shares(*pairing.head, anatomy_)) {
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     for (const auto& place : pairing.correspondence.places) is_placed_.push_back(place.has_value());
     for (std::size_t side = 0; side < 2 && corrections.eyes; ++side)
         clearances_.emplace_back(head, head.lids[side], lid_region, head.balls[side].triangles);
@@ -93,7 +93,7 @@ bool Shaper::is_hard(std::uint32_t vertex) const {
 }
 
 void Shaper::move_mouth_parts(HeadPose& pose) const {
-    const Face& head = *pairing_->head;
+    const TracedFace& head = *pairing_->head;
     for (std::uint32_t v = 0; v < pose.at.size(); ++v) {
         const Tissue tissue = anatomy_.tissues[v];
         // A head of the donor's topology has the donor's own soft gums and tongue.
@@ -116,7 +116,7 @@ void Shaper::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>& posed) co
     // Eyeballs of the donor's own topology can do whatever a shape of its own asks, such as widen their
     // pupils.
     if (shape.standard == nullptr && !shape.is_frame && pairing_->method == RetargetMethod::frames) return;
-    const Face& head = *pairing_->head;
+    const TracedFace& head = *pairing_->head;
     for (std::size_t side = 0; side < 2; ++side) {
         const Eyeball& ball = head.balls[side];
         const bool is_looking =
@@ -132,7 +132,7 @@ void Shaper::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>& posed) co
 }
 
 void Shaper::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) const {
-    const Face &donor = *pairing_->donor, &head = *pairing_->head;
+    const TracedFace &donor = *pairing_->donor, &head = *pairing_->head;
     const std::vector<Vec3> on_donor = posed_by(donor, donor.at, shape);
     for (std::size_t side = 0; side < 2; ++side) {
         // A full blink may leave a seventh of the opening; a squint leaves half.
@@ -162,7 +162,7 @@ void Shaper::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) con
 }
 
 std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3> base) const {
-    const Face& head = *pairing_->head;
+    const TracedFace& head = *pairing_->head;
     HeadPose pose = skin_(shape);
     const std::vector<Vec3> carried = pose.at;
     std::vector<Vec3>& posed = pose.at;
@@ -195,7 +195,7 @@ std::vector<Vec3> Shaper::pose_of(const DonorShape& shape, std::span<const Vec3>
 }
 
 std::vector<Vec3> Shaper::operator()(const DonorShape& shape) const {
-    const Face& head = *pairing_->head;
+    const TracedFace& head = *pairing_->head;
     std::vector<Vec3> deltas = pose_of(shape, shape.is("mouthClose") ? opened_ : std::span<const Vec3>{});
     for (std::size_t v = 0; v < deltas.size(); ++v) {
         // Smooth filling never quite reaches zero, and a shape is stored by the vertices that it moves.

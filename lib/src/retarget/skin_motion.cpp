@@ -16,13 +16,13 @@ constexpr float lip_depth = 0.12F;
 constexpr float roof_height = 0.1F, floor_height = -0.17F;
 
 bool is_settled(const Pairing& pairing, std::uint32_t v) {
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     return pairing.correspondence.places[v] || head.at[v].y < head.chin.y - 1.1F || head.at[v].y > 1.6F ||
            std::abs(head.at[v].x) > 2;
 }
 
 std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     std::vector<float> pulls(head.at.size());
     for (const std::uint32_t v : head.skin_vertices) {
         // The rim of a lid must keep up with its outer edge, so the pull starts behind it.
@@ -39,7 +39,7 @@ std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
 
 /// Between the vertices of a coarse donor its motion is flat, which would show as facets on a finer head.
 SmoothField facet_smoother(const Pairing& pairing) {
-    const Face &head = *pairing.head, &donor = *pairing.donor;
+    const TracedFace &head = *pairing.head, &donor = *pairing.donor;
     constexpr float share_of_edge = 0.35F, rim_width = 0.03F;
     const Places& places = pairing.correspondence.places;
     std::vector<float> pulls(head.at.size(), SmoothField::fixed);
@@ -70,7 +70,7 @@ SkinMotion::SkinMotion(const Pairing& pairing, const DonorShape* jaw_open)
 }
 
 HeadPose SkinMotion::carried(const DonorShape& shape) const {
-    const Face &head = *pairing_->head, &donor = *pairing_->donor;
+    const TracedFace &head = *pairing_->head, &donor = *pairing_->donor;
     const std::vector<Vec3> deltas = dense_deltas(shape.deltas, shape.deltas.positions, donor.at.size());
     const Mat4 donor_jaw = jaw_.on_donor(shape);
     HeadPose pose{facets_.solve(pairing_->correspondence.carry(deltas)), jaw_.on_head(donor_jaw)};
@@ -81,7 +81,7 @@ HeadPose SkinMotion::carried(const DonorShape& shape) const {
 }
 
 void SkinMotion::find_jaw_shares(const DonorShape& jaw_open) {
-    const Face& head = *pairing_->head;
+    const TracedFace& head = *pairing_->head;
     const HeadPose open = carried(jaw_open);
     std::vector<float> pulls(head.at.size());
     std::vector<Vec3> shares(head.at.size());
@@ -115,7 +115,7 @@ Vec3 SkinMotion::on_bone(std::uint32_t vertex, const Mat4& jaw) const {
 }
 
 HeadPose SkinMotion::operator()(const DonorShape& shape) const {
-    const Face& head = *pairing_->head;
+    const TracedFace& head = *pairing_->head;
     HeadPose pose = carried(shape);
 
     std::vector<Vec3> slides(head.at.size());

@@ -18,9 +18,10 @@ namespace {
 /// The files that add up to each new shape.
 using FileGroups = std::map<std::string, std::vector<fs::path>>;
 
-FileGroups files_by_name(std::span<const fs::path> files, std::span<const std::string> only) {
+FileGroups files_by_name(std::span<const fs::path> files, const RetargetOptions& options) {
     std::vector<std::string> names;
-    for (const fs::path& file : files) names.push_back(valid_utf8(file.stem().string()));
+    for (const fs::path& file : files)
+        names.push_back(aliased(valid_utf8(file.stem().string()), options.donor_hints.aliases));
     const std::vector<NameMatch> matches = match_names(names);
     FileGroups groups;
     for (std::size_t s = 0; s < files.size(); ++s) {
@@ -33,8 +34,8 @@ FileGroups files_by_name(std::span<const fs::path> files, std::span<const std::s
     }
     names.clear();
     for (const auto& group : groups) names.push_back(group.first);
-    check_shape_globs(names, only);
-    std::erase_if(groups, [&](const auto& group) { return !is_chosen(group.first, only); });
+    check_shape_globs(names, options.only);
+    std::erase_if(groups, [&](const auto& group) { return !is_chosen(group.first, options.only); });
     return groups;
 }
 
@@ -67,7 +68,7 @@ Retargeted stream_shapes(const fs::path& donor, const fs::path& head, const fs::
         .method = options.method == RetargetMethod::delta ? options.method : RetargetMethod::frames,
         .reason = "the head has the donor's vertex order, and the shapes are streamed without corrections"};
     const ShapeFiles files = naming_file(donor, [&] { return shape_files(donor, read, result.notes); });
-    const FileGroups shapes = files_by_name(files.shapes, options.only);
+    const FileGroups shapes = files_by_name(files.shapes, options);
 
     const std::vector<Vec3> neutral = read_points(files.neutral, read.limits),
                             rest = read_points(head, read.limits);
@@ -118,7 +119,7 @@ std::uint64_t streamed_shape_bytes(const fs::path& donor, const fs::path& head, 
     const std::vector<Vec3> neutral = read_points(files.neutral, read.limits);
     if (read_points(head, read.limits).size() != neutral.size()) return 0;
     std::uint64_t bytes = 0;
-    for (const auto& shape : files_by_name(files.shapes, options.only)) {
+    for (const auto& shape : files_by_name(files.shapes, options)) {
         const std::vector<Vec3> points = read_points(shape.second.front(), read.limits);
         for (std::size_t v = 0; v < std::min(points.size(), neutral.size()); ++v)
             bytes += points[v] != neutral[v] ? streams * sizeof(Vec3) : 0;

@@ -10,7 +10,7 @@ constexpr float tongue_length = 0.9F, half_width = 0.2F;
 constexpr float tooth_thickness = 0.09F;
 
 /// For each vertex, how freely it moves with the tongue. Empty unless the tongue is whole pieces.
-std::vector<float> loose_tongue(const Face& head, const Anatomy& anatomy) {
+std::vector<float> loose_tongue(const TracedFace& head, const Anatomy& anatomy) {
     std::vector<float> freedom;
     for (const Figure::Piece& piece : head.figure.pieces) {
         if (piece.triangles.empty() || std::ranges::any_of(piece.vertices, [&](std::uint32_t v) {
@@ -24,7 +24,8 @@ std::vector<float> loose_tongue(const Face& head, const Anatomy& anatomy) {
 }
 
 /// Places along the top of whatever lies on the floor of the mouth, from its middle forward to its tip.
-std::vector<SurfacePoint> trace_ridge(const Face& head, const Anatomy& anatomy, const TriangleTree& inside) {
+std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const Anatomy& anatomy,
+                                      const TriangleTree& inside) {
     constexpr float step = 0.01F, steepest_fall = 0.05F;
     constexpr Vec3 down{0, -1, 0};
     const Vec3 mouth = head.mouth();
@@ -48,7 +49,7 @@ std::vector<SurfacePoint> trace_ridge(const Face& head, const Anatomy& anatomy, 
 }
 
 /// The same for a tongue that runs on into the gums: free along its ridge, and fast where teeth could stand.
-std::vector<float> joined_tongue(const Face& head, const Anatomy& anatomy) {
+std::vector<float> joined_tongue(const TracedFace& head, const Anatomy& anatomy) {
     const auto is_inside = [&](std::uint32_t v) {
         const bool is_outer_skin = head.figure.piece_of[v] == head.skin_piece && !(head.depths[v] > 0);
         return !is_outer_skin && anatomy.tissues[v] != Tissue::attachment &&
@@ -89,7 +90,7 @@ std::vector<float> joined_tongue(const Face& head, const Anatomy& anatomy) {
 
 Tongue::Tongue(const Pairing& pairing, const Anatomy& anatomy, const JawMotion& jaw)
     : pairing_(&pairing), jaw_(&jaw) {
-    const Face &donor = *pairing.donor, &head = *pairing.head;
+    const TracedFace &donor = *pairing.donor, &head = *pairing.head;
     const std::vector<std::uint32_t> theirs = triangles_where(donor.figure.triangles, [&](std::uint32_t v) {
         return pairing.donor_anatomy->tissues[v] == Tissue::tongue;
     });
@@ -125,7 +126,7 @@ Tongue::Tongue(const Pairing& pairing, const Anatomy& anatomy, const JawMotion& 
 
 void Tongue::move(std::span<const Vec3> donor_deltas, bool is_out, HeadPose& pose) const {
     if (points_.empty()) return;
-    const Face& donor = *pairing_->donor;
+    const TracedFace& donor = *pairing_->donor;
     const auto own_motion = [&](Vec3 donor_place, Vec3 donor_delta) {
         const Vec3 place = jaw_->in_head(donor_place);
         return jaw_->in_head(donor_place + donor.frame.vector_to_face(donor_delta)) -

@@ -18,7 +18,7 @@ struct ToothPiece {
 };
 
 /// Whether the piece has a roof over a floor, with the air of the mouth between.
-bool encloses_mouth(const Face& head, const Figure::Piece& piece) {
+bool encloses_mouth(const TracedFace& head, const Figure::Piece& piece) {
     const TriangleTree tree(head.at, piece.triangles);
     Vec3 above = head.mouth() + Vec3{0.001F, 1, -0.5F};
     bool is_under_roof = false;
@@ -30,7 +30,7 @@ bool encloses_mouth(const Face& head, const Figure::Piece& piece) {
     return false;
 }
 
-std::vector<ToothPiece> tooth_pieces(const Face& head, std::span<const Tissue> tissues) {
+std::vector<ToothPiece> tooth_pieces(const TracedFace& head, std::span<const Tissue> tissues) {
     std::vector<ToothPiece> pieces;
     for (const Figure::Piece& piece : head.figure.pieces) {
         const auto has = [&](Tissue row) {
@@ -49,7 +49,7 @@ std::vector<ToothPiece> tooth_pieces(const Face& head, std::span<const Tissue> t
 }
 
 /// The front of such a piece is the two rows, and the rest joins them.
-void split_piece(const Face& head, const ToothPiece& teeth, std::vector<Tissue>& tissues) {
+void split_piece(const TracedFace& head, const ToothPiece& teeth, std::vector<Tissue>& tissues) {
     for (const std::uint32_t v : teeth.piece->vertices) {
         const Tissue row = head.at[v].y > teeth.front.centre().y ? Tissue::upper_teeth : Tissue::lower_teeth;
         tissues[v] = head.at[v].z > teeth.front.max.z - 2 * front_depth ? row : Tissue::cavity;
@@ -58,7 +58,7 @@ void split_piece(const Face& head, const ToothPiece& teeth, std::vector<Tissue>&
 
 } // namespace
 
-void mend_tooth_rows(const Face& head, std::vector<Tissue>& tissues) {
+void mend_tooth_rows(const TracedFace& head, std::vector<Tissue>& tissues) {
     std::vector<ToothPiece> pieces = tooth_pieces(head, tissues);
     for (const ToothPiece& teeth : pieces)
         if (teeth.holds_both_rows && teeth.has_upper != teeth.has_lower &&

@@ -7,7 +7,7 @@ namespace morphkit {
 namespace {
 
 void describe_face(const Pairing& pairing, Retargeted& result) {
-    const Face& head = *pairing.head;
+    const TracedFace& head = *pairing.head;
     const double mm = head.frame.eye_distance * mm_per_metre;
     result.landmarks = landmarks_of(head);
     result.measures_mm["eye_distance"] = mm;
@@ -30,11 +30,10 @@ void describe_face(const Pairing& pairing, Retargeted& result) {
 
 } // namespace
 
-Transfer::Transfer(const Pairing& pairing, std::vector<DonorShape> shapes,
-                   const RetargetCorrections& corrections, const Shape* own_jaw_open)
-    : pairing_(&pairing), shapes_(std::move(shapes)) {
+Transfer::Transfer(const Pairing& pairing, const RetargetCorrections& corrections, const Shape* own_jaw_open)
+    : pairing_(&pairing) {
     if (pairing.head && pairing.method != RetargetMethod::delta)
-        shaper_.emplace(pairing, shapes_, corrections, own_jaw_open);
+        shaper_.emplace(pairing, pairing.donor_shapes, corrections, own_jaw_open);
 }
 
 std::vector<Vec3> Transfer::operator()(const DonorShape& shape) const {

@@ -7,8 +7,8 @@ namespace morphkit {
 /// Turns any motion of the donor into the head's: with corrections if both are faces, or else as it is.
 class Transfer {
 public:
-    /// The pairing must outlive this. `shapes` are all of the donor's; see `Shaper` for the rest.
-    Transfer(const Pairing& pairing, std::vector<DonorShape> shapes, const RetargetCorrections& corrections,
+    /// The pairing must outlive this. See `Shaper` for the rest.
+    Transfer(const Pairing& pairing, const RetargetCorrections& corrections,
              const Shape* own_jaw_open = nullptr);
     Transfer(const Transfer&) = delete;
     Transfer& operator=(const Transfer&) = delete;
@@ -18,7 +18,7 @@ public:
 
 private:
     const Pairing* pairing_;
-    std::vector<DonorShape> shapes_;
+
     std::optional<Shaper> shaper_;
 };
 

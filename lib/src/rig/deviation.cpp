@@ -206,12 +206,14 @@ std::optional<double> clip_deviation_mm(const Asset& result, const Asset& refere
         });
 }
 
-std::optional<double> expression_deviation_mm(const Asset& result, const Asset& reference) {
+std::optional<double> expression_deviation_mm(const Asset& result, const Asset& reference,
+                                              const FaceHints& hints) {
     const std::span<const Expression> expressions = typical_expressions();
     std::vector<Pose> poses(expressions.size(), neutral_pose(reference));
     bool has_any = false;
     for (const int node : drawn_nodes(reference)) {
-        const std::vector<NameMatch> matches = match_targets(reference.meshes[reference.nodes[node].mesh]);
+        const std::vector<NameMatch> matches =
+            match_targets(reference.meshes[reference.nodes[node].mesh], hints.aliases);
         for (std::size_t t = 0; t < matches.size(); ++t) {
             for (std::size_t e = 0; matches[t].is_known() && e < expressions.size(); ++e) {
                 for (const auto& [glob, weight] : expressions[e].weights) {

@@ -14,6 +14,7 @@ Deviation deviation_of(const Asset& result, const Asset& reference);
 std::optional<double> clip_deviation_mm(const Asset& result, const Asset& reference);
 
 /// The worst distance over `typical_expressions`. Absent without ARKit shapes.
-std::optional<double> expression_deviation_mm(const Asset& result, const Asset& reference);
+std::optional<double> expression_deviation_mm(const Asset& result, const Asset& reference,
+                                              const FaceHints& hints = {});
 
 } // namespace morphkit

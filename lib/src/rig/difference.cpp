@@ -166,7 +166,8 @@ void pair_by_motion(const Motion& a, const Motion& b, double tolerance_mm,
 
 } // namespace
 
-Difference difference_of(const FlatRig& before, const FlatRig& after, double tolerance_mm) {
+Difference difference_of(const FlatRig& before, const FlatRig& after, double tolerance_mm,
+                         const Aliases& aliases) {
     Difference difference;
     // Two files of clips alone have nothing that could be apart.
     if (before.positions.empty() && after.positions.empty()) return difference;
@@ -176,8 +177,8 @@ Difference difference_of(const FlatRig& before, const FlatRig& after, double tol
     for (int s = 0; s < std::ssize(before.shapes); ++s) pairs.push_back({.before = s});
     std::vector<bool> is_taken(after.shapes.size());
     pair_by(before, after, pairs, is_taken, [](const std::string& name) { return "=" + name; });
-    pair_by(before, after, pairs, is_taken, [](const std::string& name) {
-        const NameMatch match = match_name(name);
+    pair_by(before, after, pairs, is_taken, [&](const std::string& name) {
+        const NameMatch match = match_name(aliased(name, aliases));
         return match.spelling <= Spelling::synonym ? std::string(match.shape->name) : "";
     });
 

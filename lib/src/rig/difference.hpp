@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "names/spelling.hpp"
 #include "rig/flat_rig.hpp"
 
 namespace morphkit {
@@ -35,6 +36,7 @@ struct Difference {
 /// Pairs vertices by place and motion, whatever their order, and shapes by name. Shapes left over are
 /// paired if they mean the same standard shape or are within `tolerance_mm` of each other.
 /// Throws `Error` if only one of the rigs draws something.
-Difference difference_of(const FlatRig& before, const FlatRig& after, double tolerance_mm);
+Difference difference_of(const FlatRig& before, const FlatRig& after, double tolerance_mm,
+                         const Aliases& aliases = {});
 
 } // namespace morphkit

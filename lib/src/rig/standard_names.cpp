@@ -10,13 +10,13 @@ std::vector<NameMatch> match_targets(const Mesh& mesh, const Aliases& aliases) {
     return match_names(names);
 }
 
-std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig) {
+std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases) {
     std::vector<NameMatch> matches(rig.shapes.size());
     std::vector<bool> is_matched(asset.meshes.size());
     for (const FlatPart& part : rig.parts) {
         if (is_matched[part.mesh]) continue;
         is_matched[part.mesh] = true;
-        const std::vector<NameMatch> on_mesh = match_targets(asset.meshes[part.mesh]);
+        const std::vector<NameMatch> on_mesh = match_targets(asset.meshes[part.mesh], aliases);
         for (std::size_t t = 0; t < on_mesh.size(); ++t)
             if (matches[part.shapes[t]].shape == nullptr) matches[part.shapes[t]] = on_mesh[t];
     }

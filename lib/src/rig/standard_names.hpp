@@ -9,6 +9,6 @@ namespace morphkit {
 std::vector<NameMatch> match_targets(const Mesh& mesh, const Aliases& aliases = {});
 
 /// The same for each of a flattened rig's shapes, judged on the meshes that carry it.
-std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig);
+std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases = {});
 
 } // namespace morphkit

@@ -78,7 +78,8 @@ std::vector<VectorXd> project(const SolveBasis& basis, const std::vector<std::sp
     return products;
 }
 
-SolveBasis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices) {
+SolveBasis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices,
+                    const FaceHints& hints) {
     SolveBasis basis;
     std::vector<int> point_of(rig.positions.size(), none);
     for (const std::uint32_t vertex : capture.vertices) {
@@ -109,7 +110,9 @@ SolveBasis basis_of(const FlatRig& rig, const Capture& capture, std::span<const 
     }
     if (basis.shapes.empty()) fail("no shape of the rig moves the points of the cache");
 
-    const std::vector<NameMatch> matches = match_names(basis.names);
+    std::vector<std::string> meant = basis.names;
+    for (std::string& name : meant) name = aliased(name, hints.aliases);
+    const std::vector<NameMatch> matches = match_names(meant);
     const auto is_arkit = [](const NameMatch& match) {
         return match.is_known() && match.shape->group != ShapeGroup::visemes;
     };

@@ -33,7 +33,8 @@ struct SolveBasis {
 };
 
 /// Throws `Error` if no shape moves a captured point.
-SolveBasis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices);
+SolveBasis basis_of(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices,
+                    const FaceHints& hints);
 
 /// For each list of offsets, which has a block of zeros after the last point, its product with each shape.
 /// The time goes into reading the shapes from memory, so several lists cost little more than one.

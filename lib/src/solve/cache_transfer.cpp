@@ -1,7 +1,7 @@
 #include "solve/cache_transfer.hpp"
 
 #include "deform/jaw.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
 #include "rig/curves.hpp"
@@ -14,7 +14,7 @@ namespace {
 /// The third of the captured skin above the mouth that the donor's shapes move least.
 std::vector<std::size_t> skull_points(const Pairing& pairing, const Capture& capture) {
     if (!pairing.donor) return {};
-    const Face& donor = *pairing.donor;
+    const TracedFace& donor = *pairing.donor;
     std::vector<float> mobility(donor.at.size()), candidates;
     for (const FlatShape& shape : pairing.donor_rig.shapes)
         for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
@@ -46,8 +46,7 @@ std::vector<Vec3> clip_deltas(const Asset& asset, const FlatRig& rig, const Clip
 
 CacheTransfer::CacheTransfer(const Asset& donor, const Pairing& pairing, const Capture& capture,
                              const RetargetCorrections& corrections)
-    : donor_(&donor), pairing_(&pairing), capture_(&capture),
-      transfer_(pairing, donor_shapes(donor, pairing.donor_rig), corrections),
+    : donor_(&donor), pairing_(&pairing), capture_(&capture), transfer_(pairing, corrections),
       layout_(point_layout(donor, pairing.donor_rig)), skull_points_(skull_points(pairing, capture)) {
     if (!pairing.donor) return;
     const Anatomy& anatomy = *pairing.donor_anatomy;
@@ -108,11 +107,11 @@ std::vector<Vec3> CacheTransfer::operator()(std::size_t frame) const {
     return positions;
 }
 
-Asset with_anatomy(Asset donor, const Asset& head) {
+Asset with_anatomy(Asset donor, const Asset& head, const FaceHints& head_hints) {
     if (!flatten(donor).shapes.empty()) return donor;
-    const FlatRig rig = flatten(head);
-    if (!find_anatomy(head, rig, face_shapes(head, rig))) return donor;
-    return retarget(head, donor, {.corrections = {.normals = false}}).asset.value_or(donor);
+    if (!find_faces(head, head_hints).front().anatomy) return donor;
+    return retarget(head, donor, {.corrections = {.normals = false}, .donor_hints = head_hints})
+        .asset.value_or(donor);
 }
 
 } // namespace morphkit

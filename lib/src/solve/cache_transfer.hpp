@@ -36,6 +36,6 @@ private:
 
 /// The donor of a cache, given the head's shapes if it has none and the head is a rigged face. They show
 /// where its lids, lips and teeth are.
-Asset with_anatomy(Asset donor, const Asset& head);
+Asset with_anatomy(Asset donor, const Asset& head, const FaceHints& head_hints = {});
 
 } // namespace morphkit

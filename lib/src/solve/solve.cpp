@@ -205,7 +205,7 @@ void refine(const SolveBasis& basis, std::span<const double> times, const SolveO
 
 Solved solve(const FlatRig& rig, const Capture& capture, std::span<const std::uint32_t> jaw_vertices,
              const SolveOptions& options) {
-    const SolveBasis basis = basis_of(rig, capture, jaw_vertices);
+    const SolveBasis basis = basis_of(rig, capture, jaw_vertices, options.hints);
     const MatrixXd gram = with_ridge(basis);
     std::vector<Observation> frames(capture.times.size());
     // Within a run each frame starts from the one before. Runs are of a fixed length, for any number of

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "morphkit/hints.hpp"
 #include "rig/flat_rig.hpp"
 #include "rig/take.hpp"
 
@@ -22,6 +23,7 @@ struct SolveOptions {
     double smoothness = 1; ///< Against acceleration, over the whole clip.
     double sparsity = 1;   ///< Against weights that explain little.
     double opposition = 1; ///< Against shapes that undo each other being on together.
+    FaceHints hints;
 };
 
 struct SolvedFrame {

@@ -8,12 +8,14 @@
 
 namespace morphkit {
 
-StandIn stand_in_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks) {
-    const Pairing pairing =
-        pair_up(rig, mesh, {.method = method, .landmarks = landmarks, .needs_openings = false});
+StandIn stand_in_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks,
+                     const FaceHints& rig_hints) {
+    const Pairing pairing = pair_up(
+        rig, mesh,
+        {.method = method, .landmarks = landmarks, .donor_hints = rig_hints, .needs_openings = false});
     if (pairing.is_poor) fail("it could not be matched to the rig: {}; give --landmarks", pairing.reason);
-    const Transfer transfer(pairing, donor_shapes(rig, pairing.donor_rig), {});
-    const std::vector<NameMatch> matches = match_shapes(rig, pairing.donor_rig);
+    const Transfer transfer(pairing, {});
+    const std::vector<NameMatch> matches = match_shapes(rig, pairing.donor_rig, rig_hints.aliases);
     StandIn stand_in{.rig = pairing.head_rig, .method = pairing.method};
     stand_in.rig.shapes.resize(matches.size());
     parallel_for(matches.size(), [&](std::size_t s) {

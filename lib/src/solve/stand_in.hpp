@@ -16,7 +16,8 @@ struct StandIn {
 };
 
 /// `mesh` is the cache's, at rest. Throws `Error` if the two cannot be matched.
-StandIn stand_in_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks);
+StandIn stand_in_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks,
+                     const FaceHints& rig_hints = {});
 
 /// A capture of the stand-in's mesh, without the points that were not matched.
 Capture matched_points(Capture capture, const StandIn& stand_in);

@@ -30,7 +30,7 @@ std::size_t count_nameless(const Inspection& face, std::span<const VrmExpression
     const std::vector<Target>& targets = face.asset->meshes[mesh].targets;
     std::size_t count = 0, placeholders = 0;
     for (int t = 0; t < std::ssize(targets); ++t) {
-        if (!is_placeholder(aliased(targets[t].name, face.aliases))) continue;
+        if (!is_placeholder(aliased(targets[t].name, face.hints.aliases))) continue;
         ++placeholders;
         count += targets[t].name.empty();
     }
@@ -59,7 +59,7 @@ void check_duplicate(Check& check) {
     for (const int mesh : drawn_meshes(check.face.rig)) {
         const std::vector<Target>& targets = check.face.asset->meshes[mesh].targets;
         const std::vector<NameMatch> matches =
-            match_targets(check.face.asset->meshes[mesh], check.face.aliases);
+            match_targets(check.face.asset->meshes[mesh], check.face.hints.aliases);
         std::map<std::string, std::size_t> first_use;
         for (std::size_t t = 0; t < targets.size(); ++t) {
             if (is_placeholder(targets[t].name)) continue;
@@ -82,7 +82,8 @@ void check_duplicate(Check& check) {
 std::set<const StandardShape*> expressed_shapes(const Inspection& face) {
     std::set<const StandardShape*> shapes;
     for (const VrmExpression& expression : vrm_expressions(*face.asset))
-        if (const NameMatch match = match_name(aliased(expression.name, face.aliases)); match.is_known())
+        if (const NameMatch match = match_name(aliased(expression.name, face.hints.aliases));
+            match.is_known())
             shapes.insert(match.shape);
     return shapes;
 }
@@ -153,7 +154,7 @@ std::string bind_fault(const Inspection& face, const VrmExpression& expression, 
             return fmt::format("is bound to a target that the mesh \"{}\" lacks; it has {}", mesh.name,
                                mesh.targets.size());
         if (bind.weight <= 0) continue;
-        const NameMatch match = match_name(aliased(mesh.targets[bind.target].name, face.aliases));
+        const NameMatch match = match_name(aliased(mesh.targets[bind.target].name, face.hints.aliases));
         driven.insert(match.is_known() && match.shape->group != ShapeGroup::visemes ? match.shape : nullptr);
     }
     if (arkit == nullptr) return {};
@@ -164,7 +165,7 @@ std::string bind_fault(const Inspection& face, const VrmExpression& expression, 
 
 void check_binds(Check& check) {
     for (const VrmExpression& expression : vrm_expressions(*check.face.asset)) {
-        const NameMatch match = match_name(aliased(expression.name, check.face.aliases));
+        const NameMatch match = match_name(aliased(expression.name, check.face.hints.aliases));
         const StandardShape* arkit =
             match.is_known() && match.shape->group != ShapeGroup::visemes ? match.shape : nullptr;
         const bool is_required =

@@ -3,24 +3,18 @@
 #include <set>
 
 #include "face/expectations.hpp"
+#include "face/face.hpp"
+#include "face/proportions.hpp"
 #include "morphkit/validate.hpp"
 #include "names/profiles.hpp"
 #include "rig/take.hpp"
 
 namespace morphkit {
 
-/// The distance between an adult's eyes.
-inline constexpr double life_size_mm = 64;
-
-/// A rig, with all that is worked out once for every rule.
-struct Inspection {
+/// A face, with all that is worked out once for every rule. Its shapes are without their shared offset.
+struct Inspection : Face {
     const Asset* asset = nullptr;
     Profile profile;
-    Aliases aliases;
-    FlatRig rig;
-    FaceShapes shapes; ///< Less `offset`.
-    SharedOffset offset;
-    std::optional<Anatomy> anatomy;
     std::vector<Action> actions; ///< One for each standard shape, if there is an anatomy.
     double eye_distance_mm = 0;  ///< Guessed from the shapes' sizes if there is none.
 

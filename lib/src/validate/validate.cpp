@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
-#include "face/find_anatomy.hpp"
+#include "face/face.hpp"
 #include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
 #include "validate/describe.hpp"
@@ -37,8 +37,7 @@ void run_rule(const Inspection& inspection, const Rule& rule, const RuleSettings
 
 void check_options(const ValidateOptions& options) {
     find_profile(options.profile, options.profiles);
-    for (const auto& [delivered, meant] : options.aliases)
-        if (!match_name(meant).is_known()) require_standard(meant);
+    check_aliases(options.aliases);
     for (const auto& [id, settings] : options.rules)
         if (find_rule(id).unit == Rule::Unit::no_limit && settings.limit)
             fail("the rule \"{}\" has no limit", id);
@@ -46,10 +45,9 @@ void check_options(const ValidateOptions& options) {
 
 Inspection inspect(const Asset& asset, const ValidateOptions& options) {
     check_options(options);
-    Inspection face{&asset, find_profile(options.profile, options.profiles), options.aliases, flatten(asset)};
-    face.shapes = face_shapes(asset, face.rig, options.aliases);
-    face.offset = extract_shared_offset(face.shapes, face.rig.positions.size());
-    face.anatomy = find_anatomy(asset, face.rig, face.shapes, options.anatomy);
+    Inspection face{whole_asset_face(asset, {options.aliases, options.anatomy}), &asset,
+                    find_profile(options.profile, options.profiles)};
+    face.shapes = without_offset(std::move(face.shapes), face.offset);
     face.eye_distance_mm =
         mm_per_metre * (face.anatomy ? face.anatomy->frame.eye_distance : guess_eye_distance(face.shapes));
     if (face.anatomy) {

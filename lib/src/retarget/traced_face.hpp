@@ -30,7 +30,7 @@ struct Eyeball {
     Sphere sphere;
 };
 
-struct Face {
+struct TracedFace {
     Figure figure;
     FaceFrame frame;
     std::vector<Vec3> at;      ///< Each vertex of the rig.
@@ -62,10 +62,10 @@ struct Placement {
 
 /// Finds the eyeballs, lids, lips, nose and chin. `given` landmarks win over what is found.
 /// Absent if there is no skin where the placement expects a face.
-std::optional<Face> measure_face(const FlatRig& rig, Figure figure, const Placement& placement,
-                                 const Landmarks& given = {});
+std::optional<TracedFace> measure_face(const FlatRig& rig, Figure figure, const Placement& placement,
+                                       const Landmarks& given = {});
 
-Landmarks landmarks_of(const Face& face);
+Landmarks landmarks_of(const TracedFace& face);
 
 /// What a viewer in front sees of a tree in face space.
 inline std::optional<SurfaceHit> seen_at(const TriangleTree& tree, float x, float y) {

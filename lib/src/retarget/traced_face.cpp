@@ -1,4 +1,4 @@
-#include "retarget/face.hpp"
+#include "retarget/traced_face.hpp"
 
 #include "geometry/near_seams.hpp"
 #include "retarget/outlines.hpp"
@@ -10,18 +10,18 @@ namespace {
 /// A person clicks no more exactly than this, and the tracing does.
 constexpr float agreement = 0.04F;
 
-std::array<Vec3, 4> marks_of(const Face& face, const Outline& outline) {
+std::array<Vec3, 4> marks_of(const TracedFace& face, const Outline& outline) {
     return {face.middle_of(outline.contacts.front()), face.middle_of(outline.contacts.back()),
             outline.middle().upper.in(face.at), outline.middle().lower.in(face.at)};
 }
 
-void set_frame(Face& face, const FlatRig& rig, const FaceFrame& frame) {
+void set_frame(TracedFace& face, const FlatRig& rig, const FaceFrame& frame) {
     face.frame = frame;
     face.at.clear();
     for (const Vec3 position : rig.positions) face.at.push_back(frame.to_face(position));
 }
 
-void cut_out_skin(Face& face) {
+void cut_out_skin(TracedFace& face) {
     face.skin = triangles_where(face.figure.pieces[face.skin_piece].triangles, [&](std::uint32_t v) {
         return std::abs(face.at[v].x) < 2.5F && std::abs(face.at[v].y + 0.5F) < 3.5F &&
                std::abs(face.at[v].z) < 4;
@@ -33,7 +33,7 @@ void cut_out_skin(Face& face) {
 }
 
 /// Keeps what was traced unless a landmark contradicts it. `usual` stands in where nothing was traced.
-void settle(Outline& outline, const Face& face, const TriangleTree& skin, std::array<Vec3, 4> usual,
+void settle(Outline& outline, const TracedFace& face, const TriangleTree& skin, std::array<Vec3, 4> usual,
             const std::array<const char*, 4>& names, const Landmarks& given) {
     outline.is_open = !outline.contacts.empty();
     std::array<Vec3, 4> marks = outline.is_open ? marks_of(face, outline) : usual;
@@ -64,7 +64,7 @@ std::optional<Vec3> on_surface(const TriangleTree& skin, float x, float y) {
     return std::nullopt;
 }
 
-bool find_outlines(Face& face, float mouth_y, const Landmarks& given) {
+bool find_outlines(TracedFace& face, float mouth_y, const Landmarks& given) {
     const TriangleTree skin(face.at, face.skin);
     const auto usual = [](Vec3 centre, float half_width, float half_height) {
         return std::array{centre - Vec3{half_width, 0, 0.05F}, centre + Vec3{half_width, 0, -0.05F},
@@ -86,7 +86,7 @@ bool find_outlines(Face& face, float mouth_y, const Landmarks& given) {
 }
 
 /// Puts the origin between the eyes, and the symmetry plane square to the line that joins them.
-bool centre_on_eyes(Face& face, const FlatRig& rig) {
+bool centre_on_eyes(TracedFace& face, const FlatRig& rig) {
     /// The sine of a tilt that is the face's own asymmetry rather than its pose.
     constexpr float natural_tilt = 0.04F;
     const auto centre = [&](const Outline& lids) {
@@ -124,7 +124,7 @@ std::optional<Vec3> furthest_on_profile(const TriangleTree& skin, float top, flo
     return best;
 }
 
-bool find_profile(Face& face, const TriangleTree& skin, const Landmarks& given) {
+bool find_profile(TracedFace& face, const TriangleTree& skin, const Landmarks& given) {
     const float mouth_y = face.mouth().y;
     const auto mark = [&](const char* name, std::optional<Vec3> found) {
         if (!given.contains(name)) return found;
@@ -142,7 +142,7 @@ bool find_profile(Face& face, const TriangleTree& skin, const Landmarks& given) 
     return true;
 }
 
-void find_normals(Face& face, const TriangleTree& skin) {
+void find_normals(TracedFace& face, const TriangleTree& skin) {
     const auto brow = seen_at(skin, 0.001F, face.nose_tip.y);
     if (brow && !brow->is_front)
         for (std::size_t i = 0; i < face.skin.size(); i += 3) std::swap(face.skin[i], face.skin[i + 1]);
@@ -153,7 +153,7 @@ void find_normals(Face& face, const TriangleTree& skin) {
     }
 }
 
-bool is_behind_lips(const Face& face, Vec3 at) {
+bool is_behind_lips(const TracedFace& face, Vec3 at) {
     const Contact* nearest = &*std::ranges::min_element(face.lips.contacts, {}, [&](const Contact& contact) {
         return std::abs(face.middle_of(contact).x - at.x);
     });
@@ -161,7 +161,7 @@ bool is_behind_lips(const Face& face, Vec3 at) {
     return std::abs(arm.x) < 0.03F && std::abs(arm.y) < 0.25F && arm.z < -0.12F && at.z > -1.5F;
 }
 
-void find_depths(Face& face) {
+void find_depths(TracedFace& face) {
     std::vector<std::uint32_t> cover = face.skin, showing;
     for (const Eyeball& ball : face.balls)
         cover.insert(cover.end(), ball.triangles.begin(), ball.triangles.end());
@@ -179,7 +179,7 @@ void find_depths(Face& face) {
     face.depths = distances_along(face.at, face.skin, showing);
 }
 
-void find_edge_distances(Outline& outline, const Face& face) {
+void find_edge_distances(Outline& outline, const TracedFace& face) {
     const auto distances = [&](SurfacePoint Contact::*edge) {
         std::vector<std::uint32_t> seeds;
         for (const Contact& contact : outline.contacts)
@@ -192,7 +192,7 @@ void find_edge_distances(Outline& outline, const Face& face) {
 }
 
 /// Lips that end in two open edges on one line look like a seam. This leaves such seams open.
-Figure with_lips_unsewn(const FlatRig& rig, const Face& face) {
+Figure with_lips_unsewn(const FlatRig& rig, const TracedFace& face) {
     std::vector<Seam> seams = find_near_seams(rig.positions, rig.triangles);
     std::erase_if(seams, [&](const Seam& seam) {
         const Vec3 a = face.at[seam.here[0]] - face.mouth(), b = face.at[seam.here[1]] - face.mouth();
@@ -202,9 +202,9 @@ Figure with_lips_unsewn(const FlatRig& rig, const Face& face) {
     return figure_of(rig, weld_seams(seams, rig.positions.size()));
 }
 
-std::optional<Face> outlined_face(const FlatRig& rig, Figure figure, const Placement& placement,
-                                  const Landmarks& given) {
-    Face face{.figure = std::move(figure), .skin_piece = placement.skin_piece};
+std::optional<TracedFace> outlined_face(const FlatRig& rig, Figure figure, const Placement& placement,
+                                        const Landmarks& given) {
+    TracedFace face{.figure = std::move(figure), .skin_piece = placement.skin_piece};
     set_frame(face, rig, placement.frame);
     cut_out_skin(face);
     if (!find_outlines(face, placement.mouth_y, given)) return std::nullopt;
@@ -213,9 +213,9 @@ std::optional<Face> outlined_face(const FlatRig& rig, Figure figure, const Place
 
 } // namespace
 
-std::optional<Face> measure_face(const FlatRig& rig, Figure figure, const Placement& placement,
-                                 const Landmarks& given) {
-    std::optional<Face> face = outlined_face(rig, std::move(figure), placement, given);
+std::optional<TracedFace> measure_face(const FlatRig& rig, Figure figure, const Placement& placement,
+                                       const Landmarks& given) {
+    std::optional<TracedFace> face = outlined_face(rig, std::move(figure), placement, given);
     if (face && !face->lips.is_open) {
         Figure unsewn = with_lips_unsewn(rig, *face);
         Placement again = placement;
@@ -233,7 +233,7 @@ std::optional<Face> measure_face(const FlatRig& rig, Figure figure, const Placem
     return face;
 }
 
-Landmarks landmarks_of(const Face& face) {
+Landmarks landmarks_of(const TracedFace& face) {
     Landmarks landmarks{{"noseTip", face.nose_tip}, {"chin", face.chin}};
     for (std::size_t o = 0; o < outline_names.size(); ++o) {
         const std::array<Vec3, 4> marks = marks_of(face, *face.outlines()[o]);

@@ -1,0 +1,75 @@
+#include "face/face.hpp"
+
+#include <algorithm>
+
+#include "face/face_groups.hpp"
+#include "face/find_anatomy.hpp"
+#include "geometry/bounds.hpp"
+#include "names/profiles.hpp"
+
+namespace morphkit {
+namespace {
+
+Face unmeasured_face(const Asset& asset, FlatRig rig, FaceHints hints) {
+    Face face{.hints = std::move(hints), .rig = std::move(rig)};
+    face.shapes = face_shapes(asset, face.rig, face.hints.aliases);
+    return face;
+}
+
+Face checked_whole(const Asset& asset, const FaceHints& hints) {
+    check_aliases(hints.aliases);
+    Face whole = unmeasured_face(asset, flatten(asset), hints);
+    check_anatomy_hints(asset, whole.rig, hints.anatomy);
+    return whole;
+}
+
+Face measured(const Asset& asset, Face face) {
+    face.offset = find_shared_offset(face.shapes, face.rig.positions.size());
+    const auto anatomy_by = [&](const FaceShapes& shapes) {
+        return find_anatomy(asset, face.rig, shapes, face.hints.anatomy);
+    };
+    face.anatomy = face.offset.sharers.empty() ? anatomy_by(face.shapes)
+                                               : anatomy_by(without_offset(face.shapes, face.offset));
+    if (face.anatomy) face.confidence = confidence_in(*face.anatomy, face.rig);
+    return face;
+}
+
+/// Places that the user gave belong to one character, and say nothing about the others.
+FaceHints hints_for(const FlatRig& rig, const FaceGroup& group, FaceHints hints) {
+    constexpr float margin = 0.1F;
+    if (!hints.anatomy.mouth) return hints;
+    const Bounds skin = bounds_of(only_nodes(rig, {&group.skin_node, 1}).positions);
+    const Vec3 arm = *hints.anatomy.mouth - skin.centre(), reach = skin.size() * (0.5F + margin);
+    if (std::abs(arm.x) > reach.x || std::abs(arm.y) > reach.y || std::abs(arm.z) > reach.z)
+        hints.anatomy = {.parts = hints.anatomy.parts};
+    return hints;
+}
+
+} // namespace
+
+std::vector<Face> find_faces(const Asset& asset, const FaceHints& hints) {
+    Face whole = checked_whole(asset, hints);
+    std::vector<Face> faces;
+    for (const FaceGroup& group : group_faces(asset, whole.rig, whole.shapes)) {
+        Face face =
+            unmeasured_face(asset, only_nodes(whole.rig, group.nodes), hints_for(whole.rig, group, hints));
+        face.name = std::ranges::find(face.rig.parts, group.skin_node, &FlatPart::node)->name;
+        face.lod_of = group.lod_of;
+        faces.push_back(measured(asset, std::move(face)));
+    }
+    if (faces.empty()) faces.push_back(measured(asset, std::move(whole)));
+    return faces;
+}
+
+Face whole_asset_face(const Asset& asset, const FaceHints& hints) {
+    Face whole = checked_whole(asset, hints);
+    const std::vector<FaceGroup> groups = group_faces(asset, whole.rig, whole.shapes);
+    if (groups.empty()) return measured(asset, std::move(whole));
+    Face first = measured(asset, unmeasured_face(asset, with_others_hidden(whole.rig, groups[0].nodes),
+                                                 hints_for(whole.rig, groups[0], hints)));
+    first.rig = std::move(whole.rig);
+    first.shapes = std::move(whole.shapes);
+    return first;
+}
+
+} // namespace morphkit
