@@ -63,7 +63,7 @@ function frameOf(marks) {
 
 /** Each of the donor's shapes on the head, as a folder. @param {string} donor @param {Mesh} head @param {Record<string, number[]>} marks */
 function nearestVertexCopy(donor, head, marks) {
-  const [from, to] = [retarget(donor, ['--to', donor, '--only', 'jawOpen']).landmarks, marks].map(frameOf);
+  const [from, to] = [retarget(donor, ['--to', donor, '--shapes', 'jawOpen']).landmarks, marks].map(frameOf);
   const [source, copy] = [asFolder(donor), scratch('copy')];
   const rest = neutralOf(source).points;
   const aligned = head.points.map((x, i) => from.origin[i % 3] + ((x - to.origin[i % 3]) * from.unit[i % 3]) / to.unit[i % 3]);

@@ -18,7 +18,7 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# Brotli ships no CMake package, and Draco's differs between releases.
+# Brotli and xxHash ship no CMake package, and Draco's differs between releases.
 function(morphkit_find_library target header library)
   find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
   find_library(${library}_LIBRARY ${library} REQUIRED)
@@ -28,3 +28,4 @@ function(morphkit_find_library target header library)
 endfunction()
 morphkit_find_library(morphkit_deps::brotli brotli/encode.h brotlienc)
 morphkit_find_library(morphkit_deps::draco draco/compression/decode.h draco)
+morphkit_find_library(morphkit_deps::xxhash xxhash.h xxhash)

@@ -1,7 +1,7 @@
 find_package(doctest REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/(node_modules|fuzz|support)/")
+list(FILTER sources EXCLUDE REGEX "/(node_modules|fuzz|support|released)/")
 file(GLOB helpers CONFIGURE_DEPENDS support/*.cpp)
 
 add_library(morphkit_test_support STATIC ${helpers})
@@ -44,6 +44,11 @@ endforeach()
 # The example is a project of its own, which scripts/check-release builds. This keeps it compiling and linted.
 add_library(example_objects OBJECT ../examples/ship/ship.cpp)
 target_link_libraries(example_objects PRIVATE morphkit)
+
+# The files in released/ are as the first release took or wrote them, and never change.
+add_executable(released_program released/program.cpp)
+target_link_libraries(released_program PRIVATE morphkit)
+add_test(NAME released_program COMMAND released_program "${PROJECT_SOURCE_DIR}/samples/head.glb" released.glb)
 
 # Only Clang has libFuzzer. Without it the target is still compiled and linted.
 if(MORPHKIT_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES "Clang")

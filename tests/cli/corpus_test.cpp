@@ -20,7 +20,8 @@ Json report_of(std::vector<std::string> arguments) {
 TEST_CASE("every real rig is validated, audited, and compressed to within its budget" *
           doctest::test_suite("corpus")) {
     const test::Scratch scratch;
-    const std::vector<fs::path> rigs = find_rigs(test::corpus_path("")).rigs;
+    std::vector<fs::path> rigs;
+    for (const FoundRig& rig : find_rigs(std::vector{test::corpus_path("")}).rigs) rigs.push_back(rig.path);
     REQUIRE_FALSE(rigs.empty());
     for (const fs::path& rig : rigs) {
         // Reference frames are no rigs, and FBX 6 is refused.

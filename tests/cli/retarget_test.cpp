@@ -5,7 +5,7 @@
 
 #include "core/json.hpp"
 #include "formats/points.hpp"
-#include "retarget/stream_shapes.hpp"
+#include "morphkit/retarget_files.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

@@ -11,10 +11,10 @@ using namespace morphkit;
 namespace fs = std::filesystem;
 
 TEST_CASE("each folder of the library includes only from those before it") {
-    const std::vector<std::string> order{"morphkit", "core",     "geometry", "names",    "rig",
-                                         "formats",  "face",     "deform",   "render",   "validate",
-                                         "fix",      "compress", "audit",    "retarget", "animate",
-                                         "solve",    "bones",    "report",   "pipeline"};
+    const std::vector<std::string> order{"morphkit", "platform", "core",    "geometry", "names",   "rig",
+                                         "formats",  "face",     "deform",  "bones",    "render",  "validate",
+                                         "fix",      "compress", "audit",   "retarget", "animate", "solve",
+                                         "pose",     "report",   "pipeline"};
     const auto rank = [&](const fs::path& path) {
         return std::ranges::find(order, path.begin()->string()) - order.begin();
     };
@@ -28,6 +28,19 @@ TEST_CASE("each folder of the library includes only from those before it") {
             for (const std::string_view line : split(text, '\n'))
                 if (line.starts_with("#include \""))
                     CHECK_MESSAGE(rank(split(line, '"')[1]) <= rank(file), std::string(line));
+        }
+    }
+}
+
+TEST_CASE("the program includes only public headers, report/ and pipeline/") {
+    for (const fs::directory_entry& entry : fs::directory_iterator(test::source_path("tools/morphkit"))) {
+        const std::string text = test::read_text(entry.path());
+        for (const std::string_view line : split(text, '\n')) {
+            if (!line.starts_with("#include \"")) continue;
+            const fs::path folder = fs::path(split(line, '"')[1]).parent_path();
+            const bool is_allowed =
+                folder.empty() || folder == "morphkit" || folder == "report" || folder == "pipeline";
+            CHECK_MESSAGE(is_allowed, entry.path().filename().string(), ": ", std::string(line));
         }
     }
 }

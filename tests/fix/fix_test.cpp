@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "face/face_shapes.hpp"
-#include "fix/fix.hpp"
 #include "geometry/transform.hpp"
+#include "morphkit/fix.hpp"
 #include "rig/edit_targets.hpp"
 #include "rig/shapes.hpp"
 #include "rig/vrm.hpp"

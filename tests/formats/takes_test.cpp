@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "formats/takes/read_take.hpp"
+#include "morphkit/animate.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;
@@ -96,7 +97,7 @@ TEST_CASE("a take that cannot be read for certain is refused, with the row") {
 TEST_CASE("a written take reads back, whatever its names") {
     const test::Scratch scratch;
     const Take take{"t", {0, 0.5}, {{"=1+1,\"a\"", {0.25F, 1}}, {"まばたき", {0, -2}}}};
-    write_take(take, scratch / "t.csv");
+    scratch.write("t.csv", take_csv(take));
     CHECK(contains(test::read_text(scratch / "t.csv"), "\"'=1+1"));
     CHECK(read_take(scratch / "t.csv").take.curves == take.curves);
 }

@@ -4,10 +4,11 @@
 
 #include "face/face.hpp"
 #include "face/gaps.hpp"
-#include "formats/point_cache.hpp"
 #include "formats/write_mesh.hpp"
 #include "geometry/transform.hpp"
-#include "pipeline/takes.hpp"
+#include "morphkit/animate.hpp"
+#include "morphkit/point_cache.hpp"
+#include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 #include "support/retargeting.hpp"
@@ -34,7 +35,7 @@ std::vector<Vec3> showing(const FlatRig& rig, const Expression& expression) {
 
 /// In centimetres, of a head that wanders, and of its first meshes only.
 void write_performance(const fs::path& path, const FlatRig& rig, std::size_t point_count) {
-    write_pc2(path, point_count, performance.size(), [&](std::size_t frame) {
+    test::save_pc2(path, point_count, performance.size(), [&](std::size_t frame) {
         const Mat4 motion = translation_matrix({0.02 * double(frame), 0, 0}) *
                             rotation_matrix(axis_angle({1, 2, 0}, 0.1 * double(frame)));
         std::vector<Vec3> points = showing(rig, performance[frame]);
@@ -67,7 +68,7 @@ struct TwoHeads : test::Scratch {
 
     /// The worst difference between the performance's weights and those in a solved file.
     float weight_error(const char* name) const {
-        const Take take = load_takes(*this / name, std::nullopt, {}, {}).takes.at(0);
+        const Take take = read_takes(*this / name, std::nullopt, {}, {}).takes.at(0);
         float worst = 0;
         for (const Curve& curve : take.curves)
             for (std::size_t f = 0; f < take.times.size(); ++f)
@@ -117,7 +118,7 @@ TEST_CASE("a scan that is closed over its eyes and mouth can be solved, but gets
                                                   {v, v - 1, v - side, v - 1, v - side - 1, v - side});
         }
     write_asset({.scenes = {{.roots = {0}}}, .nodes = {{.mesh = 0}}, .meshes = {scan}}, heads / "scan.glb");
-    write_pc2(heads / "scan.pc2", seen.size(), 2, [&](std::size_t frame) {
+    test::save_pc2(heads / "scan.pc2", seen.size(), 2, [&](std::size_t frame) {
         const std::vector<Vec3> posed = showing(heads.rig, performance[frame]);
         std::vector<Vec3> points;
         points.reserve(seen.size());

@@ -12,7 +12,7 @@
 #include "generator/head.hpp"
 #include "geometry/bounded_quadratic.hpp"
 #include "geometry/transform.hpp"
-#include "pipeline/takes.hpp"
+#include "morphkit/animate.hpp"
 #include "rig/shapes.hpp"
 #include "solve/capture.hpp"
 #include "support/assets.hpp"
@@ -141,7 +141,7 @@ TEST_CASE("a shape that is the sum of two ARKit shapes leaves the motion to them
 
 TEST_CASE("a real take comes back from its cache" * doctest::test_suite("corpus")) {
     check_round_trip(flatten(read_asset(test::corpus_path("glb/ready-player-me/male.glb")).asset),
-                     load_takes(test::corpus_path("takes/short/live-link-60hz.csv"), {}, {}, {}).takes[0]);
+                     read_takes(test::corpus_path("takes/short/live-link-60hz.csv"), {}, {}, {}).takes[0]);
 }
 
 TEST_CASE("a clip posed to PC2, to frames or to MDD in centimetres solves back, with the jaw's motion") {
@@ -168,7 +168,7 @@ TEST_CASE("a clip posed to PC2, to frames or to MDD in centimetres solves back, 
         const test::Run run = run_morphkit(
             {"solve", talking, scratch / name, "--fps", "2", "-o", scratch / "out.csv", "--format", "json"});
         REQUIRE_MESSAGE(run.status == 0, run.err);
-        const Take solved = load_takes(scratch / "out.csv", {}, {}, {}).takes[0];
+        const Take solved = read_takes(scratch / "out.csv", {}, {}, {}).takes[0];
         CHECK(value_at(solved, *find_curve(solved, "jawOpen"), 0.5) == doctest::Approx(0.4).epsilon(0.001));
         const Json frames = Json::parse(run.out)["files"][0]["frames"];
         CHECK(frames[2]["residual_mm"] < 0.01);
@@ -196,7 +196,7 @@ TEST_CASE("a face cache's motion turns with the body") {
     write_asset(asset, scratch / "rig.glb");
     std::vector<Vec3> points = asset.meshes[0].vertex_sets[0].positions;
     points[0].z += 0.01F;
-    write_pc2(scratch / "face.pc2", points.size(), 1, [&](std::size_t) { return points; });
+    test::save_pc2(scratch / "face.pc2", points.size(), 1, [&](std::size_t) { return points; });
     REQUIRE(run_morphkit({"pose", scratch / "rig.glb", "--clip", "turn", "--time", "0", "--face-cache",
                           scratch / "face.pc2", "-o", scratch / "out.obj"})
                 .status == 0);

@@ -1,5 +1,6 @@
 #include "support/assets.hpp"
 
+#include "formats/write_mesh.hpp"
 #include "geometry/transform.hpp"
 #include "rig/shapes.hpp"
 #include <random>
@@ -77,6 +78,13 @@ Asset random_rig(unsigned seed) {
                                                     axis_angle({1, 2, 3}, between(0, 1)),
                                                     {between(0.5, 3), between(0.5, 3), between(0.5, 3)}};
     return asset;
+}
+
+void save_pc2(const fs::path& path, std::size_t point_count, std::size_t frame_count,
+              const std::function<std::vector<Vec3>(std::size_t frame)>& points_at) {
+    FileSet files;
+    write_pc2(files, path, point_count, frame_count, points_at);
+    files.commit();
 }
 
 } // namespace morphkit::test

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,5 +18,8 @@ void add_two_joint_skin(Asset& asset);
 
 /// A grid with four shapes of any size, under any transform. One in three is skinned.
 Asset random_rig(unsigned seed);
+
+void save_pc2(const std::filesystem::path& path, std::size_t point_count, std::size_t frame_count,
+              const std::function<std::vector<Vec3>(std::size_t frame)>& points_at);
 
 } // namespace morphkit::test

@@ -7,10 +7,10 @@
 #include "formats/gltf/write_gltf.hpp"
 #include "formats/images/decode.hpp"
 #include "formats/images/image_info.hpp"
-#include "formats/point_cache.hpp"
 #include "formats/takes/read_take.hpp"
 #include "formats/write_mesh.hpp"
 #include "morphkit/compress.hpp"
+#include "morphkit/point_cache.hpp"
 #include "retarget/landmarks.hpp"
 #include "support/assets.hpp"
 #include "support/fbx.hpp"
@@ -117,7 +117,7 @@ void read_as_take(ByteView bytes) {
 }
 
 std::vector<Bytes> cache_seeds() {
-    write_pc2(workspace() / "seed.pc2", 2, 3, [](std::size_t f) {
+    save_pc2(workspace() / "seed.pc2", 2, 3, [](std::size_t f) {
         return std::vector<Vec3>{{float(f), 0, 0}, {0, 1, 0}};
     });
     std::vector<Bytes> seeds = as_files({"\0\0\0\2\0\0\0\1\0\0\0\0\x3F\0\0\0"sv});

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "deform/write_back.hpp"
-#include "fix/fix.hpp"
+#include "morphkit/fix.hpp"
 #include "morphkit/io.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

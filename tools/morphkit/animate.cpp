@@ -1,13 +1,10 @@
 #include "animation.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "pipeline/takes.hpp"
 
 namespace morphkit::cli {
 namespace {
 
 /// "1.5:4", "1.5:" or ":4".
-Span parse_span(const std::string& text) {
+TimeSpan parse_span(const std::string& text) {
     const std::vector<std::string_view> ends = split(text, ':');
     if (ends.size() != 2) fail("it takes FROM:TO in seconds, such as 0:1.5");
     return {ends[0].empty() ? 0 : Flags::parse_amount(std::string(ends[0])),
@@ -23,16 +20,17 @@ struct AnimateSettings {
     std::string name;
     bool layer = false;
     bool no_joints = false;
-    AnimationSettings animation;
+    AnimateOptions options;
     CommonSettings common;
 
     void declare(Flags& flags) {
         flags.path("RIG", rig, "A rig file or a shape folder");
         flags.paths("TAKE", takes, "CSV or JSON takes, lists of visemes, or rigs with clips");
-        animation.declare(flags);
+        declare_animation(flags, options, common);
         declare_fps(flags, fps, "The timecode's base, or the rate of frames that have no time");
         flags.text("--name", name, "NAME", "Of the clip (default: the take's)");
-        flags.toggle("--layer", layer, "Make one clip. Later takes lay the curves of --only over the first");
+        flags.toggle("--layer", layer,
+                     "Make one clip. Later takes lay the curves of --shapes over the first");
         flags.toggle("--no-joints", no_joints, "Leave the head's and the eyes' joints alone");
         flags.group("Edits, in the order that they are made");
         flags.path("--map", mapping, "A TOML file that maps curves to shapes");
@@ -49,42 +47,34 @@ struct AnimateSettings {
         flags.custom(
             "--trim", [this](const std::string& text) { edits.trim = parse_span(text); }, "FROM:TO",
             "Keep only these seconds");
-        flags.list("--only", edits.only, "GROUP",
-                   "Keep only speech, eyes, brows, head, or what a glob names");
+        declare_shapes(flags, edits.only, "Drive").formerly("--only");
         common.declare(flags);
     }
 };
 
-FileResult animate_rig(const AnimateSettings& settings) {
-    Loaded loaded = load(settings.rig, settings.common);
-    if (extension_of(settings.animation.output) != ".csv")
-        note_unpacking(settings.rig, loaded, settings.common);
+FileResult animate_rig(Job& job, const AnimateSettings& settings) {
+    Loaded loaded = job.load();
     TakeEdits edits = settings.edits;
     if (!settings.mapping.empty()) edits.mapping = read_mapping(settings.mapping);
     std::vector<Take> takes;
     for (const fs::path& path : settings.takes) {
         edits.only = settings.layer && takes.empty() ? std::vector<std::string>() : settings.edits.only;
-        LoadedTakes read = load_takes(path, settings.fps, settings.common.read, edits);
-        for (const Note& note : read.notes) print_note(path, note, settings.common);
-        loaded.notes.insert(loaded.notes.end(), read.notes.begin(), read.notes.end());
-        loaded.sources.insert(loaded.sources.end(), read.sources.begin(), read.sources.end());
+        LoadedTakes read = read_takes(path, settings.fps, job.settings.read, edits);
+        job.note(path, read.notes);
+        job.add_sources(read.sources);
         std::ranges::move(read.takes, std::back_inserter(takes));
     }
-    settings.animation.check_output(loaded.sources);
     if (settings.layer) takes = {layered(takes)};
     for (Take& take : takes)
         if (!settings.name.empty()) take.name = settings.name;
-    AnimationSettings animation = settings.animation;
-    animation.options.turns_joints = !settings.no_joints;
-    FileResult result =
-        save_takes(std::move(loaded.asset), std::move(takes), settings.rig, animation, settings.common);
-    result.json["notes"] = notes_json(loaded.notes);
-    return result;
+    AnimateOptions options = settings.options;
+    options.turns_joints = !settings.no_joints;
+    return save_takes(job, std::move(loaded.asset), takes, options);
 }
 
 int run_animate(const Invocation& invocation) {
     const auto settings = settings_of<AnimateSettings>(invocation);
-    return run_once(settings.rig, settings.common, [&] { return animate_rig(settings); });
+    return run_one(invocation, settings.rig, settings, animate_rig);
 }
 
 } // namespace

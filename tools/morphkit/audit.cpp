@@ -1,47 +1,39 @@
-#include "audit/budgets.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "pages.hpp"
+#include "morphkit/audit.hpp"
+
+#include "pipeline/runner.hpp"
+#include "pipeline/terminal.hpp"
+#include "pipeline/validation.hpp"
 #include "report/audit_report.hpp"
 #include "report/findings.hpp"
-#include "terminal.hpp"
-#include "validation.hpp"
 
 namespace morphkit::cli {
 namespace {
 
 struct AuditSettings {
-    std::vector<fs::path> inputs;
     AuditOptions options;
-    Budgets budgets;
-    bool verbose = false;
-    fs::path html;
     CommonSettings common;
 
     void declare(Flags& flags) {
-        flags.paths("INPUT", inputs, "Rig files, shape folders, trees of them, or globs");
-        flags.toggle("-v,--verbose", verbose, "List every shape");
         flags.toggle("--quick", options.quick, "Leave out Brotli sizes and advice");
-        std::vector<std::pair<std::string, const Engine*>> choices;
-        for (const Engine& engine : engines()) choices.emplace_back(engine.id, &engine);
-        flags.choice("--engine", options.engine, choices, "For budgets, waste and advice (default: three)");
+        flags.one_of(
+            "--engine", engine_ids(), [this](std::size_t i) { options.engine = engine_ids()[i]; },
+            "For budgets, waste and advice (default: three)");
         flags.count("--max-texture-size", options.max_texture_size,
                     "The GPU's widest texture (default: 16384)");
-        Pages::declare(flags, html);
         flags.group("Budgets");
-        flags.size("--max-file", budgets.file_bytes, "Exit 1 if the file is larger");
-        flags.size("--max-gpu", budgets.gpu_bytes, "Exit 1 if morph data takes more GPU memory");
-        flags.count("--max-targets", budgets.targets, "Exit 1 if a mesh has more targets");
-        std::vector<std::string> formats{"csv", "markdown"};
-        formats.insert(formats.end(), ci_formats.begin(), ci_formats.end());
-        common.declare(flags, formats);
+        flags.size("--max-size", options.budgets.file_bytes, "Exit 1 if the file is larger")
+            .formerly("--max-file");
+        flags.size("--max-gpu", options.budgets.gpu_bytes, "Exit 1 if morph data takes more GPU memory");
+        flags.count("--max-targets", options.budgets.targets, "Exit 1 if a mesh has more targets");
+        common.declare_inputs(flags);
+        common.declare(flags, {"csv", "markdown"});
     }
 };
 
 std::vector<RuleText> rules_of(const Budgets& budgets) {
     std::vector<RuleText> rules;
     if (budgets.file_bytes)
-        rules.push_back({"budget/file", "The file is within --max-file",
+        rules.push_back({"budget/file", "The file is within --max-size",
                          "It counts the files that the input refers to."});
     if (budgets.gpu_bytes)
         rules.push_back({"budget/gpu", "Morph memory is within --max-gpu",
@@ -52,54 +44,62 @@ std::vector<RuleText> rules_of(const Budgets& budgets) {
     return rules;
 }
 
+FileResult audit_one(Job& job, const AuditSettings& settings) {
+    const fs::path& path = job.task.input;
+    const Loaded loaded = job.load();
+    job.stage("auditing");
+    AuditOptions options = settings.options;
+    options.hints = job.hints_for(loaded.asset);
+    const Audit audited = audit(loaded, path, job.settings.read, options);
+    if (!job.task.page.empty()) {
+        std::vector<Finding> shown = audited.findings;
+        std::ranges::copy(validate(loaded.asset, configured_validation(job, loaded.asset)).findings,
+                          std::back_inserter(shown));
+        job.show(job.task.page, loaded, path, shown);
+    }
+    FileResult result{.exit_code = has_any(audited.findings, Severity::error) ? exit_findings : exit_done,
+                      .text = (job.settings.quiet ? ""
+                                                  : audit_text(audited, path, engine_named(options.engine),
+                                                               job.settings.verbose)) +
+                              coloured_findings(path, audited.findings),
+                      .json = audit_json(audited),
+                      .findings = audited.findings};
+    result.json["findings"] = findings_json(audited.findings);
+    // A table has one engine and one format, whatever is asked for beside each rig.
+    const auto run = settings_of<AuditSettings>(job.invocation);
+    result.extra["row"] =
+        audit_row(audited, path, engine_named(run.options.engine), run.common.format != "csv");
+    return result;
+}
+
+void print_table(std::span<const FileResult> results, const AuditSettings& settings) {
+    Table table{audit_headings(engine_named(settings.options.engine))};
+    const std::size_t columns = table[0].size();
+    table[0].emplace_back("status");
+    for (const FileResult& result : results) {
+        std::vector<std::string> faults;
+        if (result.error) faults.emplace_back("failed");
+        for (const Finding& finding : result.findings) {
+            faults.push_back(finding.rule);
+            print_remark(
+                fmt::format("{}: {}: {}", result.task.input.string(), finding.rule, finding.message));
+        }
+        std::vector<std::string>& row =
+            table.emplace_back(result.extra.value("row", std::vector<std::string>()));
+        row.resize(columns);
+        row[0] = result.task.input.string();
+        row.push_back(faults.empty() ? "ok" : joined(faults, " "));
+    }
+    print_result(settings.common.format == "csv" ? table_csv(table) : table_markdown(table));
+}
+
 int run_audit(const Invocation& invocation) {
     const auto settings = settings_of<AuditSettings>(invocation);
-    const std::vector<fs::path> rigs = rigs_named(settings.inputs, settings.common);
-    const std::string& format = settings.common.format;
-    FindingsReport report{std::vector<FileFindings>(rigs.size()), rules_of(settings.budgets)};
-    Table table(rigs.size());
-    Pages pages(settings.html, rigs);
-    const std::vector<FileResult> results = attempt_each(rigs, settings.common, [&](const fs::path& path) {
-        const auto own = settings_near<AuditSettings>(invocation, path);
-        if (own.options.max_texture_size == 0) fail("--max-texture-size must be above zero");
-        const Loaded loaded = load(path, own.common);
-        const Audit audited = audit(loaded, path, own.common.read, own.options);
-        const std::size_t index = &path - rigs.data();
-        const std::vector<Finding>& findings = report.files[index].findings =
-            check_budgets(audited, own.budgets, *own.options.engine);
-        table[index] = audit_row(audited, path, *settings.options.engine, format != "csv");
-        if (pages.is_wanted()) {
-            const ValidateOptions options = configured_validation(invocation, path);
-            std::vector<Finding> shown = validate(loaded.asset, options).findings;
-            shown.insert(shown.begin(), findings.begin(), findings.end());
-            pages.write(path, loaded, own.common.read, options.anatomy, shown);
-        }
-        FileResult result{.exit_code = has_any(findings, Severity::error) ? exit_findings : exit_done};
-        result.text = (own.common.quiet ? "" : audit_text(audited, path, *own.options.engine, own.verbose)) +
-                      coloured_findings(path, findings);
-        result.json = audit_json(audited);
-        result.json.update({{"findings", findings_json(findings)}, {"notes", notes_json(loaded.notes)}});
-        return result;
-    });
-    pages.write_index(results);
-    if (format == "csv" || format == "markdown") {
-        std::vector<std::string> headings = audit_headings(*settings.options.engine);
-        for (std::size_t i = 0; i < rigs.size(); ++i) {
-            std::vector<std::string> faults;
-            if (!results[i].error.empty()) faults.emplace_back("failed");
-            for (const Finding& finding : report.files[i].findings) faults.push_back(finding.rule);
-            table[i].resize(headings.size());
-            table[i][0] = rigs[i].string();
-            table[i].push_back(faults.empty() ? "ok" : joined(faults, " "));
-        }
-        headings.emplace_back("status");
-        table.insert(table.begin(), headings);
-        print_result(format == "csv" ? table_csv(table) : table_markdown(table));
-        for (std::size_t i = 0; i < rigs.size(); ++i)
-            for (const Finding& finding : report.files[i].findings)
-                print_remark(fmt::format("{}: {}: {}", rigs[i].string(), finding.rule, finding.message));
-    }
-    return print_findings(results, std::move(report), settings.common);
+    const std::vector<FileResult> results =
+        run_tasks(invocation, plan_reading(settings.common), settings, audit_one);
+    if (settings.common.format == "csv" || settings.common.format == "markdown")
+        print_table(results, settings);
+    return print_results(results, settings.common, {.rules = rules_of(settings.options.budgets)});
 }
 
 } // namespace

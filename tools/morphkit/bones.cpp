@@ -1,11 +1,7 @@
-#include "bones/bones.hpp"
+#include "morphkit/bones.hpp"
 
-#include "audit/audit.hpp"
-#include "batch.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "pages.hpp"
-#include "report/table.hpp"
+#include "pipeline/runner.hpp"
+#include "report/bones_report.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -13,7 +9,6 @@ namespace {
 /// A jaw or a pair of eyes alone is no face, so the shapes stay beside them.
 constexpr double face_joint_correctives_mm = 0.1;
 constexpr std::size_t most_joints = 1000;
-constexpr std::size_t most_clips_listed = 8;
 
 /// NAME[=CLIP[@SECONDS]]
 bones::ClipMoment parse_moment(const std::string& text) {
@@ -47,7 +42,6 @@ struct BonesSettings {
     bones::JointOptions joints;
     bool bakes = false;
     bones::BakeOptions bake;
-    BatchSettings batch;
     CommonSettings common;
 
     void declare(Flags& flags) {
@@ -70,7 +64,7 @@ struct BonesSettings {
                 .custom(
                     name, [&list, parse](const std::string& text) { list.push_back(parse(text)); },
                     placeholder, help)
-                .kind = Flags::Kind::list;
+                .repeated();
         };
         repeated("--pose", bake.poses, parse_moment, "SHAPE[=CLIP[@SECONDS]]",
                  "Add a moment of a clip to a shape");
@@ -78,8 +72,7 @@ struct BonesSettings {
                  "Add a joint's turn about the world's x, y or z to a shape");
         repeated("--volume", bake.volumes, parse_moment, "JOINT[=CLIP[@SECONDS]]",
                  "Make a corrective for the volume that a joint loses, driven by its angle");
-        flags.group("Options");
-        batch.declare(flags);
+        common.declare_batch(flags);
         common.declare(flags);
     }
 
@@ -87,122 +80,45 @@ struct BonesSettings {
     bones::JointOptions joint_options() const {
         if (bakes && (count || influences || contact_weight || joints.correctives_mm || joints.makes_jaw ||
                       joints.makes_eyes))
-            fail("--bake makes shapes, and takes none of the flags that make joints");
+            fail_usage("--bake makes shapes, and takes none of the flags that make joints");
         if (!bakes && !(bake.poses.empty() && bake.turns.empty() && bake.volumes.empty()))
-            fail("--pose, --turn and --volume need --bake");
+            fail_usage("--pose, --turn and --volume need --bake");
         bones::JointOptions options = joints;
         const bool has_face_joints = joints.makes_jaw || joints.makes_eyes;
         options.count = count.value_or(has_face_joints ? 0 : options.count);
         options.influences = influences.value_or(options.influences);
         options.contact_weight = contact_weight.value_or(0);
         if (options.count > most_joints || (options.count == 0 && !has_face_joints))
-            fail("--count must be from 1 to {}", most_joints);
-        if (options.influences < 1 || options.influences > 8) fail("--influences must be from 1 to 8");
-        if (options.contact_weight > 1000) fail("--contact-weight must be at most 1000");
+            fail_usage("--count must be from 1 to {}", most_joints);
+        if (options.influences < 1 || options.influences > 8) fail_usage("--influences must be from 1 to 8");
+        if (options.contact_weight > 1000) fail_usage("--contact-weight must be at most 1000");
         if (options.count == 0 && !options.correctives_mm) options.correctives_mm = face_joint_correctives_mm;
         return options;
     }
 };
 
-struct Sizes {
-    std::uint64_t file = 0;
-    std::uint64_t morph = 0; ///< Of the file, or of its plain conversion if it is not glTF.
-    std::uint64_t gpu = 0;
-};
-
-/// On the GPU: three.js's morph textures, two bytes and a float for each influence, and a matrix for each
-/// joint.
-Sizes sizes_of(const Loaded& loaded, const fs::path& path, const ReadOptions& read) {
-    const Audit audited = audit(loaded, path, read, {.quick = true});
-    Sizes sizes{.file = audited.file_bytes, .gpu = audited.gpu_bytes.at(engines().front().id)};
-    for (const ShapeAudit& shape : audited.shapes) sizes.morph += shape.weight.bytes;
-    for (const Mesh& mesh : loaded.asset.meshes)
-        for (const VertexSet& set : mesh.vertex_sets) sizes.gpu += 6 * set.weights.size();
-    for (const Skin& skin : loaded.asset.skins) sizes.gpu += 64 * skin.joints.size();
-    return sizes;
-}
-
-std::string trade_text(const bones::Traded& traded, bool is_baked, const Sizes& before, const Sizes& after) {
-    const bones::Errors all = overall_errors(traded);
-    std::string text =
-        is_baked ? counted(traded.shapes.size(), "shape") + " baked"
-                 : counted(traded.shapes.size(), "shape") + " on " + counted(traded.joints.size(), "joint");
-    if (traded.correctives > 0) text += ", with " + counted(traded.correctives, "corrective");
-    text += fmt::format("\n  error: mean {:.3f} mm, max {:.3f} mm in {}\n", all.mean_mm, all.max_mm,
-                        printable(all.name));
-    for (std::size_t c = 0; c < std::min(traded.clips.size(), most_clips_listed); ++c)
-        text += fmt::format("  over the clip \"{}\": mean {:.3f} mm, max {:.3f} mm\n",
-                            printable(traded.clips[c].name), traded.clips[c].mean_mm, traded.clips[c].max_mm);
-    if (traded.clips.size() > most_clips_listed)
-        text += fmt::format("  and {} more clips; the JSON lists them\n",
-                            traded.clips.size() - most_clips_listed);
-    Table table{{"", "before", "after"},
-                {"file", format_bytes(before.file), format_bytes(after.file)},
-                {"shapes in it", format_bytes(before.morph), format_bytes(after.morph)},
-                {"GPU, shapes and skin", format_bytes(before.gpu), format_bytes(after.gpu)}};
-    for (const bones::GapChange& gap : traded.gaps)
-        table.push_back({"gap under " + gap.name, fmt::format("{:.2f} mm", gap.before_mm),
-                         fmt::format("{:.2f} mm", gap.after_mm)});
-    return text + table_text(table);
-}
-
-Json errors_json(const bones::Errors& errors) {
-    return {{"mean_error_mm", short_number(float(errors.mean_mm))},
-            {"max_error_mm", short_number(float(errors.max_mm))}};
-}
-
-Json trade_json(const bones::Traded& traded, const Sizes& before, const Sizes& after) {
-    Json json = errors_json(overall_errors(traded));
-    json.update({{"joints", traded.joints}, {"correctives", traded.correctives}, {"gaps", Json::array()}});
-    for (const auto& [key, list] : {std::pair{"shapes", &traded.shapes}, {"clips", &traded.clips}}) {
-        json[key] = Json::array();
-        for (const bones::Errors& errors : *list)
-            json[key].emplace_back(errors_json(errors))["name"] = errors.name;
-    }
-    for (const bones::GapChange& gap : traded.gaps)
-        json["gaps"].push_back({{"shape", gap.name},
-                                {"before_mm", short_number(float(gap.before_mm))},
-                                {"after_mm", short_number(float(gap.after_mm))}});
-    for (const auto& [key, sizes] : {std::pair{"before", before}, {"after", after}})
-        json[key] = {{"file_bytes", sizes.file}, {"morph_bytes", sizes.morph}, {"gpu_bytes", sizes.gpu}};
-    return json;
-}
-
-FileResult trade_one(const BatchItem& item, Loaded loaded, const BonesSettings& settings,
-                     const FaceHints& face) {
-    note_unpacking(item.input, loaded, settings.common);
-    const Sizes before = sizes_of(loaded, item.input, settings.common.read);
+FileResult trade_one(Job& job, const BonesSettings& settings) {
+    Loaded loaded = job.load();
+    const RigSizes before =
+        rig_sizes(loaded.asset, audit(loaded, job.task.input, job.settings.read, {.quick = true}));
     bones::JointOptions joints = settings.joint_options();
     bones::BakeOptions bake = settings.bake;
-    joints.face = bake.face = face;
+    joints.face = bake.face = job.settings.hints;
+    job.stage(settings.bakes ? "baking" : "fitting joints to");
     const bones::Traded traded = settings.bakes ? joints_to_shapes(std::move(loaded.asset), bake)
                                                 : shapes_to_joints(std::move(loaded.asset), joints);
-    write_asset(traded.asset, item.output);
-    const Sizes after =
-        sizes_of(read_asset(item.output, settings.common.read), item.output, settings.common.read);
-
-    for (const Note& note : traded.notes)
-        print_note(item.input, loaded.notes.emplace_back(note), settings.common);
-    FileResult result{.text =
-                          printable(fmt::format("{} -> {}: ", item.input.string(), item.output.string())) +
-                          trade_text(traded, settings.bakes, before, after),
-                      .json = trade_json(traded, before, after)};
-    result.json["notes"] = notes_json(loaded.notes);
-    return result;
+    job.note(traded.notes);
+    RigSizes after = rig_sizes(traded.asset, audit(traded.asset, {.quick = true}));
+    after.file = job.write(traded.asset);
+    return {.text = printable(fmt::format("{} -> {}: ", job.task.input.string(), job.task.output.string())) +
+                    trade_text(traded, settings.bakes, before, after, job.settings.verbose),
+            .json = trade_json(traded, before, after)};
 }
 
 int run_bones(const Invocation& invocation) {
     const auto settings = settings_of<BonesSettings>(invocation);
     settings.joint_options(); // A bad setting should fail once, not for each file.
-    const auto near = [&](const fs::path& input) { return settings_near<BonesSettings>(invocation, input); };
-    return run_batch(
-        invocation, settings.batch, settings.common,
-        [&](const fs::path& input) { return near(input).common; },
-        [&](const BatchItem& item, Loaded loaded) {
-            const ValidateOptions configured = configured_validation(invocation, item.input);
-            return trade_one(item, std::move(loaded), near(item.input),
-                             {configured.aliases, configured.anatomy});
-        });
+    return run_batch(invocation, settings, trade_one);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "command.hpp"
+#include "commands.hpp"
 
 namespace morphkit::cli {
 

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "command.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "commands.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -20,10 +18,12 @@ std::vector<Completion> completions_of(const Command& command) {
     std::vector<Completion> all{{"--help", "Show the command's help"},
                                 {"--config", "Use this morphkit.toml", "", true}};
     for (const Flags::Flag& flag : command.flags().all()) {
-        if (flag.kind == Flags::Kind::table || config_key(flag).empty()) continue;
+        const std::string name = "--" + config_key(flag.name);
+        if (flag.help.empty() || name == "--" || std::ranges::find(all, name, &Completion::name) != all.end())
+            continue;
         std::string choices = flag.placeholder.find('|') == std::string::npos ? "" : flag.placeholder;
         std::ranges::replace(choices, '|', ' ');
-        all.push_back({"--" + config_key(flag), flag.help, choices, flag.kind != Flags::Kind::toggle});
+        all.push_back({name, flag.help, choices, flag.kind != Flags::Kind::toggle});
     }
     return all;
 }

@@ -1,89 +1,83 @@
-#include "pipeline/convert.hpp"
+#include "morphkit/convert.hpp"
 
-#include "batch.hpp"
-#include "compression.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "formats/gltf/write_gltf.hpp"
-#include "validation.hpp"
+#include "commands.hpp"
+#include "pipeline/chain.hpp"
 
 namespace morphkit::cli {
 namespace {
 
+class ConvertStep : public Step {
+public:
+    Phase phase() const override { return Phase::edit; }
+
+    void declare(Flags& flags) override {
+        declare_shapes(flags, options_.shapes, "Keep").local();
+        declare_morph_normals(flags, options_.morph_normals, "keep, and make those that an import lacks");
+        flags.choice<bool>("--in-betweens", options_.drop_in_betweens, {{"keep", false}, {"drop", true}},
+                           "Keep in-betweens as extra targets (default), or drop them and report the error");
+        flags.choice<bool>("--rename", options_.rename_to_arkit, {{"none", false}, {"arkit", true}},
+                           "Give the shapes Apple's names, and sum their halves");
+    }
+
+    void run(Job& job, Chain& chain) const override {
+        ConvertOptions options = options_;
+        options.hints = job.settings.hints;
+        job.note(apply_conversion(chain.loaded.asset, options));
+    }
+
+private:
+    ConvertOptions options_;
+};
+
+struct OptionalStep {
+    const Command* command = nullptr;
+    std::unique_ptr<Step> step;
+    bool is_on = false;
+};
+
 struct ConvertSettings {
-    ConvertOptions options;
+    ConvertStep conversion;
     bool strict = false;
-    bool validate = false;
-    ValidationSettings validation;
-    bool compress = false;
-    CompressionSettings compression;
-    BatchSettings batch;
+    std::vector<OptionalStep> others;
     CommonSettings common;
 
     void declare(Flags& flags) {
-        flags.choice<MorphNormals>(
-            "--morph-normals", options.morph_normals,
-            {{"keep", MorphNormals::keep},
-             {"recompute", MorphNormals::recompute},
-             {"none", MorphNormals::remove}},
-            "The shapes' normal deltas (default: keep, and make those that an import lacks)");
-        flags.choice<bool>("--in-betweens", options.drop_in_betweens, {{"keep", false}, {"drop", true}},
-                           "Keep in-betweens as extra targets (default), or drop them and report the error");
-        flags.choice<bool>("--rename", options.rename_to_arkit, {{"none", false}, {"arkit", true}},
-                           "Give the shapes Apple's names, and sum their halves");
+        conversion.declare(flags);
         flags.toggle("--strict", strict, "Exit 1 if anything could not be carried over");
-        flags.toggle("--validate", validate,
-                     "Validate the result, with the flags of that command; exit 1 if it is rejected");
-        flags.toggle("--compress", compress, "Compress the result, with the flags of that command");
-        batch.declare(flags);
-        flags.step("validate", validation);
-        flags.step("compress", compression);
+        for (const Command& command : commands())
+            if (command.make_step != nullptr) others.push_back({&command, command.make_step()});
+        flags.group("Steps, each with the flags of its command");
+        for (OptionalStep& other : others)
+            flags.toggle(fmt::format("--{}", other.command->name), other.is_on,
+                         std::string(other.command->summary));
+        common.declare_batch(flags);
+        for (OptionalStep& other : others) flags.step(std::string(other.command->name), *other.step);
         common.declare(flags);
+    }
+
+    std::vector<const Step*> steps() const {
+        std::vector<const Step*> chosen{&conversion};
+        for (const OptionalStep& other : others)
+            if (other.is_on) chosen.push_back(other.step.get());
+        return chosen;
     }
 };
 
-FileResult save_plainly(const BatchItem& item, const Loaded& loaded) {
-    const Bytes glb = encode_glb(loaded.asset);
-    save_glb(glb, item.output);
-    return {.text = printable(fmt::format("{} -> {}: {}", item.input.string(), item.output.string(),
-                                          format_bytes(glb.size()))) +
-                    "\n",
-            .json = {{"output_bytes", glb.size()}, {"notes", notes_json(loaded.notes)}}};
-}
-
-FileResult convert_one(const BatchItem& item, Loaded loaded, const ConvertSettings& settings) {
-    for (const Note& note : apply_conversion(loaded.asset, settings.options)) {
-        print_note(item.input, note, settings.common);
-        loaded.notes.push_back(note);
-    }
-    if (!settings.compress) note_unpacking(item.input, loaded, settings.common);
-    const std::vector<Note> notes = loaded.notes;
-    FileResult verdict;
-    if (settings.validate) {
-        Validation validation = validate(loaded.asset, settings.validation.options());
-        verdict = validation_result(item.input, validation, settings.validation);
-    }
-    FileResult result = settings.compress ? compress_and_save(std::move(loaded), item.input, item.output,
-                                                              settings.compression)
-                                          : save_plainly(item, loaded);
-    result.exit_code = std::max(result.exit_code, verdict.exit_code);
-    result.text += verdict.text;
-    result.json.update(verdict.json);
-    for (const Note& note : notes) {
+FileResult convert_one(Job& job, const ConvertSettings& settings) {
+    FileResult result = run_chain(job, settings.steps());
+    for (const auto& [path, note] : job.notes()) {
         if (!settings.strict || note.kind != Note::Kind::loss) continue;
         result.exit_code = exit_findings;
         result.text += printable(fmt::format("  lost ({}): {}", note.code, note.message)) + "\n";
+        result.findings.push_back({note.code, Severity::error, note.message});
     }
     return result;
 }
 
 int run_convert(const Invocation& invocation) {
     const auto settings = settings_of<ConvertSettings>(invocation);
-    for (const Flags::Flag& flag : invocation.command->flags().all())
-        if (!flag.step.empty() && !(flag.step == "compress" ? settings.compress : settings.validate) &&
-            invocation.given.contains(flag.name))
-            fail("{} has no effect without --{}", flag.name, flag.step);
-    return run_batch(invocation, convert_one);
+    for (const Step* step : settings.steps()) step->check();
+    return run_batch(invocation, settings, convert_one);
 }
 
 } // namespace

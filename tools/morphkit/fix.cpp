@@ -1,55 +1,14 @@
-#include "fix/fix.hpp"
+#include "morphkit/fix.hpp"
 
-#include <algorithm>
-
-#include "batch.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "validation.hpp"
+#include "pipeline/chain.hpp"
+#include "pipeline/tables.hpp"
+#include "pipeline/validation.hpp"
 
 namespace morphkit::cli {
 namespace {
 
 /// More repairs than this for one rule are counted, unless the user asks for all.
 constexpr std::ptrdiff_t most_listed = 6;
-
-VisemeRecipe read_recipe(const Json& table) {
-    VisemeRecipe recipe;
-    for (const auto& viseme : table.items()) {
-        if (!viseme.value().is_object())
-            fail("\"{}\" takes a table of weights, such as {{ jawOpen = 0.5 }}", viseme.key());
-        auto& weights = recipe[viseme.key()];
-        for (const auto& shape : viseme.value().items())
-            weights[shape.key()] = static_cast<float>(Flags::parse_number(dump_json(shape.value())));
-    }
-    return recipe;
-}
-
-struct FixSettings {
-    FixOptions options;
-    bool verbose = false;
-    ValidationSettings validation;
-    BatchSettings batch;
-    CommonSettings common;
-
-    void declare(Flags& flags) {
-        flags.toggle("--unsafe", options.is_unsafe, "Also make the repairs that change the sculpting");
-        flags.choice<std::optional<Convention>>(
-            "--rename", options.rename,
-            {{"arkit", Convention::arkit},
-             {"apple-raw", Convention::apple_raw},
-             {"unreal", Convention::unreal},
-             {"none", std::nullopt}},
-            "Spell names as eyeBlinkLeft (default), eyeBlink_L or EyeBlinkLeft, or leave them");
-        flags.toggle("--visemes", options.adds_visemes,
-                     "Mix the Oculus visemes that the rig lacks from its ARKit shapes");
-        flags.table("viseme-recipe", [this](const Json& table) { options.recipe = read_recipe(table); });
-        flags.toggle("-v,--verbose", verbose, "List every repair and every finding that is left");
-        batch.declare(flags);
-        flags.step("validate", validation);
-        common.declare(flags);
-    }
-};
 
 std::string repairs_text(const Fixed& fixed, bool is_verbose) {
     std::string text;
@@ -69,42 +28,66 @@ std::string repairs_text(const Fixed& fixed, bool is_verbose) {
     return text;
 }
 
-FileResult fix_one(const BatchItem& item, Loaded loaded, const FixSettings& settings) {
-    note_unpacking(item.input, loaded, settings.common);
-    FixOptions options = settings.options;
-    options.validation = settings.validation.options();
-    Fixed fixed = fix(std::move(loaded.asset), options);
-    write_asset(fixed.asset, item.output);
-
-    FileResult result =
-        validation_result(item.output, fixed.validation, settings.validation, settings.verbose, item.input);
-    result.text = printable(fmt::format("{} -> {}: {}", item.input.string(), item.output.string(),
-                                        counted(fixed.repairs.size(), "repair"))) +
-                  "\n" + repairs_text(fixed, settings.verbose) + result.text;
-    Json& repairs = result.json["repairs"] = Json::array();
+Json repairs_json(const Fixed& fixed) {
+    Json json{{"repairs", Json::array()}};
     for (const Repair& repair : fixed.repairs) {
-        Json& entry = repairs.emplace_back(Json{{"rule", repair.rule}, {"message", repair.message}});
+        Json& entry = json["repairs"].emplace_back(Json{{"rule", repair.rule}, {"message", repair.message}});
         if (!repair.shape.empty()) entry["shape"] = repair.shape;
     }
     for (const VisemeMatch& match : fixed.kept_visemes)
-        result.json["kept_visemes"].push_back(
+        json["kept_visemes"].push_back(
             {{"shape", match.name}, {"cosine", match.cosine}, {"size_ratio", match.size_ratio}});
-    result.json["notes"] = notes_json(loaded.notes);
-    return result;
+    return json;
 }
 
-int run_fix(const Invocation& invocation) {
-    settings_of<FixSettings>(invocation)
-        .validation.options(); // A bad setting should fail once, not for each file.
-    return run_batch(invocation, fix_one);
-}
+class FixStep : public Step {
+public:
+    Phase phase() const override { return Phase::edit; }
+
+    void declare(Flags& flags) override {
+        flags.group("Repairs");
+        flags.toggle("--unsafe", options_.is_unsafe, "Also make the repairs that change the sculpting");
+        flags.choice<std::optional<Convention>>(
+            "--rename", options_.rename,
+            {{"arkit", Convention::arkit},
+             {"apple-raw", Convention::apple_raw},
+             {"unreal", Convention::unreal},
+             {"none", std::nullopt}},
+            "Spell names as eyeBlinkLeft (default), eyeBlink_L or EyeBlinkLeft, or leave them");
+        flags.toggle("--visemes", options_.adds_visemes,
+                     "Mix the Oculus visemes that the rig lacks from its ARKit shapes");
+        flags.table("viseme-recipe",
+                    [this](const Json& table) { options_.recipe = read_viseme_recipe(table); });
+        flags.borrow("validate", validation_);
+    }
+
+    void check() const override { validation_.options(); }
+
+    void run(Job& job, Chain& chain) const override {
+        job.stage("repairing");
+        FixOptions options = options_;
+        options.validation = validation_.options(job.settings.hints);
+        Fixed fixed = fix(std::move(chain.loaded.asset), options);
+        chain.loaded.asset = std::move(fixed.asset);
+        chain.summary.push_back(counted(fixed.repairs.size(), "repair"));
+        chain.add({.text = repairs_text(fixed, job.settings.verbose), .json = repairs_json(fixed)});
+        chain.add(validation_result(job, job.task.output, fixed.validation, validation_, job.task.input));
+    }
+
+private:
+    FixOptions options_;
+    ValidationSettings validation_;
+};
 
 } // namespace
 
 Command fix_command() {
-    return {"fix", "Repair what validate finds",
+    return {"fix",
+            "Repair what validate finds",
             "morphkit fix hero.fbx -o hero.glb\n  morphkit fix hero.glb --unsafe --visemes -o fixed.glb",
-            flags_of<FixSettings>, run_fix};
+            flags_of<StepSettings<FixStep>>,
+            run_step<FixStep>,
+            make_step<FixStep>};
 }
 
 } // namespace morphkit::cli

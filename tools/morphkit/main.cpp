@@ -1,34 +1,46 @@
-#include <csignal>
+#include <set>
 
 #include <CLI/CLI.hpp>
 
-#include "command.hpp"
+#include "commands.hpp"
 #include "completion.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
 #include "morphkit/version.hpp"
-#include "terminal.hpp"
+#include "pipeline/results.hpp"
+#include "pipeline/terminal.hpp"
 
 namespace morphkit::cli {
 namespace {
 
-void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
-    const bool is_positional = !flag.name.starts_with('-');
+/// An empty `group` leaves the flag out of the help.
+void add_flag(CLI::App& app, const Flags::Flag& flag, const std::string& name, const std::string& group,
+              Invocation& invocation) {
+    const bool is_positional = !name.starts_with('-');
     const auto record = [&flag, &invocation, is_positional](const std::vector<std::string>& values) {
-        invocation.given[flag.name] = values;
-        if (is_positional && flag.is_path && invocation.first_input.empty())
+        std::ranges::copy(values, std::back_inserter(invocation.given[flag.name]));
+        if (is_positional && flag.role != Flags::PathRole::no_path && invocation.first_input.empty())
             invocation.first_input = values.front();
         return true;
     };
     if (flag.kind == Flags::Kind::toggle) {
         const auto record_toggle = [record](std::int64_t count) { record({count > 0 ? "true" : "false"}); };
-        app.add_flag_function(flag.name, record_toggle, flag.help)->group(flag.group);
+        app.add_flag_function(name, record_toggle, flag.help)->group(group);
         return;
     }
-    CLI::Option* option = app.add_option(flag.name, CLI::callback_t(record), flag.help);
-    option->required(flag.is_required && is_positional)->group(flag.group);
+    CLI::Option* option = app.add_option(name, CLI::callback_t(record), flag.help);
+    option->required(flag.is_required && is_positional)->group(group);
     if (flag.kind == Flags::Kind::list) option->expected(1, -1)->allow_extra_args(is_positional);
     option->option_text(flag.placeholder + (flag.kind == Flags::Kind::list ? "..." : ""));
+}
+
+void add_flags(CLI::App& app, const Flags& flags, Invocation& invocation) {
+    // A command and its steps may have a flag in common.
+    std::set<std::string> added;
+    for (const Flags::Flag& flag : flags.all()) {
+        if (flag.kind == Flags::Kind::table) continue;
+        if (added.insert(flag.name).second)
+            add_flag(app, flag, flag.name, flag.help.empty() ? "" : flag.group, invocation);
+        if (!flag.former_name.empty()) add_flag(app, flag, flag.former_name, "", invocation);
+    }
 }
 
 void check_command(const std::string& word) {
@@ -39,20 +51,18 @@ void check_command(const std::string& word) {
     fail("the command \"{}\" is unknown; the nearest is \"{}\"", word, nearest_match(word, names));
 }
 
-int run(int argc, char** argv) {
+int run(int argc, char** argv, Invocation& invocation) {
     if (argc > 1) check_command(argv[1]);
     CLI::App app("Validate, convert, audit, compress and retarget facial blendshape rigs.", "morphkit");
     app.set_version_flag("--version", "morphkit " + std::string(version()));
     app.require_subcommand(0, 1);
-    Invocation invocation;
     std::string config, shell;
     app.add_option("--completion", shell, "Print a completion script")->option_text("bash|zsh|fish");
     for (const Command& command : commands()) {
         CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
         sub->group("Commands")->footer("Example:\n  " + std::string(command.example));
         sub->callback([&] { invocation.command = &command; });
-        for (const Flags::Flag& flag : command.flags().all())
-            if (flag.kind != Flags::Kind::table) add_flag(*sub, flag, invocation);
+        add_flags(*sub, command.flags(), invocation);
         sub->add_option("--config", config, "Use this file in place of the nearest morphkit.toml")
             ->option_text("PATH")
             ->group("General");
@@ -83,13 +93,12 @@ int run(int argc, char** argv) {
 } // namespace morphkit::cli
 
 int main(int argc, char** argv) {
-    // A closed pipe or a full quota should fail the write, with a message, and not end the process.
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
+    using namespace morphkit::cli;
+    prepare_streams();
+    Invocation invocation{commands()};
     try {
-        return morphkit::cli::run(argc, argv);
-    } catch (const std::exception& error) {
-        morphkit::cli::print_error(error.what());
-        return morphkit::cli::exit_failed;
+        return run(argc, argv, invocation);
+    } catch (const std::exception&) {
+        return print_failure(invocation, morphkit::current_error());
     }
 }

@@ -1,107 +1,76 @@
-#include "bones/driver.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "pages.hpp"
-#include "pictures.hpp"
+#include "morphkit/preview.hpp"
+
+#include "pipeline/runner.hpp"
+#include "pipeline/validation.hpp"
 #include "report/findings.hpp"
-#include "rig/curves.hpp"
 
 namespace morphkit::cli {
 namespace {
 
 struct PreviewSettings {
     fs::path input;
-    fs::path output;
     fs::path landmarks;
-    std::vector<Slider> sliders;
-    std::vector<std::string> shapes;
-    std::string clip;
-    std::uint32_t frames = 12;
-    bool heat = false;
-    PictureSettings picture;
+    PreviewOptions options;
     CommonSettings common;
 
     void declare(Flags& flags) {
         flags.path("RIG", input, "A rig file or a shape folder");
-        flags.path("-o,--output", output, "A .png contact sheet, or an interactive .html page").is_required =
-            true;
+        common.declare_output(flags, "A .png contact sheet, or an interactive .html page").required();
         flags.path("--landmarks", landmarks, "Start the page's landmarks from this file of retarget's");
         flags.group("For a .png");
-        flags.weights("--set", sliders, "Show one pose instead of every shape");
-        flags.list("--shapes", shapes, "GLOB",
-                   "Show only these shapes, or groups such as arkit52, speech or eyes");
-        flags.text("--clip", clip, "NAME", "Show a clip as a film strip");
-        flags.count("--frames", frames, "Pictures in a film strip (default: 12)");
-        flags.toggle("--heat", heat, "Colour by displacement");
-        picture.declare(flags);
+        flags.weights("--set", options.sliders, "Show one pose instead of every shape");
+        declare_shapes(flags, options.shapes, "Show");
+        flags.text("--clip", options.clip, "NAME", "Show a clip as a film strip");
+        flags.count("--frames", options.frames, "Pictures in a film strip (default: 12)");
+        flags.toggle("--heat", options.shows_heat, "Colour by displacement");
+        declare_picture(flags, options.picture);
         common.declare(flags);
     }
 };
 
 void check(const Invocation& invocation, const PreviewSettings& settings) {
-    const std::string extension = extension_of(settings.output);
+    const std::string extension = extension_of(settings.common.output);
     if (extension != ".png" && extension != ".html")
-        fail("{}: a preview is written as .png or .html", settings.output.string());
+        fail_usage("{}: a preview is written as .png or .html", settings.common.output.string());
     for (const Flags::Flag& flag : invocation.command->flags().all())
         if (extension == ".html" && flag.group == "For a .png" && invocation.given.contains(flag.name))
-            fail("{} is for a .png; the page has its own controls", flag.name);
+            fail_usage("{} is for a .png; the page has its own controls", flag.name);
     if (extension == ".png" && invocation.given.contains("--landmarks"))
-        fail("--landmarks is for a .html page");
-    if (!settings.sliders.empty() + !settings.shapes.empty() + !settings.clip.empty() > 1)
-        fail("give only one of --set, --shapes and --clip");
-    if (invocation.given.contains("--frames") && settings.clip.empty()) fail("--frames needs --clip");
-    constexpr std::uint32_t most_frames = 1000;
-    if (settings.frames == 0 || settings.frames > most_frames)
-        fail("--frames must be from 1 to {}", most_frames);
+        fail_usage("--landmarks is for a .html page");
+    if (invocation.given.contains("--frames") && settings.options.clip.empty())
+        fail_usage("--frames needs --clip");
 }
 
-FileResult draw(const PreviewSettings& settings, const Asset& asset, const ValidateOptions& validation) {
-    const Portrait portrait = portrait_of(asset, {validation.aliases, validation.anatomy});
-    std::vector<Tile> tiles =
-        !settings.clip.empty()      ? clip_tiles(asset, find_clip(asset, settings.clip), settings.frames)
-        : !settings.sliders.empty() ? std::vector{tile_of(asset, portrait.rig, settings.sliders)}
-                                    : shape_tiles(asset, portrait.rig, settings.shapes);
-    if (settings.clip.empty() && settings.sliders.empty())
-        mark_tiles(asset, portrait.rig, validate(asset, validation).findings, tiles);
-    SheetOptions options = settings.picture.options_for(tiles.size());
-    options.shows_heat = settings.heat;
-    const Bitmap sheet = draw_sheet(asset, portrait, tiles, options);
-    write_file(settings.output, encode_png(sheet));
-
-    Json labels = Json::array(), marked = Json::array();
-    for (const Tile& tile : tiles) {
-        labels.push_back(tile.label);
-        if (tile.finding) marked.push_back(tile.label);
+FileResult preview_one(Job& job, const PreviewSettings& settings) {
+    const fs::path& output = job.task.output;
+    const Loaded loaded = job.load();
+    PreviewOptions options = settings.options;
+    options.validation = configured_validation(job, loaded.asset);
+    job.stage("drawing");
+    if (extension_of(output) == ".html") {
+        const std::vector<Finding> findings = validate(loaded.asset, options.validation).findings;
+        job.show(
+            output, loaded, job.task.input, findings,
+            {.landmarks = settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks)});
+        return {.text = headline(job.task.input, output, "a page, which shows " + tally_of(findings)),
+                .json = {{"output", output.string()}}};
     }
-    return {
-        .text = fmt::format("{}, {} by {} pixels", counted(tiles.size(), "pose"), sheet.width, sheet.height),
-        .json = {{"poses", labels}, {"marked", marked}, {"width", sheet.width}, {"height", sheet.height}}};
+    const auto [picture, poses, marked] = contact_sheet(loaded.asset, options);
+    job.files().add(output, picture.png);
+    return {.text = headline(job.task.input, output,
+                             fmt::format("{}, {} by {} pixels", counted(poses.size(), "pose"), picture.width,
+                                         picture.height)),
+            .json = {{"output", output.string()},
+                     {"poses", poses},
+                     {"marked", marked},
+                     {"width", picture.width},
+                     {"height", picture.height}}};
 }
 
 int run_preview(const Invocation& invocation) {
     const auto settings = settings_of<PreviewSettings>(invocation);
     check(invocation, settings);
-    return run_once(settings.input, settings.common, [&] {
-        const Loaded loaded = load(settings.input, settings.common);
-        refuse_to_overwrite({&settings.output, 1}, loaded.sources);
-        const ValidateOptions validation = configured_validation(invocation, settings.input);
-        FileResult result;
-        if (extension_of(settings.output) == ".png") {
-            const auto driver = settings.clip.empty() ? bones::Driver::of(loaded.asset) : std::nullopt;
-            result = draw(settings, driver ? driver->shaped() : loaded.asset, validation);
-        } else {
-            const std::vector<Finding> findings = validate(loaded.asset, validation).findings;
-            write_page(settings.output, settings.input, loaded, settings.common.read, validation.anatomy,
-                       findings,
-                       {settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks)});
-            result.text = "a page, which shows " + tally_of(findings);
-        }
-        result.text = printable(fmt::format("{} -> {}: {}", settings.input.string(), settings.output.string(),
-                                            result.text)) +
-                      "\n";
-        result.json.update({{"output", settings.output.string()}, {"notes", notes_json(loaded.notes)}});
-        return result;
-    });
+    return run_one(invocation, settings.input, settings, preview_one);
 }
 
 } // namespace

@@ -1,44 +1,57 @@
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "formats/gltf/write_gltf.hpp"
-#include "formats/shape_folder.hpp"
-#include "pages.hpp"
-#include "retarget/stream_shapes.hpp"
-#include "retargeting.hpp"
+#include "pipeline/runner.hpp"
+#include "retarget_settings.hpp"
 
 namespace morphkit::cli {
 namespace {
 
-bool is_streamed(const RetargetSettings& settings) {
-    return !settings.output.has_extension() || fs::is_directory(settings.output);
-}
-
-void check_retarget(const RetargetSettings& settings) {
-    if (!settings.page.empty() && extension_of(settings.page) != ".html")
-        fail("{}: the page's name must end in .html", settings.page.string());
-    const RetargetOptions& options = settings.options;
-    if (settings.cache.empty() && !settings.layer.empty()) fail("--layer needs --cache");
-    if (!settings.cache.empty() && (options.clips || options.missing_only || !options.only.empty() ||
-                                    settings.attaches || settings.is_strict || !settings.page.empty()))
-        fail("--cache makes no shapes, so --only, --missing, --clips, --attach, --strict and --html do not "
-             "apply");
-    if (settings.head.empty() == settings.identity.empty())
-        fail("give the head with either --to or --identity");
-    if (settings.attaches &&
-        (settings.head.empty() || !settings.landmarks.empty() || !settings.written_landmarks.empty() ||
-         settings.options.method != RetargetMethod::automatic))
-        fail("--attach takes the accessory as --to, and no method or landmarks");
+/// `what` was written, unless it is empty; the exit code is then 1.
+FileResult retarget_result(Job& job, const RetargetSettings& settings, const Retargeted& made,
+                           const std::string& what) {
+    const fs::path& head = job.task.input;
+    job.note(made.notes);
+    if (!settings.written_landmarks.empty() && !made.landmarks.empty())
+        job.files().add(settings.written_landmarks, bytes_of(landmarks_text(made.landmarks)));
+    Json landmarks = Json::object();
+    for (const auto& [name, place] : made.landmarks)
+        landmarks[name] = {short_number(place.x), short_number(place.y), short_number(place.z)};
+    const std::string method = settings.attaches ? "attach" : name_of(made.method);
+    FileResult result{.json = {{"donor", settings.donor.string()},
+                               {"written", !what.empty()},
+                               {"output", job.task.output.string()},
+                               {"method", method},
+                               {"reason", made.reason},
+                               {"added", made.added},
+                               {"replaced", made.replaced},
+                               {"left_out", made.left_out},
+                               {"landmarks", landmarks},
+                               {"measures_mm", made.measures_mm}}};
+    if (what.empty()) {
+        result.exit_code = exit_findings;
+        result.text =
+            printable(fmt::format("{}: nothing was written: {}", head.string(), made.reason)) + "\n";
+        return result;
+    }
+    result.text =
+        headline(head, job.task.output, what) + fmt::format("  method {}: {}\n", method, made.reason);
+    if (const auto error = made.measures_mm.find("fit_error"); error != made.measures_mm.end())
+        result.text +=
+            fmt::format("  the faces lie {:.1f} mm apart once their landmarks meet\n", error->second);
+    if (!made.left_out.empty() && !settings.attaches)
+        result.text += "  left out, since they move nothing here: " + printable(joined(made.left_out)) + "\n";
+    return result;
 }
 
 /// A result cannot be better than its donor, so the faults that are its own are named apart.
-std::vector<Finding> add_validation(const RetargetSettings& settings, const Asset& donor, const Asset& made,
-                                    FileResult& result) {
-    const ValidateOptions options = settings.validation.options();
-    Validation validation = validate(made, options);
-    const FileResult verdict = validation_result(settings.output, validation, settings.validation);
+void add_validation(Job& job, const RetargetSettings& settings, const RetargetOptions& options,
+                    const Asset& donor, const Asset& made, FileResult& result) {
+    job.stage("validating");
+    Validation validation = validate(made, settings.validation.options(options.head_hints));
+    const FileResult verdict =
+        validation_result(job, job.task.output, validation, settings.validation, job.task.output);
     result.text += verdict.text;
     result.json["validation"] = verdict.json;
-    const std::vector<Finding> inherited = validate(donor, options).findings;
+    const std::vector<Finding> inherited =
+        validate(donor, settings.validation.options(options.donor_hints)).findings;
     std::vector<std::string> own;
     for (const Finding& finding : validation.findings) {
         const auto is_same = [&](const Finding& other) {
@@ -54,7 +67,7 @@ std::vector<Finding> add_validation(const RetargetSettings& settings, const Asse
         result.text += own.empty() ? "  The donor is rejected for the same faults\n"
                                    : "  Not in the donor: " + printable(joined(own)) + "\n";
     if (settings.is_strict && !own.empty()) result.exit_code = exit_findings;
-    return validation.findings;
+    result.findings = verdict.findings;
 }
 
 std::string tally_of_shapes(const Retargeted& made) {
@@ -62,84 +75,89 @@ std::string tally_of_shapes(const Retargeted& made) {
            (made.replaced.empty() ? "" : fmt::format(", {} replaced", made.replaced.size()));
 }
 
-FileResult run_on_folders(const RetargetSettings& settings) {
-    const RetargetOptions& options = settings.options;
-    if (!is_shape_folder(settings.donor, settings.common.read.neutral) ||
-        extension_of(settings.head) != ".ply")
-        fail("the output {} is a folder, which needs a shape folder as --from and a binary .ply as --to; "
-             "otherwise name a .glb",
-             settings.output.string());
-    if (options.method == RetargetMethod::uv || options.method == RetargetMethod::fit || options.clips ||
-        options.missing_only || settings.attaches || settings.is_strict || !settings.page.empty() ||
-        !settings.landmarks.empty() || !settings.written_landmarks.empty())
-        fail("with a folder as the output, only --method delta or frames and --only apply");
-    if (is_same_file(settings.output, settings.donor) ||
-        is_same_file(settings.output, fs::absolute(settings.head).parent_path()))
-        fail("the folder {} holds an input; name another", settings.output.string());
-    const Retargeted made = stream_shapes(settings.donor, settings.head, settings.output,
-                                          settings.common.read, settings.full_options());
-    return retarget_result(settings, made, made.added.empty() ? "" : tally_of_shapes(made));
+/// The donor and the head.
+std::pair<Loaded, Loaded> load_pair(Job& job, const RetargetSettings& settings,
+                                    const RetargetOptions& options) {
+    ReadOptions read = job.settings.read;
+    // A shape folder's identities are left out unless they are asked for.
+    if (!settings.identity.empty() && read.include.empty()) read.include = {"*"};
+    Loaded donor = job.load(settings.donor, read);
+    Loaded head =
+        settings.head.empty()
+            ? Loaded{make_identity(donor.asset, {settings.identity.begin(), settings.identity.end()},
+                                   options.donor_hints)}
+            : job.load();
+    job.stage("retargeting");
+    return {std::move(donor), std::move(head)};
 }
 
 [[noreturn]] void refuse_size() {
-    fail("its shapes would pass the 4 GB that a GLB holds; stream them as binary PLY, with a shape folder as "
+    fail(ErrorCode::output_too_large,
+         "its shapes would pass the 4 GB that a GLB holds; stream them as binary PLY, with a shape folder as "
          "--from, a .ply of its topology as --to, and a folder as the output");
 }
 
-void write_result(const Asset& asset, const fs::path& path) {
-    try {
-        write_asset(asset, path);
-    } catch (const Error& error) {
-        if (error.code() == ErrorCode::output_too_large) refuse_size();
-        throw;
-    }
-}
-
-/// Before the memory is taken, where that can be known.
-void check_room(const RetargetSettings& settings, const RetargetOptions& options) {
+FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const RetargetOptions& options) {
+    // Before the memory is taken, where that can be known.
     constexpr std::uint64_t glb_bytes = 0xFFFFFFFF;
-    if (streamed_shape_bytes(settings.donor, settings.head, settings.common.read, options, glb_bytes) >
+    if (streamed_shape_bytes(settings.donor, settings.head, job.settings.read, options, glb_bytes) >
         glb_bytes)
         refuse_size();
-}
-
-FileResult run_on_rigs(const RetargetSettings& settings, const fs::path& head_path) {
-    const RetargetOptions options = settings.full_options();
-    check_room(settings, options);
-    const auto [donor, head] = load_pair(settings, gltf_output_files(settings.output));
-    const Retargeted made = (settings.attaches ? attach : retarget)(donor.asset, head.asset, options);
+    const auto [donor, head] = load_pair(job, settings, options);
+    Retargeted made = (settings.attaches ? attach : retarget)(donor.asset, head.asset, options);
     if (!made.asset) {
-        FileResult result = retarget_result(settings, made, "");
-        if (!settings.page.empty())
-            write_page(settings.page, head_path, head, settings.common.read, {}, {}, {made.landmarks});
+        FileResult result = retarget_result(job, settings, made, "");
+        job.show(job.task.page, head, job.task.input, {}, {.landmarks = made.landmarks});
         if (!settings.attaches)
             result.text += "  Place the landmarks on the page that --html writes, and pass the saved file "
                            "with --landmarks\n";
         return result;
     }
-    write_result(*made.asset, settings.output);
-    FileResult result = retarget_result(settings, made, tally_of_shapes(made));
+    Loaded output{std::move(*made.asset)};
+    if (settings.normals == MorphNormals::recompute) apply_conversion(output.asset, {settings.normals});
+    try {
+        job.write(output.asset);
+    } catch (const Error& error) {
+        if (error.code() == ErrorCode::output_too_large) refuse_size();
+        throw;
+    }
+    FileResult result = retarget_result(job, settings, made, tally_of_shapes(made));
     // An accessory alone is no face to validate.
-    const bool is_face = !settings.attaches || std::ranges::any_of(head.asset.meshes, [](const Mesh& mesh) {
-        return !mesh.targets.empty();
-    });
-    const std::vector<Finding> findings =
-        is_face ? add_validation(settings, donor.asset, *made.asset, result) : std::vector<Finding>{};
-    if (!settings.page.empty())
-        write_page(settings.page, settings.output, {*made.asset, {}, {settings.output}}, settings.common.read,
-                   settings.validation.options().anatomy, findings, {made.landmarks, &donor.asset});
+    const auto has_shapes = [](const Mesh& mesh) { return !mesh.targets.empty(); };
+    if (!settings.attaches || std::ranges::any_of(head.asset.meshes, has_shapes))
+        add_validation(job, settings, options, donor.asset, output.asset, result);
+    job.show(job.task.page, output, job.task.output, result.findings,
+             {.landmarks = made.landmarks, .donor = &donor.asset, .donor_hints = options.donor_hints});
     return result;
+}
+
+FileResult retarget_frames(Job& job, const RetargetSettings& settings, const RetargetOptions& options) {
+    const PointCache cache = job.open_cache(settings.cache);
+    auto [donor, head] = load_pair(job, settings, options);
+    const Retargeted made = retarget_cache(job.files(), job.task.output, std::move(donor.asset), head.asset,
+                                           cache, {options, settings.scale, settings.layer});
+    if (job.files().empty()) return retarget_result(job, settings, made, "");
+    FileResult result = retarget_result(job, settings, made, counted(cache.frame_count(), "frame"));
+    result.json["frames"] = cache.frame_count();
+    return result;
+}
+
+FileResult retarget_one(Job& job, const RetargetSettings& settings) {
+    const RetargetOptions options = settings.full_options(job.invocation);
+    if (!settings.cache.empty()) return retarget_frames(job, settings, options);
+    if (!settings.is_streamed()) return retarget_rigs(job, settings, options);
+    job.stage("retargeting");
+    const Retargeted made = stream_shapes(job.files(), settings.donor, settings.head, job.task.output,
+                                          job.settings.read, options);
+    return retarget_result(job, settings, made, made.added.empty() ? "" : tally_of_shapes(made));
 }
 
 int run_retarget(const Invocation& invocation) {
     const auto typed = settings_of<RetargetSettings>(invocation);
     const fs::path& head = typed.head.empty() ? typed.donor : typed.head;
     const auto settings = settings_near<RetargetSettings>(invocation, head);
-    check_retarget(settings);
-    return run_once(head, settings.common, [&] {
-        if (!settings.cache.empty()) return retarget_cache(settings);
-        return is_streamed(settings) ? run_on_folders(settings) : run_on_rigs(settings, head);
-    });
+    settings.check();
+    return run_one(invocation, head, settings, retarget_one);
 }
 
 } // namespace

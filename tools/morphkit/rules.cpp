@@ -1,7 +1,6 @@
-#include "command.hpp"
-#include "core/json.hpp"
+#include "pipeline/results.hpp"
+#include "pipeline/terminal.hpp"
 #include "report/rule_reference.hpp"
-#include "terminal.hpp"
 
 namespace morphkit::cli {
 namespace {

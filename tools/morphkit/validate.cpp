@@ -1,82 +1,73 @@
-#include <algorithm>
+#include "morphkit/validate.hpp"
 
-#include "animation.hpp"
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "names/standard.hpp"
-#include "pages.hpp"
-#include "pipeline/takes.hpp"
-#include "terminal.hpp"
-#include "validate/baseline.hpp"
-#include "validate/rule.hpp"
-#include "validation.hpp"
+#include "morphkit/animate.hpp"
+#include "pipeline/chain.hpp"
+#include "pipeline/terminal.hpp"
+#include "pipeline/validation.hpp"
 
 namespace morphkit::cli {
 namespace {
 
+class ValidateStep : public Step {
+public:
+    Phase phase() const override { return Phase::judge; }
+    void declare(Flags& flags) override { settings_.declare(flags); }
+    void check() const override { settings_.options(); }
+
+    void run(Job& job, Chain& chain) const override {
+        job.stage("validating");
+        Validation validation = validate(chain.loaded.asset, settings_.options(job.settings.hints));
+        chain.add(validation_result(job, job.task.input, validation, settings_, job.task.input));
+    }
+
+private:
+    ValidationSettings settings_;
+};
+
 struct ValidateSettings {
-    std::vector<fs::path> inputs;
-    bool verbose = false;
     fs::path new_baseline;
-    fs::path html;
     std::vector<fs::path> takes;
     std::optional<double> fps;
     ValidationSettings validation;
     CommonSettings common;
 
     void declare(Flags& flags) {
-        flags.paths("INPUT", inputs, "Rig files, shape folders, trees of them, or globs");
-        flags.toggle("-v,--verbose", verbose,
-                     "List every finding, the anatomy, and the rules that were skipped");
-        Pages::declare(flags, html);
         flags.paths("--take", takes, "Also play this performance, and check contact and the curves");
         declare_fps(flags, fps, "The take's timecode base or frame rate");
         validation.declare(flags);
-        flags.path("--write-baseline", new_baseline,
-                   "Accept the present findings, and record them in this file");
-        common.declare(flags, ci_formats);
+        flags
+            .path("--write-baseline", new_baseline,
+                  "Accept the present findings, and record them in this file")
+            .as(Flags::PathRole::output)
+            .replaces = "--baseline";
+        common.declare_inputs(flags);
+        common.declare(flags);
     }
 };
 
-std::vector<RuleText> rules_to_run(const ValidateSettings& settings) {
-    ValidateOptions options = settings.validation.options();
-    std::vector<RuleText> rules;
-    for (const Rule& rule : all_rules())
-        if (options.rules[std::string(rule.id)].is_enabled && !(rule.needs_take() && settings.takes.empty()))
-            rules.push_back({std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
-    if (rules.empty()) fail("no rule is left to run; those of the family take need --take");
-    return rules;
-}
-
-std::vector<Take> takes_to_play(const ValidateSettings& settings, std::vector<Note>& notes) {
-    std::vector<Take> takes;
+FileResult validate_one(Job& job, const ValidateSettings& settings) {
+    ValidationSettings own = settings.validation;
+    if (!settings.new_baseline.empty()) own.baseline.clear();
+    const std::vector<RuleText> rules = own.rules(!settings.takes.empty());
+    const Loaded loaded = job.load_geometry();
+    ValidateOptions options = own.options(job.settings.hints);
     for (const fs::path& path : settings.takes) {
-        LoadedTakes read = load_takes(path, settings.fps, settings.common.read, {});
-        for (const Note& note : read.notes) print_note(path, notes.emplace_back(note), settings.common);
-        for (Take& take : read.takes) {
-            if (std::ranges::none_of(take.curves,
-                                     [](const Curve& curve) { return find_standard(curve.name) != nullptr; }))
-                fail("{}: none of its curves names a standard shape; `animate --map` can write one that does",
-                     path.string());
-            takes.push_back(std::move(take));
-        }
+        LoadedTakes read = read_takes(path, settings.fps, job.settings.read);
+        job.note(path, read.notes);
+        job.add_sources(read.sources);
+        std::ranges::move(read.takes, std::back_inserter(options.takes));
     }
-    return takes;
-}
-
-/// Other rigs' entries stay, so that one rig can be accepted anew by itself.
-void write_baseline(const fs::path& path, std::span<FileResult> results, const FindingsReport& report,
-                    std::span<const std::set<std::string>> rules_run) {
-    Baseline baseline = fs::exists(path) ? Baseline::read(path) : Baseline(path);
-    for (std::size_t i = 0; i < results.size(); ++i) {
-        if (!results[i].error.empty()) continue;
-        baseline.accept(results[i].path, report.files[i].findings, rules_run[i]);
-        results[i].exit_code = exit_done;
-        results[i].text +=
-            printable(fmt::format("  Recorded in {}, so these findings pass from now on", path.string())) +
-            "\n";
+    job.stage("validating");
+    Validation validation = validate(loaded.asset, options);
+    FileResult result = validation_result(job, job.task.input, validation, own, job.task.input);
+    job.show(job.task.page, loaded, job.task.input, validation.findings);
+    for (const RuleText& rule : rules) result.extra["rules"].push_back(rule.id);
+    if (const std::optional<fs::path>& config = job.settings.applied.config) {
+        result.json["config"] = config->string();
+        if (!result.json["ignored"].empty())
+            result.text += printable("  Settings from " + config->string()) + "\n";
     }
-    baseline.write();
+    return result;
 }
 
 std::string summary_of(std::span<const FileResult> results) {
@@ -87,50 +78,25 @@ std::string summary_of(std::span<const FileResult> results) {
 
 int run_validate(const Invocation& invocation) {
     const auto settings = settings_of<ValidateSettings>(invocation);
-    const std::vector<RuleText> rules = rules_to_run(settings);
-    const std::vector<fs::path> rigs = rigs_named(settings.inputs, settings.common);
-    Pages pages(settings.html, rigs);
-
-    FindingsReport report{.files = std::vector<FileFindings>(rigs.size()),
-                          .rules = rules,
+    const CommonSettings& common = settings.common;
+    FindingsReport report{.rules = settings.validation.rules(!settings.takes.empty()),
                           .fail_on = settings.validation.fail_on};
-    std::vector<std::set<std::string>> rules_run(rigs.size());
-    std::vector<FileResult> results = attempt_each(rigs, settings.common, [&](const fs::path& path) {
-        auto own = settings_near<ValidateSettings>(invocation, path);
-        if (!settings.new_baseline.empty()) own.validation.baseline.clear();
-        const std::size_t index = &path - rigs.data();
-        for (const RuleText& rule : rules_to_run(own)) rules_run[index].insert(rule.id);
-        Loaded loaded = load(path, own.common);
-        Inspection inspection = inspect(loaded.asset, own.validation.options());
-        inspection.takes = takes_to_play(own, loaded.notes);
-        Validation validation = judge(inspection, own.validation.options());
-        FileResult result = validation_result(path, validation, own.validation, own.verbose);
-        if (pages.is_wanted())
-            pages.write(path, loaded, own.common.read, own.validation.options().anatomy, validation.findings);
-        result.json["notes"] = notes_json(loaded.notes);
-        if (const std::optional<fs::path> config = config_for(invocation, path)) {
-            result.json["config"] = config->string();
-            if (!result.json["ignored"].empty())
-                result.text += printable("  Settings from " + config->string()) + "\n";
-        }
-        report.files[index] = {.findings = std::move(validation.findings),
-                               .skipped = std::move(validation.skipped)};
-        return result;
-    });
-    pages.write_index(results);
-    if (!settings.new_baseline.empty()) write_baseline(settings.new_baseline, results, report, rules_run);
-    const int exit_code = print_findings(results, std::move(report), settings.common);
-    if (results.size() > 1 && settings.common.format == "text" && !settings.common.quiet)
-        print_result(summary_of(results));
+    std::vector<FileResult> results = run_tasks(invocation, plan_reading(common), settings, validate_one);
+    if (!settings.new_baseline.empty()) write_baseline(settings.new_baseline, results);
+    const int exit_code = print_results(results, common, std::move(report));
+    if (results.size() > 1 && common.format == "text" && !common.quiet) print_result(summary_of(results));
     return exit_code;
 }
 
 } // namespace
 
 Command validate_command() {
-    return {"validate", "Accept or reject a rig, by its shapes' names and by what they do",
+    return {"validate",
+            "Accept or reject a rig, by its shapes' names and by what they do",
             "morphkit validate hero.fbx\n  morphkit validate deliveries/ --profile arkit51 --format junit",
-            flags_of<ValidateSettings>, run_validate};
+            flags_of<ValidateSettings>,
+            run_validate,
+            make_step<ValidateStep>};
 }
 
 } // namespace morphkit::cli

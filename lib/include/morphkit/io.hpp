@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -57,7 +58,30 @@ struct Loaded {
 /// Reads glTF, GLB, VRM, FBX, a shape folder, or a format that Assimp knows. Throws `Error`.
 Loaded read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Writes .glb, .vrm or .gltf, by the extension. The file appears whole or not at all. Throws `Error`.
+/// The same for a file that is in memory. `name` gives its extension, and what it refers to is looked for
+/// beside that name. The result's `sources` start with it.
+Loaded read_asset(std::span<const std::uint8_t> content, const std::filesystem::path& name,
+                  const ReadOptions& options = {});
+
+struct WriteOptions {};
+
+struct EncodedFile {
+    std::filesystem::path path;
+    Bytes content;
+};
+
+struct Encoded {
+    std::vector<EncodedFile> files; ///< The one that was named, then those that it refers to, such as a .bin.
+    std::vector<Note> notes;        ///< What the format could not carry.
+};
+
+/// What `write_asset` would write, in memory. Throws `Error`.
+Encoded encode_asset(const Asset& asset, const std::filesystem::path& name, const WriteOptions& options = {});
+
+/// Writes .glb, .vrm or .gltf, by the extension. The files appear whole and together, or not at all.
+/// Throws `Error`.
 void write_asset(const Asset& asset, const std::filesystem::path& path);
+std::vector<Note> write_asset(const Asset& asset, const std::filesystem::path& path,
+                              const WriteOptions& options);
 
 } // namespace morphkit

@@ -7,6 +7,7 @@
 
 #include "morphkit/asset.hpp"
 #include "morphkit/hints.hpp"
+#include "morphkit/take.hpp"
 
 namespace morphkit {
 
@@ -51,6 +52,7 @@ struct ValidateOptions {
     std::map<std::string, std::string> aliases;
     std::map<std::string, RuleSettings> rules;
     AnatomyHints anatomy;
+    std::vector<Take> takes; ///< Performances to play, as `read_takes` gives them.
 };
 
 /// A piece of the face, and what moves it.

@@ -88,7 +88,7 @@ void mirror(Take& take) {
     }
 }
 
-void calibrate(Take& take, Span neutral) {
+void calibrate(Take& take, TimeSpan neutral) {
     const auto first = std::ranges::lower_bound(take.times, neutral.first) - take.times.begin(),
                end = std::ranges::upper_bound(take.times, neutral.second) - take.times.begin();
     if (first >= end) fail("it has no frame from {} to {} s to calibrate on", neutral.first, neutral.second);
@@ -142,7 +142,7 @@ void smooth(const std::vector<double>& times, Curve& curve, double sigma_s) {
     for (float& value : curve.values) value = std::clamp(value, least, most);
 }
 
-Take trimmed_to(const Take& take, Span span) {
+Take trimmed_to(const Take& take, TimeSpan span) {
     const double end = std::min(span.second, take.times.back());
     if (span.first >= end) fail("nothing is left after trimming, since it lasts {:.2f} s", take.times.back());
     constexpr double closest_s = 1e-4;
@@ -203,7 +203,7 @@ Take edited(Take take, const TakeEdits& edits) {
         return std::ranges::none_of(edits.only,
                                     [&](const std::string& group) { return is_in_group(curve.name, group); });
     });
-    if (take.curves.empty()) fail("--only {} matches no curve", joined(edits.only, ","));
+    if (take.curves.empty()) fail("--shapes {} matches no curve", joined(edits.only, ","));
     return take;
 }
 

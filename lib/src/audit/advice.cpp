@@ -23,10 +23,10 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
     const std::vector<Remedy> remedies{
         {"--split-still", "vertices that never move carry every target", {.split_still = true}},
         {"--drop-empty", "some targets do nothing to their mesh", {.drop_empty = true}},
-        {"--keep arkit52",
+        {"--shapes arkit52",
          "there are shapes beyond the 52, if the app does not use them",
          {.keep = {"arkit52"}}},
-        {"--drop-normals",
+        {"--morph-normals none",
          "normal deltas can go if the shading need not follow the shapes",
          {.drop_normals = true}},
     };
@@ -50,9 +50,9 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
             Asset changed = asset;
             restructure(changed, remedy.changes, options.hints.aliases);
             const std::uint64_t after =
-                morph_bytes(*options.engine, morph_layouts(changed), options.max_texture_size);
+                morph_bytes(engine_named(options.engine), morph_layouts(changed), options.max_texture_size);
             const std::uint64_t unchanged =
-                morph_bytes(*options.engine, morph_layouts(asset), options.max_texture_size);
+                morph_bytes(engine_named(options.engine), morph_layouts(asset), options.max_texture_size);
             if (saving(unchanged, after) > 0)
                 advice.push_back({remedy.flags, remedy.reason, 0, saving(gpu_bytes, after)});
         });

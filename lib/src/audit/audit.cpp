@@ -4,8 +4,10 @@
 #include <array>
 
 #include "audit/advice.hpp"
+#include "audit/budgets.hpp"
 #include "compress/restructure.hpp"
 #include "core/brotli.hpp"
+#include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "formats/gltf/write_gltf.hpp"
 #include "formats/images/image_info.hpp"
@@ -19,12 +21,12 @@ namespace {
 
 /// Empty unless `path` is a glTF file.
 Bytes gltf_content(const fs::path& path) {
-    if (fs::is_directory(path)) return {};
+    if (path.empty() || fs::is_directory(path)) return {};
     Bytes bytes = read_file(path);
     return sniff_format(bytes, path) == FileFormat::gltf ? bytes : Bytes();
 }
 
-void add(Weight& sum, Weight part) {
+void add(StoredSize& sum, StoredSize part) {
     sum.bytes += part.bytes;
     sum.brotli_bytes += part.brotli_bytes;
 }
@@ -48,7 +50,7 @@ std::vector<std::vector<int>> list_shapes(const Asset& asset, Audit& result) {
 
 void weigh(const StoredLayout& layout, const std::vector<std::vector<int>>& shapes_of_mesh, bool with_brotli,
            Audit& result) {
-    std::vector<Weight> weights(layout.size());
+    std::vector<StoredSize> weights(layout.size());
     parallel_for(layout.size(), [&](std::size_t i) {
         const StoredPiece& piece = layout[i];
         weights[i] = {piece.bytes};
@@ -86,15 +88,16 @@ void add_gpu_figures(std::span<const MorphLayout> layouts, const AuditOptions& o
         result.gpu_bytes[engine.id] = morph_bytes(engine, layouts, options.max_texture_size);
     for (MorphLayout layout : layouts) {
         MeshAudit& mesh = result.meshes[layout.mesh];
-        const std::uint64_t bytes = options.engine->bytes(layout, options.max_texture_size);
+        const std::uint64_t bytes = engine_named(options.engine).bytes(layout, options.max_texture_size);
         mesh.gpu_bytes += bytes;
         result.most_targets = std::max(result.most_targets, layout.targets);
         layout.targets -= mesh.empty_targets;
-        const std::uint64_t of_live_targets = options.engine->bytes(layout, options.max_texture_size);
+        const std::uint64_t of_live_targets =
+            engine_named(options.engine).bytes(layout, options.max_texture_size);
         result.empty_target_gpu_bytes += bytes - of_live_targets;
         layout.vertices -= layout.vertices * mesh.still_vertices / std::max<std::uint64_t>(mesh.vertices, 1);
         result.still_vertex_gpu_bytes +=
-            of_live_targets - options.engine->bytes(layout, options.max_texture_size);
+            of_live_targets - engine_named(options.engine).bytes(layout, options.max_texture_size);
     }
 }
 
@@ -143,6 +146,8 @@ std::string_view name_of(DataKind kind) {
 
 Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
             const AuditOptions& options) {
+    if (options.max_texture_size == 0)
+        fail(ErrorCode::invalid_options, "--max-texture-size must be above zero");
     const Asset& asset = loaded.asset;
     Bytes content = gltf_content(path);
     Audit result{.file_bytes = source_bytes(loaded), .is_converted = content.empty()};
@@ -158,14 +163,22 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
     add_texture_figures(asset, result);
     result.joint_rig_bytes = {joint_rig_bytes(result, 30), joint_rig_bytes(result, 80)};
     result.volume_losses = volume_losses(asset);
-    if (options.quick) return result;
+    if (!options.quick) {
 
-    result.gltf.brotli_bytes = brotli_size(content);
-    for (const fs::path& source : loaded.sources)
-        if (!result.is_converted && source != path)
-            result.gltf.brotli_bytes += brotli_size(read_file(source));
-    result.advice = advise(asset, result.gltf.bytes, result.gpu_bytes[options.engine->id], options);
+        result.gltf.brotli_bytes = brotli_size(content);
+        for (const fs::path& source : loaded.sources)
+            if (!result.is_converted && source != path)
+                result.gltf.brotli_bytes += brotli_size(read_file(source));
+        result.advice =
+            advise(asset, result.gltf.bytes, result.gpu_bytes[engine_named(options.engine).id], options);
+    }
+    if (path.empty()) result.file_bytes = content.size();
+    result.findings = check_budgets(result, options.budgets, engine_named(options.engine));
     return result;
+}
+
+Audit audit(const Asset& asset, const AuditOptions& options) {
+    return audit({asset}, {}, {}, options);
 }
 
 } // namespace morphkit

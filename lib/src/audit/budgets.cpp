@@ -28,7 +28,7 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
     check_bytes("budget/gpu", audit.gpu_bytes.at(engine.id), budgets.gpu_bytes,
                 fmt::format("morph data in {}", engine.name),
                 "Run morphkit compress with " +
-                    (has_advice ? best->flags : "--split-still, --keep or --drop-normals"));
+                    (has_advice ? best->flags : "--split-still, --shapes or --morph-normals none"));
 
     const std::uint64_t limit = budgets.targets.value_or(engine.target_limit);
     for (const MeshAudit& mesh : audit.meshes) {
@@ -39,7 +39,7 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
              .message = fmt::format(
                  "the mesh \"{}\" has {} targets; {} is {}", mesh.name, mesh.targets,
                  budgets.targets ? "the budget" : fmt::format("the safe limit in {}", engine.name), limit),
-             .remedy = "Run morphkit compress with --keep or --drop-empty",
+             .remedy = "Run morphkit compress with --shapes or --drop-empty",
              .part = mesh.name,
              .value = mesh.targets,
              .limit = limit,

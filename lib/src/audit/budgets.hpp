@@ -5,12 +5,6 @@
 
 namespace morphkit {
 
-struct Budgets {
-    std::optional<std::uint64_t> file_bytes;
-    std::optional<std::uint64_t> gpu_bytes; ///< Morph memory in the chosen engine.
-    std::optional<std::uint64_t> targets;   ///< On one mesh.
-};
-
 /// An error for each budget that is missed, and a warning if a mesh is over the engine's own limit.
 std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, const Engine& engine);
 

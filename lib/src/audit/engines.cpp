@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "morphkit/audit.hpp"
 #include "rig/pose.hpp"
 #include "rig/shapes.hpp"
 
@@ -102,6 +105,18 @@ std::uint64_t morph_bytes(const Engine& engine, std::span<const MorphLayout> lay
     std::uint64_t total = 0;
     for (const MorphLayout& layout : layouts) total += engine.bytes(layout, max_texture_size);
     return total;
+}
+
+std::vector<std::string> engine_ids() {
+    std::vector<std::string> ids;
+    for (const Engine& engine : engines()) ids.emplace_back(engine.id);
+    return ids;
+}
+
+const Engine& engine_named(std::string_view id) {
+    for (const Engine& engine : engines())
+        if (engine.id == id) return engine;
+    fail(ErrorCode::invalid_options, "the engine \"{}\" is not one of {}", id, joined(engine_ids()));
 }
 
 } // namespace morphkit

@@ -28,6 +28,9 @@ struct Engine {
 /// three.js comes first.
 std::span<const Engine> engines();
 
+/// Throws `Error` for an unknown id.
+const Engine& engine_named(std::string_view id);
+
 /// One for each primitive with targets of a mesh that is drawn. Without `declared`, targets are taken
 /// to declare what they use, as in a file that morphkit writes.
 std::vector<MorphLayout> morph_layouts(const Asset& asset, const TargetSemantics& declared = {});

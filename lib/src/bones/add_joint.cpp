@@ -21,7 +21,7 @@ std::vector<std::uint32_t> pick_seeds(const Fit& fit) {
     std::vector<float> costs(fit.points.size());
     for_each_point(costs.size(), [&](std::size_t i) {
         const FitPoint& point = fit.points[i];
-        Lanes cost;
+        Float4 cost;
         for (std::size_t block = 0; block < fit.blocks && !point.is_locked; ++block)
             cost += dot(point.misses[block], point.misses[block]) * point.importance[block];
         // What a point's anchors do not hold, no joint can mend.
@@ -45,11 +45,11 @@ float gain_at(const Fit& fit, std::uint32_t index, std::uint32_t seed) {
     const JointWeight& held = fit.problem->points[seed].shares[0];
     const float share = fit.share(index, held.joint);
     if (share == 0) return 0;
-    Lanes along, squared;
+    Float4 along, squared;
     for (std::size_t block = 0; block < fit.blocks; ++block) {
-        const LaneVector way =
+        const Vec3x4 way =
             leader.deltas[block] * (share / held.weight) - point.deltas[block] + point.misses[block];
-        const LaneVector weighted = way * point.importance[block];
+        const Vec3x4 weighted = way * point.importance[block];
         along += dot(weighted, point.misses[block]);
         squared += dot(weighted, way);
     }
@@ -65,10 +65,10 @@ FitJoint joint_at(const Fit& fit, std::uint32_t seed) {
                    .pivot = to_double(fit.points[seed].position),
                    .motions = std::vector<Motion>(shapes),
                    .freedoms = std::vector(shapes, Freedom::rigid),
-                   .columns = std::vector<std::array<LaneVector, 4>>(fit.blocks)};
+                   .columns = std::vector<std::array<Vec3x4, 4>>(fit.blocks)};
     for (std::size_t shape = 0; shape < shapes; ++shape) {
-        const LaneVector& delta = fit.points[seed].deltas[shape / Lanes::width];
-        const std::size_t lane = shape % Lanes::width;
+        const Vec3x4& delta = fit.points[seed].deltas[shape / Float4::width];
+        const std::size_t lane = shape % Float4::width;
         joint.set_motion(shape, {.shift = Vec3d{delta.x.at[lane], delta.y.at[lane], delta.z.at[lane]} /
                                           double{held.weight}});
     }

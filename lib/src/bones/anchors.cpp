@@ -36,14 +36,14 @@ bool changes(const Channel& channel, const Transform& rest) {
 }
 
 /// The nodes that a clip moves, and those that an application would: the eyes, the jaw and the tongue.
-std::vector<bool> live_nodes(const Subject& subject) {
-    const Asset& asset = subject.asset;
+std::vector<bool> live_nodes(const InputRig& input) {
+    const Asset& asset = input.asset;
     std::vector<bool> is_live(asset.nodes.size());
     for (const Clip& clip : asset.clips)
         for (const Channel& channel : clip.channels)
             if (channel.node != none && channel.property < Property::weights && !is_live[channel.node])
                 is_live[channel.node] = changes(channel, asset.nodes[channel.node].transform);
-    if (const std::optional<Anatomy>& face = subject.anatomy)
+    if (const std::optional<Anatomy>& face = input.anatomy)
         for (const int node : {face->eyes[0].joint, face->eyes[1].joint, face->jaw_joint, face->teeth_joint,
                                face->tongue_joint})
             if (node != none) is_live[node] = true;
@@ -93,15 +93,15 @@ void bind_rigidly(Asset& asset, int node, int joint, const Mat4& inverse_bind) {
 }
 
 /// Returns the joints that it made.
-std::vector<int> skin_loose_meshes(Subject& subject, const std::vector<bool>& moves) {
-    Asset& asset = subject.asset;
-    const std::vector<bool> is_live = live_nodes(subject);
+std::vector<int> skin_loose_meshes(InputRig& input, const std::vector<bool>& moves) {
+    Asset& asset = input.asset;
+    const std::vector<bool> is_live = live_nodes(input);
     const std::vector<int> parents = parents_of(asset);
     std::map<int, std::set<int>> nodes_of_body;
-    for (const FlatPart& part : subject.rig.parts) {
+    for (const FlatPart& part : input.rig.parts) {
         const auto first = moves.begin() + part.first_vertex, end = first + part.vertex_count;
         const bool has_skin = asset.nodes[part.node].skin != none;
-        if ((has_skin && subject.set_of(part).influences > 0) || std::find(first, end, true) == end) continue;
+        if ((has_skin && input.set_of(part).influences > 0) || std::find(first, end, true) == end) continue;
         int body = part.node;
         while (!has_skin && body != none && !is_live[body] && !is_skin_joint(asset, body))
             body = parents[body];
@@ -121,34 +121,34 @@ std::vector<int> skin_loose_meshes(Subject& subject, const std::vector<bool>& mo
 
 /// Calls `visit(joint, weight)` with the skin's own numbers and weights that add up to one.
 template <typename Visit>
-void for_each_influence(const Subject& subject, const FlatPart& part, std::uint32_t vertex, Visit visit) {
-    const VertexSet& set = subject.set_of(part);
-    if (subject.asset.nodes[part.node].skin == none || set.influences == 0) return;
+void for_each_influence(const InputRig& input, const FlatPart& part, std::uint32_t vertex, Visit visit) {
+    const VertexSet& set = input.set_of(part);
+    if (input.asset.nodes[part.node].skin == none || set.influences == 0) return;
     const std::size_t first = std::size_t{vertex - part.first_vertex} * set.influences;
     float total = 0;
     for (std::size_t slot = first; slot < first + set.influences; ++slot) total += set.weights[slot];
-    const std::size_t last_joint = subject.asset.skins[subject.asset.nodes[part.node].skin].joints.size() - 1;
+    const std::size_t last_joint = input.asset.skins[input.asset.nodes[part.node].skin].joints.size() - 1;
     if (total == 0) return visit(std::min<std::uint32_t>(set.joints[first], last_joint), 1.0F);
     for (std::size_t slot = first; slot < first + set.influences; ++slot)
         if (set.weights[slot] > 0) visit(set.joints[slot], set.weights[slot] / total);
 }
 
 /// `none` if no one node carries enough.
-int find_head(const Subject& subject, const std::vector<bool>& moves, std::span<const int> parents) {
-    const Asset& asset = subject.asset;
+int find_head(const InputRig& input, const std::vector<bool>& moves, std::span<const int> parents) {
+    const Asset& asset = input.asset;
     std::vector<double> own(asset.nodes.size()), carried(asset.nodes.size());
     double total = 0;
     for (std::uint32_t v = 0; v < moves.size(); ++v) {
         if (!moves[v]) continue;
-        if (subject.anatomy) {
-            const Vec3 at = subject.anatomy->frame.to_face(subject.rig.positions[v]);
-            if (subject.anatomy->tissues[v] != Tissue::skin || std::abs(at.x) > upper_face.x ||
+        if (input.anatomy) {
+            const Vec3 at = input.anatomy->frame.to_face(input.rig.positions[v]);
+            if (input.anatomy->tissues[v] != Tissue::skin || std::abs(at.x) > upper_face.x ||
                 std::abs(at.y) > upper_face.y || std::abs(at.z) > upper_face.z)
                 continue;
         }
-        const FlatPart& part = part_of(subject.rig, v);
+        const FlatPart& part = part_of(input.rig, v);
         total += 1;
-        for_each_influence(subject, part, v, [&](std::uint32_t joint, float weight) {
+        for_each_influence(input, part, v, [&](std::uint32_t joint, float weight) {
             own[asset.skins[asset.nodes[part.node].skin].joints[joint]] += weight;
         });
     }
@@ -177,13 +177,13 @@ bool moves_as(const Asset& asset, std::span<const Mat4> world, int joint, int ot
 
 } // namespace
 
-Anchors find_anchors(Subject& subject, const std::vector<bool>& moves) {
-    const std::vector<int> made = skin_loose_meshes(subject, moves);
-    const Asset& asset = subject.asset;
+Anchors find_anchors(InputRig& input, const std::vector<bool>& moves) {
+    const std::vector<int> made = skin_loose_meshes(input, moves);
+    const Asset& asset = input.asset;
     const std::vector<int> parents = parents_of(asset);
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
-    const std::vector<bool> is_live = live_nodes(subject);
-    const int head = find_head(subject, moves, parents);
+    const std::vector<bool> is_live = live_nodes(input);
+    const int head = find_head(input, moves, parents);
 
     Anchors anchors{.of_node = std::vector(asset.nodes.size(), none)};
     std::set<int> joints;
@@ -193,7 +193,7 @@ Anchors find_anchors(Subject& subject, const std::vector<bool>& moves) {
         if (!is_made && !is_under(parents, joint, head)) continue;
         // Joints that only a maker's own face rig would drive use up every influence, so they give way.
         int anchor = joint;
-        if (subject.anatomy && head != none && !is_made)
+        if (input.anatomy && head != none && !is_made)
             while (anchor != head && !is_live[anchor]) anchor = parents[anchor];
         if (!moves_as(asset, world, joint, anchor)) anchor = joint;
         const auto known = std::ranges::find(anchors.nodes, anchor);
@@ -203,12 +203,12 @@ Anchors find_anchors(Subject& subject, const std::vector<bool>& moves) {
     return anchors;
 }
 
-SplitWeights split_weights(const Subject& subject, const Anchors& anchors, std::uint32_t vertex) {
-    const FlatPart& part = part_of(subject.rig, vertex);
+SplitWeights split_weights(const InputRig& input, const Anchors& anchors, std::uint32_t vertex) {
+    const FlatPart& part = part_of(input.rig, vertex);
     SplitWeights split;
-    for_each_influence(subject, part, vertex, [&](std::uint32_t joint, float weight) {
+    for_each_influence(input, part, vertex, [&](std::uint32_t joint, float weight) {
         const int anchor =
-            anchors.of_node[subject.asset.skins[subject.asset.nodes[part.node].skin].joints[joint]];
+            anchors.of_node[input.asset.skins[input.asset.nodes[part.node].skin].joints[joint]];
         const auto known =
             std::ranges::find(split.shares, static_cast<std::uint32_t>(anchor), &JointWeight::joint);
         if (known != split.shares.end())

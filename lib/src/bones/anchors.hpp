@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bones/decomposition.hpp"
-#include "bones/subject.hpp"
+#include "bones/input_rig.hpp"
 
 namespace morphkit::bones {
 
@@ -20,8 +20,8 @@ struct SplitWeights {
 
 /// Finds the anchors, after binding the moving meshes that have no skin to one joint, which leaves them
 /// where they are.
-Anchors find_anchors(Subject& subject, const std::vector<bool>& moves);
+Anchors find_anchors(InputRig& input, const std::vector<bool>& moves);
 
-SplitWeights split_weights(const Subject& subject, const Anchors& anchors, std::uint32_t vertex);
+SplitWeights split_weights(const InputRig& input, const Anchors& anchors, std::uint32_t vertex);
 
 } // namespace morphkit::bones

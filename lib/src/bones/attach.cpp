@@ -78,24 +78,23 @@ std::uint32_t enrolled(Skin& skin, std::span<const Mat4> world, int node, int an
     return index;
 }
 
-void note_replaced_joints(const Subject& subject, const Anchors& anchors, const Gathered& gathered,
+void note_replaced_joints(const InputRig& input, const Anchors& anchors, const Gathered& gathered,
                           std::vector<Note>& notes) {
     std::set<int> replaced;
-    for (const FlatPart& part : subject.rig.parts) {
-        const VertexSet& set = subject.set_of(part);
+    for (const FlatPart& part : input.rig.parts) {
+        const VertexSet& set = input.set_of(part);
         for (std::size_t slot = 0; slot < set.weights.size(); ++slot) {
             if (set.weights[slot] == 0 ||
                 gathered.point_of[part.first_vertex + slot / set.influences] == none)
                 continue;
-            const int node =
-                subject.asset.skins[subject.asset.nodes[part.node].skin].joints[set.joints[slot]];
+            const int node = input.asset.skins[input.asset.nodes[part.node].skin].joints[set.joints[slot]];
             if (anchors.of_node[node] != none && anchors.nodes[anchors.of_node[node]] != node)
                 replaced.insert(node);
         }
     }
     std::vector<std::string> names;
     names.reserve(replaced.size());
-    for (const int node : replaced) names.push_back(subject.asset.nodes[node].name);
+    for (const int node : replaced) names.push_back(input.asset.nodes[node].name);
     if (!names.empty())
         notes.push_back(
             {Note::Kind::loss, "bones/replaced-joints",
@@ -134,15 +133,15 @@ void hand_over(VertexSet& set, std::span<const std::uint32_t> heirs) {
 
 } // namespace
 
-std::vector<int> attach(Asset& asset, const Subject& subject, const Anchors& anchors,
-                        const Gathered& gathered, const SkinSolution& solution, std::vector<Note>& notes) {
+std::vector<int> attach(Asset& asset, const InputRig& input, const Anchors& anchors, const Gathered& gathered,
+                        const SkinSolution& solution, std::vector<Note>& notes) {
     std::vector<int> nodes = add_joint_nodes(asset, anchors, solution);
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
     for (std::uint32_t v = 0; v < gathered.point_of.size(); ++v) {
         if (gathered.point_of[v] == none) continue;
-        const FlatPart& part = part_of(subject.rig, v);
+        const FlatPart& part = part_of(input.rig, v);
         Skin& skin = asset.skins[asset.nodes[part.node].skin];
-        std::vector<JointWeight> weights = split_weights(subject, anchors, v).kept;
+        std::vector<JointWeight> weights = split_weights(input, anchors, v).kept;
         for (const JointWeight& each : solution.weights[gathered.point_of[v]]) {
             const bool is_anchor = each.joint < anchors.nodes.size();
             const std::size_t added = each.joint - anchors.nodes.size();
@@ -153,7 +152,7 @@ std::vector<int> attach(Asset& asset, const Subject& subject, const Anchors& anc
         set_weights(asset.meshes[part.mesh].vertex_sets[part.vertex_set], v - part.first_vertex,
                     std::move(weights));
     }
-    note_replaced_joints(subject, anchors, gathered, notes);
+    note_replaced_joints(input, anchors, gathered, notes);
     return nodes;
 }
 

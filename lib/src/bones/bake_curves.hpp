@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bones/shape_poses.hpp"
+#include "bones/pose_mixer.hpp"
 #include "rig/flat_rig.hpp"
 
 namespace morphkit::bones {

@@ -22,12 +22,12 @@ double share_mended(double miss, double tolerance) {
 
 } // namespace
 
-Shape corrective(const Asset& asset, const Pose& pose, const Subject& subject, std::span<const int> shapes,
+Shape corrective(const Asset& asset, const Pose& pose, const InputRig& input, std::span<const int> shapes,
                  const FlatPart& part, double tolerance_m, bool keeps_shading) {
     const double tolerance = std::max(tolerance_m * (1 - rounding_share) - rounding_m, rounding_m / 2);
-    const VertexSet &old_set = subject.set_of(part),
+    const VertexSet &old_set = input.set_of(part),
                     &set = asset.meshes[part.mesh].vertex_sets[part.vertex_set];
-    const VertexMatrices before(subject.asset, world_matrices(subject.asset, neutral_pose(subject.asset)),
+    const VertexMatrices before(input.asset, world_matrices(input.asset, neutral_pose(input.asset)),
                                 part.node, old_set),
         after(asset, world_matrices(asset, pose), part.node, set);
     Shape whole;

@@ -54,10 +54,10 @@ Space space_of(const SkinProblem& problem) {
 FitPoint fit_point(const SkinPoint& given, const Space& space, std::size_t blocks) {
     FitPoint point{.position = to_float((to_double(given.position) - space.centre) / space.unit),
                    .weights = given.shares,
-                   .deltas = std::vector<LaneVector>(blocks),
-                   .emphasis = std::vector<Lanes>(blocks)};
+                   .deltas = std::vector<Vec3x4>(blocks),
+                   .emphasis = std::vector<Float4>(blocks)};
     for (std::size_t shape = 0; shape < given.deltas.size(); ++shape) {
-        const std::size_t block = shape / Lanes::width, lane = shape % Lanes::width;
+        const std::size_t block = shape / Float4::width, lane = shape % Float4::width;
         const Vec3 delta = given.deltas[shape] / static_cast<float>(space.unit);
         point.deltas[block].x.at[lane] = delta.x;
         point.deltas[block].y.at[lane] = delta.y;
@@ -70,11 +70,11 @@ FitPoint fit_point(const SkinPoint& given, const Space& space, std::size_t block
 }
 
 Fit start(const SkinProblem& problem, const Space& space) {
-    Fit fit{&problem, (problem.shape_count + Lanes::width - 1) / Lanes::width};
+    Fit fit{&problem, (problem.shape_count + Float4::width - 1) / Float4::width};
     for (const SkinPoint& point : problem.points) fit.points.push_back(fit_point(point, space, fit.blocks));
     FitJoint still{.is_fixed = true,
                    .motions = std::vector<Motion>(problem.shape_count),
-                   .columns = std::vector<std::array<LaneVector, 4>>(fit.blocks)};
+                   .columns = std::vector<std::array<Vec3x4, 4>>(fit.blocks)};
     for (; still.anchor < problem.anchor_count; ++still.anchor) fit.joints.push_back(still);
     for (const NewJoint& given : problem.given) {
         const auto index = static_cast<std::uint32_t>(fit.joints.size());
@@ -96,8 +96,8 @@ Fit start(const SkinProblem& problem, const Space& space) {
 void reweigh(Fit& fit) {
     double squares = 0;
     for (const FitPoint& point : fit.points) {
-        Lanes sum;
-        for (const LaneVector& miss : point.misses) sum += dot(miss, miss);
+        Float4 sum;
+        for (const Vec3x4& miss : point.misses) sum += dot(miss, miss);
         squares += sum.sum();
     }
     const auto samples = static_cast<double>(fit.points.size() * fit.problem->shape_count);
@@ -105,9 +105,9 @@ void reweigh(Fit& fit) {
     for_each_point(fit.points.size(), [&](std::size_t i) {
         FitPoint& point = fit.points[i];
         for (std::size_t block = 0; block < fit.blocks; ++block) {
-            const Lanes squared = dot(point.misses[block], point.misses[block]) * per_usual;
-            const Lanes wanted = inverse_root(squared + Lanes::all(small_miss * small_miss)) +
-                                 squared * (1 / (large_miss * large_miss));
+            const Float4 squared = dot(point.misses[block], point.misses[block]) * per_usual;
+            const Float4 wanted = inverse_root(squared + Float4::all(small_miss * small_miss)) +
+                                  squared * (1 / (large_miss * large_miss));
             // Going only part of the way keeps the worst misses from taking turns.
             point.importance[block] = point.importance[block] * 0.6F + wanted * point.emphasis[block] * 0.4F;
         }

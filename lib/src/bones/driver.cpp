@@ -4,7 +4,7 @@
 
 #include "bones/bake_curves.hpp"
 #include "bones/measure.hpp"
-#include "bones/unbake.hpp"
+#include "bones/poses_to_shapes.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 

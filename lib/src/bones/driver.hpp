@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bones/bones.hpp"
-#include "bones/shape_poses.hpp"
+#include "bones/pose_mixer.hpp"
+#include "morphkit/bones.hpp"
 #include "rig/flat_rig.hpp"
 
 namespace morphkit::bones {

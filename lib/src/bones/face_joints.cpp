@@ -71,9 +71,9 @@ std::vector<std::uint32_t> riding_teeth(const Anatomy& anatomy, const Shape& ope
 
 } // namespace
 
-NewJoint jaw_joint(const Subject& subject, const Anatomy& anatomy, const Gathered& gathered) {
-    const FlatRig& rig = subject.rig;
-    const Shape& open = subject.face[subject.face["jawOpen"].peak > 0 ? "jawOpen" : "viseme_aa"].deltas;
+NewJoint jaw_joint(const InputRig& input, const Anatomy& anatomy, const Gathered& gathered) {
+    const FlatRig& rig = input.rig;
+    const Shape& open = input.face[input.face["jawOpen"].peak > 0 ? "jawOpen" : "viseme_aa"].deltas;
     const float chin_travel = anatomy.chin ? length(delta_at(open, *anatomy.chin)) : 0;
     if (!anatomy.chin || chin_travel < least_travel * anatomy.frame.eye_distance)
         fail("a jaw joint needs a jawOpen that moves the chin");
@@ -83,9 +83,9 @@ NewJoint jaw_joint(const Subject& subject, const Anatomy& anatomy, const Gathere
     };
     // Lips drag the chin's skin about, so without teeth only the shapes that are meant to move the jaw count.
     std::set<int> of_jaw;
-    for (const FaceShape& shape : subject.face.all)
+    for (const FaceShape& shape : input.face.all)
         if (shape.standard->group == ShapeGroup::jaw || shape.standard->group == ShapeGroup::visemes)
-            for (const int flat : flat_shapes_of(subject, shape)) of_jaw.insert(flat);
+            for (const int flat : flat_shapes_of(input, shape)) of_jaw.insert(flat);
 
     NewJoint joint{.name = "jaw",
                    .anchor = anchor_of(gathered, {&*anatomy.chin, 1}),
@@ -99,7 +99,7 @@ NewJoint jaw_joint(const Subject& subject, const Anatomy& anatomy, const Gathere
     return joint;
 }
 
-std::vector<NewJoint> eye_joints(const Subject& subject, const Anatomy& anatomy, const Gathered& gathered,
+std::vector<NewJoint> eye_joints(const InputRig& input, const Anatomy& anatomy, const Gathered& gathered,
                                  std::vector<Note>& notes) {
     if (anatomy.eyes[0].ball.empty() && anatomy.eyes[1].ball.empty())
         fail("eye joints need eyeballs, and none were found; name them under [anatomy] in morphkit.toml");
@@ -107,7 +107,7 @@ std::vector<NewJoint> eye_joints(const Subject& subject, const Anatomy& anatomy,
     for (const auto& [name, eye] : {std::pair{"eyeLeft", &anatomy.eyes[0]}, {"eyeRight", &anatomy.eyes[1]}}) {
         if (eye->ball.empty()) continue;
         Bounds bounds;
-        for (const std::uint32_t v : eye->ball) bounds.add(subject.rig.positions[v]);
+        for (const std::uint32_t v : eye->ball) bounds.add(input.rig.positions[v]);
         NewJoint joint{
             .name = name,
             .anchor = anchor_of(gathered, eye->ball),
@@ -116,7 +116,7 @@ std::vector<NewJoint> eye_joints(const Subject& subject, const Anatomy& anatomy,
             .is_shared = false};
         bool is_moved = false;
         for (const int shape : gathered.shapes) {
-            const Mat4 matrix = track_rigidly(subject.rig, subject.rig.shapes[shape].deltas, eye->ball);
+            const Mat4 matrix = track_rigidly(input.rig, input.rig.shapes[shape].deltas, eye->ball);
             const Motion& motion = joint.motions.emplace_back(
                 motion_unless_idle(anatomy, joint.pivot, matrix, to_double(bounds.max)));
             is_moved = is_moved || motion.rotation != Quat{} || motion.shift != Vec3d{};
@@ -126,7 +126,7 @@ std::vector<NewJoint> eye_joints(const Subject& subject, const Anatomy& anatomy,
         else
             notes.push_back({Note::Kind::info, "bones/eye-joint",
                              fmt::format("\"{}\" already turns an eyeball that no shape moves",
-                                         printable(subject.asset.nodes[eye->joint].name))});
+                                         printable(input.asset.nodes[eye->joint].name))});
     }
     return joints;
 }

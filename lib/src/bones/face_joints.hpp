@@ -6,11 +6,11 @@
 namespace morphkit::bones {
 
 /// A joint on the hinge of jawOpen. Throws `Error` if no shape opens the jaw.
-NewJoint jaw_joint(const Subject& subject, const Anatomy& anatomy, const Gathered& gathered);
+NewJoint jaw_joint(const InputRig& input, const Anatomy& anatomy, const Gathered& gathered);
 
 /// A joint in each eyeball, unless it has one already and no shape turns it.
 /// Throws `Error` if there is no eyeball.
-std::vector<NewJoint> eye_joints(const Subject& subject, const Anatomy& anatomy, const Gathered& gathered,
+std::vector<NewJoint> eye_joints(const InputRig& input, const Anatomy& anatomy, const Gathered& gathered,
                                  std::vector<Note>& notes);
 
 } // namespace morphkit::bones

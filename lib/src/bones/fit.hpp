@@ -5,10 +5,10 @@
 #include <span>
 
 #include "bones/decomposition.hpp"
-#include "bones/lanes.hpp"
+#include "bones/float4.hpp"
 
 // A decomposition under way. Lengths are measured from the centre of the points, in units of their spread.
-// Shapes go in blocks of `Lanes::width`.
+// Shapes go in blocks of `Float4::width`.
 namespace morphkit::bones {
 
 /// What a joint may do under one shape.
@@ -22,10 +22,10 @@ struct FitJoint {
     std::vector<Motion> motions;
     std::vector<Freedom> freedoms;
     /// For each block, the columns of the matrix that takes a point to its displacement.
-    std::vector<std::array<LaneVector, 4>> columns;
+    std::vector<std::array<Vec3x4, 4>> columns;
 
-    LaneVector displacement(std::size_t block, Vec3 p) const {
-        const std::array<LaneVector, 4>& c = columns[block];
+    Vec3x4 displacement(std::size_t block, Vec3 p) const {
+        const std::array<Vec3x4, 4>& c = columns[block];
         return c[0] * p.x + c[1] * p.y + c[2] * p.z + c[3];
     }
     void set_motion(std::size_t shape, const Motion& motion);
@@ -36,10 +36,10 @@ struct FitPoint {
     bool is_locked = false;
     std::vector<JointWeight> weights;
     // For each block:
-    std::vector<LaneVector> deltas;
-    std::vector<LaneVector> misses; ///< The deltas less what the joints make of them.
-    std::vector<Lanes> emphasis;
-    std::vector<Lanes> importance; ///< What a squared miss counts for in the next step.
+    std::vector<Vec3x4> deltas;
+    std::vector<Vec3x4> misses; ///< The deltas less what the joints make of them.
+    std::vector<Float4> emphasis;
+    std::vector<Float4> importance; ///< What a squared miss counts for in the next step.
 };
 
 struct Fit {

@@ -18,7 +18,7 @@ constexpr double shift_cost = 0.03;
 constexpr double longest_turn_step = 0.5;
 
 /// The distinct entries of the symmetric matrix (x y z 1)(x y z 1)', and where each entry is among them.
-using Moments = std::array<Lanes, 10>;
+using Moments = std::array<Float4, 10>;
 constexpr std::array<std::array<std::size_t, 4>, 4> moment_index{
     {{0, 1, 2, 3}, {1, 4, 5, 6}, {2, 5, 7, 8}, {3, 6, 8, 9}}};
 
@@ -58,23 +58,23 @@ Pairs list_pairs(const Fit& fit) {
 }
 
 struct Sums {
-    std::vector<Moments> moments;                 ///< For each pair.
-    std::vector<std::array<LaneVector, 4>> pulls; ///< For each joint, the deltas times (x y z 1).
+    std::vector<Moments> moments;             ///< For each pair.
+    std::vector<std::array<Vec3x4, 4>> pulls; ///< For each joint, the deltas times (x y z 1).
 };
 
 Sums sum_moments(const Fit& fit, const Pairs& pairs, std::size_t block) {
-    Sums sums{std::vector<Moments>(pairs.count), std::vector<std::array<LaneVector, 4>>(fit.joints.size())};
+    Sums sums{std::vector<Moments>(pairs.count), std::vector<std::array<Vec3x4, 4>>(fit.joints.size())};
     const std::uint32_t* pair = pairs.of_points.data();
     for (const FitPoint& point : fit.points) {
         const Vec3 p = point.position;
-        const Lanes one = point.importance[block], x = one * p.x, y = one * p.y, z = one * p.z;
+        const Float4 one = point.importance[block], x = one * p.x, y = one * p.y, z = one * p.z;
         const Moments own{x * p.x, x * p.y, x * p.z, x, y * p.y, y * p.z, y, z * p.z, z, one};
         for_each_pair(fit, point, [&](const JointWeight& a, const JointWeight& b) {
             Moments& total = sums.moments[*pair++];
-            const Lanes both = Lanes::all(a.weight * b.weight);
+            const Float4 both = Float4::all(a.weight * b.weight);
             for (std::size_t i = 0; i < own.size(); ++i) total[i] += own[i] * both;
             if (a.joint != b.joint) return;
-            const LaneVector delta = point.deltas[block] * a.weight;
+            const Vec3x4 delta = point.deltas[block] * a.weight;
             for (std::size_t i = 0; i < 4; ++i)
                 sums.pulls[a.joint][i] = sums.pulls[a.joint][i] + delta * own[moment_index[i][3]];
         });
@@ -83,11 +83,11 @@ Sums sum_moments(const Fit& fit, const Pairs& pairs, std::size_t block) {
 }
 
 /// The misses of a joint's points times (x y z 1), weighted and summed.
-std::array<LaneVector, 4> forces_on(const Fit& fit, const Pairs& pairs, const Sums& sums, std::size_t joint,
-                                    std::size_t block) {
-    std::array<LaneVector, 4> forces = sums.pulls[joint];
+std::array<Vec3x4, 4> forces_on(const Fit& fit, const Pairs& pairs, const Sums& sums, std::size_t joint,
+                                std::size_t block) {
+    std::array<Vec3x4, 4> forces = sums.pulls[joint];
     for (const Pairs::Partner& partner : pairs.partners[joint]) {
-        const std::array<LaneVector, 4>& columns = fit.joints[partner.joint].columns[block];
+        const std::array<Vec3x4, 4>& columns = fit.joints[partner.joint].columns[block];
         const Moments& moments = sums.moments[partner.pair];
         for (std::size_t i = 0; i < 4; ++i)
             for (std::size_t k = 0; k < 4; ++k)
@@ -97,8 +97,8 @@ std::array<LaneVector, 4> forces_on(const Fit& fit, const Pairs& pairs, const Su
 }
 
 Motion stepped(const FitJoint& joint, std::size_t shape, const Moments& moments,
-               const std::array<LaneVector, 4>& forces) {
-    const std::size_t lane = shape % Lanes::width;
+               const std::array<Vec3x4, 4>& forces) {
+    const std::size_t lane = shape % Float4::width;
     const auto moment = [&](std::size_t i, std::size_t k) {
         return double{moments[moment_index[i][k]].at[lane]};
     };
@@ -154,9 +154,9 @@ void centre_pivots(Fit& fit) {
 void FitJoint::set_motion(std::size_t shape, const Motion& motion) {
     motions[shape] = motion;
     const Mat4 matrix = matrix_about(pivot, motion);
-    const std::size_t lane = shape % Lanes::width;
+    const std::size_t lane = shape % Float4::width;
     for (std::size_t i = 0; i < 4; ++i) {
-        LaneVector& stored = columns[shape / Lanes::width][i];
+        Vec3x4& stored = columns[shape / Float4::width][i];
         const Vec3 change = to_float(column(matrix, i) - column(Mat4{}, i));
         stored.x.at[lane] = change.x;
         stored.y.at[lane] = change.y;
@@ -169,13 +169,13 @@ void fit_motions(Fit& fit) {
     const Pairs pairs = list_pairs(fit);
     parallel_for(fit.blocks, [&](std::size_t block) {
         const Sums sums = sum_moments(fit, pairs, block);
-        const std::size_t end = std::min((block + 1) * Lanes::width, fit.problem->shape_count);
+        const std::size_t end = std::min((block + 1) * Float4::width, fit.problem->shape_count);
         for (int sweep = 0; sweep < sweeps; ++sweep)
             for (std::size_t j = 0; j < fit.joints.size(); ++j) {
                 FitJoint& joint = fit.joints[j];
                 if (joint.is_fixed) continue;
-                const std::array<LaneVector, 4> forces = forces_on(fit, pairs, sums, j, block);
-                for (std::size_t shape = block * Lanes::width; shape < end; ++shape)
+                const std::array<Vec3x4, 4> forces = forces_on(fit, pairs, sums, j, block);
+                for (std::size_t shape = block * Float4::width; shape < end; ++shape)
                     if (joint.freedoms[shape] != Freedom::still)
                         joint.set_motion(shape, stepped(joint, shape, sums.moments[j], forces));
             }

@@ -208,21 +208,21 @@ void list_candidates(const Fit& fit, std::uint32_t index, std::span<const std::u
 
 void fill(const Fit& fit, const FitPoint& point, Programme& programme) {
     const std::size_t n = programme.size;
-    thread_local std::vector<Lanes> sums;
+    thread_local std::vector<Float4> sums;
     sums.assign(n * (n + 3) / 2, {});
-    Lanes energy;
-    PerCandidate<LaneVector> moves;
+    Float4 energy;
+    PerCandidate<Vec3x4> moves;
     for (std::size_t block = 0; block < fit.blocks; ++block) {
-        Lanes* sum = sums.data();
+        Float4* sum = sums.data();
         energy += dot(point.deltas[block], point.deltas[block]) * point.importance[block];
         for (std::size_t j = 0; j < n; ++j) {
             moves[j] = fit.joints[programme.joint[j]].displacement(block, point.position);
-            const LaneVector weighted = moves[j] * point.importance[block];
+            const Vec3x4 weighted = moves[j] * point.importance[block];
             *sum++ += dot(weighted, point.deltas[block]);
             for (std::size_t k = 0; k <= j; ++k) *sum++ += dot(weighted, moves[k]);
         }
     }
-    const Lanes* sum = sums.data();
+    const Float4* sum = sums.data();
     for (std::size_t j = 0; j < n; ++j) {
         programme.pull[j] = (sum++)->sum();
         for (std::size_t k = 0; k <= j; ++k) programme.gram[j][k] = programme.gram[k][j] = (sum++)->sum();
@@ -275,7 +275,7 @@ void fit_weights(Fit& fit, std::span<const std::uint32_t> points, std::span<cons
         if (!point.is_locked)
             point.weights.assign(chosen[i].begin(), std::ranges::find(chosen[i], 0.0F, &JointWeight::weight));
         for (std::size_t block = 0; block < fit.blocks; ++block) {
-            LaneVector miss = point.deltas[block];
+            Vec3x4 miss = point.deltas[block];
             for (const JointWeight& each : point.weights)
                 miss = miss - fit.joints[each.joint].displacement(block, point.position) * each.weight;
             point.misses[block] = miss;

@@ -34,17 +34,17 @@ bool is_beyond_reach(const SplitWeights& split) {
     return !split.kept.empty() && (split.shares.empty() || split.shares[0].weight < least_hold);
 }
 
-std::vector<int> choose_shapes(const Subject& subject, std::span<const SplitWeights> splits,
+std::vector<int> choose_shapes(const InputRig& input, std::span<const SplitWeights> splits,
                                std::vector<Note>& notes) {
     std::set<int> painting;
-    for (const FlatPart& part : subject.rig.parts)
+    for (const FlatPart& part : input.rig.parts)
         for (std::size_t t = 0; t < part.shapes.size(); ++t)
-            for (const Attribute& deltas : subject.set_of(part).shapes[t].attributes)
+            for (const Attribute& deltas : input.set_of(part).shapes[t].attributes)
                 if (deltas.semantic != "TANGENT") painting.insert(part.shapes[t]);
     std::vector<int> chosen;
     std::vector<std::string> left;
-    for (int s = 0; s < std::ssize(subject.rig.shapes); ++s) {
-        const Shape& shape = subject.rig.shapes[s].deltas;
+    for (int s = 0; s < std::ssize(input.rig.shapes); ++s) {
+        const Shape& shape = input.rig.shapes[s].deltas;
         double total = 0, beyond = 0;
         for (std::size_t i = 0; i < shape.vertices.size(); ++i) {
 
@@ -53,7 +53,7 @@ std::vector<int> choose_shapes(const Subject& subject, std::span<const SplitWeig
             if (is_beyond_reach(splits[shape.vertices[i]])) beyond += squared;
         }
         if (beyond > beyond_share * total || painting.contains(s))
-            left.push_back(subject.rig.shapes[s].name);
+            left.push_back(input.rig.shapes[s].name);
         else
             chosen.push_back(s);
     }
@@ -108,12 +108,12 @@ void link_neighbours(const FlatRig& rig, Gathered& gathered) {
     }
 }
 
-void stress(const Subject& subject, const Anatomy& anatomy, std::span<const Contact> contacts,
+void stress(const InputRig& input, const Anatomy& anatomy, std::span<const Contact> contacts,
             std::span<const int> also, float emphasis, Gathered& gathered) {
-    const std::vector<Vec3>& at = subject.rig.positions;
+    const std::vector<Vec3>& at = input.rig.positions;
     std::vector<std::size_t> shutting;
     for (std::size_t s = 0; s < gathered.shapes.size() && !contacts.empty(); ++s) {
-        const Shape& shape = subject.rig.shapes[gathered.shapes[s]].deltas;
+        const Shape& shape = input.rig.shapes[gathered.shapes[s]].deltas;
         const Contact& middle = contacts[contacts.size() / 2];
         const Vec3 gap = middle.upper.in(at) + delta_at(shape, middle.upper) -
                          middle.lower.in(at)-delta_at(shape, middle.lower);
@@ -147,13 +147,13 @@ std::vector<bool> moving_vertices(const FlatRig& rig) {
     return moves;
 }
 
-Gathered gather(const Subject& subject, const Anchors& anchors, const std::vector<bool>& moves,
+Gathered gather(const InputRig& input, const Anchors& anchors, const std::vector<bool>& moves,
                 std::size_t influences, std::vector<Note>& notes) {
-    const FlatRig& rig = subject.rig;
+    const FlatRig& rig = input.rig;
     std::vector<SplitWeights> splits(rig.positions.size());
     for (std::uint32_t v = 0; v < splits.size(); ++v)
-        if (moves[v]) splits[v] = split_weights(subject, anchors, v);
-    Gathered gathered{.shapes = choose_shapes(subject, splits, notes),
+        if (moves[v]) splits[v] = split_weights(input, anchors, v);
+    Gathered gathered{.shapes = choose_shapes(input, splits, notes),
                       .point_of = std::vector(rig.positions.size(), none)};
     gathered.problem = {gathered.shapes.size(), anchors.nodes.size()};
 
@@ -183,17 +183,17 @@ Gathered gather(const Subject& subject, const Anchors& anchors, const std::vecto
     return gathered;
 }
 
-void stress_contacts(const Subject& subject, double weight, Gathered& gathered) {
-    if (!subject.anatomy) return;
-    const Anatomy& anatomy = *subject.anatomy;
+void stress_contacts(const InputRig& input, double weight, Gathered& gathered) {
+    if (!input.anatomy) return;
+    const Anatomy& anatomy = *input.anatomy;
     const auto emphasis = static_cast<float>(1 + weight);
-    stress(subject, anatomy, anatomy.eyes[0].lids, flat_shapes_of(subject, subject.face["eyeBlinkLeft"]),
-           emphasis, gathered);
-    stress(subject, anatomy, anatomy.eyes[1].lids, flat_shapes_of(subject, subject.face["eyeBlinkRight"]),
-           emphasis, gathered);
-    std::vector<int> sealing = flat_shapes_of(subject, subject.face["jawOpen"]);
-    for (const int shape : flat_shapes_of(subject, subject.face["mouthClose"])) sealing.push_back(shape);
-    stress(subject, anatomy, anatomy.lips, sealing, emphasis, gathered);
+    stress(input, anatomy, anatomy.eyes[0].lids, flat_shapes_of(input, input.face["eyeBlinkLeft"]), emphasis,
+           gathered);
+    stress(input, anatomy, anatomy.eyes[1].lids, flat_shapes_of(input, input.face["eyeBlinkRight"]), emphasis,
+           gathered);
+    std::vector<int> sealing = flat_shapes_of(input, input.face["jawOpen"]);
+    for (const int shape : flat_shapes_of(input, input.face["mouthClose"])) sealing.push_back(shape);
+    stress(input, anatomy, anatomy.lips, sealing, emphasis, gathered);
 }
 
 } // namespace morphkit::bones

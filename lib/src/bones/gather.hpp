@@ -15,11 +15,11 @@ struct Gathered {
 std::vector<bool> moving_vertices(const FlatRig& rig);
 
 /// Shapes that joints below the head cannot stand in for are left out, with a note.
-Gathered gather(const Subject& subject, const Anchors& anchors, const std::vector<bool>& moves,
+Gathered gather(const InputRig& input, const Anchors& anchors, const std::vector<bool>& moves,
                 std::size_t influences, std::vector<Note>& notes);
 
 /// Makes misses count `1 + weight` times at the rims of lids and lips, under the shapes that should shut
 /// them.
-void stress_contacts(const Subject& subject, double weight, Gathered& gathered);
+void stress_contacts(const InputRig& input, double weight, Gathered& gathered);
 
 } // namespace morphkit::bones

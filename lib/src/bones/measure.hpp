@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "bones/bones.hpp"
+#include "morphkit/bones.hpp"
 #include "rig/flat_rig.hpp"
 
 namespace morphkit::bones {

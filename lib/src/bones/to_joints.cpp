@@ -31,20 +31,20 @@ struct Poses {
 };
 
 /// Any joint may move any vertex of the face, so a corrective may be needed on a mesh that lacked the shape.
-void share_targets(Subject& subject, const std::vector<bool>& moves) {
-    for (FlatPart& part : subject.rig.parts) {
-        const auto same_mesh = std::ranges::find(subject.rig.parts, part.mesh, &FlatPart::mesh);
+void share_targets(InputRig& input, const std::vector<bool>& moves) {
+    for (FlatPart& part : input.rig.parts) {
+        const auto same_mesh = std::ranges::find(input.rig.parts, part.mesh, &FlatPart::mesh);
         if (&*same_mesh != &part) {
             part.shapes = same_mesh->shapes;
             continue;
         }
-        const bool is_moved = std::ranges::any_of(subject.rig.parts, [&](const FlatPart& other) {
+        const bool is_moved = std::ranges::any_of(input.rig.parts, [&](const FlatPart& other) {
             const auto first = moves.begin() + other.first_vertex, end = first + other.vertex_count;
             return other.mesh == part.mesh && std::find(first, end, true) != end;
         });
-        for (int shape = 0; is_moved && shape < std::ssize(subject.rig.shapes); ++shape)
+        for (int shape = 0; is_moved && shape < std::ssize(input.rig.shapes); ++shape)
             if (std::ranges::find(part.shapes, shape) == part.shapes.end()) {
-                add_target(subject.asset, part.mesh, {subject.rig.shapes[shape].name});
+                add_target(input.asset, part.mesh, {input.rig.shapes[shape].name});
                 part.shapes.push_back(shape);
             }
     }
@@ -57,29 +57,29 @@ std::string pose_name(const FlatRig& rig, int shape) {
     return before == 0 ? name : fmt::format("{} {}", name, before + 1);
 }
 
-ShapePose pose_for(const Subject& subject, int shape) {
-    ShapePose pose{pose_name(subject.rig, shape)};
-    const Pose shown = default_pose(subject.asset);
-    for (const FlatPart& part : subject.rig.parts) {
+ShapePose pose_for(const InputRig& input, int shape) {
+    ShapePose pose{pose_name(input.rig, shape)};
+    const Pose shown = default_pose(input.asset);
+    for (const FlatPart& part : input.rig.parts) {
         const std::size_t t = std::ranges::find(part.shapes, shape) - part.shapes.begin();
-        if (t == part.shapes.size() || subject.set_of(part).shapes[t].vertices.empty()) continue;
+        if (t == part.shapes.size() || input.set_of(part).shapes[t].vertices.empty()) continue;
         if (pose.default_weight == 0) pose.default_weight = shown.weights[part.node][t];
-        if (const Target& target = subject.asset.meshes[part.mesh].targets[t]; target.in_between_of != none) {
-            pose.in_between_of = pose_name(subject.rig, part.shapes[target.in_between_of]);
+        if (const Target& target = input.asset.meshes[part.mesh].targets[t]; target.in_between_of != none) {
+            pose.in_between_of = pose_name(input.rig, part.shapes[target.in_between_of]);
             pose.in_between_at = target.in_between_at;
         }
     }
     return pose;
 }
 
-Poses add_poses(Traded& traded, const Subject& subject, std::span<const int> shapes,
+Poses add_poses(Traded& traded, const InputRig& input, std::span<const int> shapes,
                 const SkinSolution& solution, std::span<const int> nodes) {
     Asset& asset = traded.asset;
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
     Poses all{{shapes.begin(), shapes.end()}};
     for (std::size_t s = 0; s < shapes.size(); ++s) {
-        ShapePose& pose = all.poses.emplace_back(pose_for(subject, shapes[s]));
-        for (std::size_t c = 0; c < subject.asset.clips.size(); ++c)
+        ShapePose& pose = all.poses.emplace_back(pose_for(input, shapes[s]));
+        for (std::size_t c = 0; c < input.asset.clips.size(); ++c)
             if (asset.clips[c].name == pose.name) {
                 asset.clips[c].name += " (clip)";
                 traded.notes.push_back(
@@ -115,20 +115,20 @@ void key_corrective(const Asset& asset, const FlatPart& part, const Poses& all, 
 }
 
 /// Replaces each traded shape by what the joints miss of it.
-void reduce_to_correctives(Asset& asset, const Subject& subject, const Poses& all,
+void reduce_to_correctives(Asset& asset, const InputRig& input, const Poses& all,
                            const JointOptions& options) {
     const PoseMixer mixer(asset, all.poses);
-    for (const FlatPart& part : subject.rig.parts)
+    for (const FlatPart& part : input.rig.parts)
         parallel_for(part.shapes.size(), [&](std::size_t t) {
             const std::size_t index = all.index_of(part.shapes[t]);
             // Where joints do most of the work they do the shading too: normal deltas would double the
             // memory.
             if (index < all.shapes.size())
                 asset.meshes[part.mesh].vertex_sets[part.vertex_set].shapes[t] =
-                    corrective(asset, mixer.only(index), subject, {&part.shapes[t], 1}, part,
+                    corrective(asset, mixer.only(index), input, {&part.shapes[t], 1}, part,
                                *options.correctives_mm / mm_per_metre, options.count == 0);
         });
-    for (const FlatPart& part : subject.rig.parts)
+    for (const FlatPart& part : input.rig.parts)
         for (std::size_t t = 0; t < part.shapes.size() && part.vertex_set == 0; ++t) {
             const std::size_t index = all.index_of(part.shapes[t]);
             if (index == all.shapes.size()) continue;
@@ -141,18 +141,18 @@ void reduce_to_correctives(Asset& asset, const Subject& subject, const Poses& al
 
 /// An open jaw turns whatever is added to the lips, so mouthClose would no longer shut them. This adds the
 /// difference, as a corrective for the two together.
-void add_lip_seal(Asset& asset, const Subject& subject, const Poses& all, double tolerance_m) {
+void add_lip_seal(Asset& asset, const InputRig& input, const Poses& all, double tolerance_m) {
     std::vector<int> shapes;
     std::vector<float> weights(all.poses.size());
     for (const char* name : {"jawOpen", "mouthClose"}) {
-        const std::vector<int> own = flat_shapes_of(subject, subject.face[name]);
+        const std::vector<int> own = flat_shapes_of(input, input.face[name]);
         if (own.size() != 1 || all.index_of(own[0]) == weights.size()) return;
         weights[all.index_of(shapes.emplace_back(own[0]))] = 1;
     }
     const Pose pose = PoseMixer(asset, all.poses)(weights);
     std::vector<std::pair<const FlatPart*, Shape>> seals;
-    for (const FlatPart& part : subject.rig.parts)
-        if (Shape seal = corrective(asset, pose, subject, shapes, part, tolerance_m, false);
+    for (const FlatPart& part : input.rig.parts)
+        if (Shape seal = corrective(asset, pose, input, shapes, part, tolerance_m, false);
             !seal.vertices.empty())
             seals.emplace_back(&part, std::move(seal));
     if (seals.empty()) return;
@@ -167,10 +167,10 @@ void add_lip_seal(Asset& asset, const Subject& subject, const Poses& all, double
 }
 
 /// Returns how many correctives are left.
-std::size_t remove_spent_targets(Asset& asset, const Subject& subject, const Poses& all,
+std::size_t remove_spent_targets(Asset& asset, const InputRig& input, const Poses& all,
                                  bool keeps_correctives) {
     std::set<std::string> correctives;
-    for (const FlatPart& part : subject.rig.parts) {
+    for (const FlatPart& part : input.rig.parts) {
         if (part.vertex_set > 0) continue;
         const Mesh& mesh = asset.meshes[part.mesh];
         std::vector<bool> is_removed(mesh.targets.size());
@@ -186,15 +186,15 @@ std::size_t remove_spent_targets(Asset& asset, const Subject& subject, const Pos
 }
 
 /// glTF allows no clip without a channel, so one that has none holds a joint still.
-void fill_empty_clips(Asset& asset, const Subject& subject, int joint) {
+void fill_empty_clips(Asset& asset, const InputRig& input, int joint) {
     const Vec3 at = to_float(asset.nodes[joint].transform.translation);
     const std::vector place{at.x, at.y, at.z};
     for (std::size_t c = 0; c < asset.clips.size(); ++c) {
         if (!asset.clips[c].channels.empty()) continue;
         Channel& still =
             asset.clips[c].channels.emplace_back(two_keys(joint, Property::translation, place, place));
-        if (c < subject.asset.clips.size())
-            still.times[1] = std::max(static_cast<float>(duration(subject.asset.clips[c])), 1e-3F);
+        if (c < input.asset.clips.size())
+            still.times[1] = std::max(static_cast<float>(duration(input.asset.clips[c])), 1e-3F);
     }
 }
 
@@ -220,17 +220,17 @@ void show_default_weights(Asset& asset, const Poses& all) {
         asset.nodes[entry.first.first].transform = shown.transforms[entry.first.first];
 }
 
-void measure_gaps(Traded& traded, const Subject& subject, const Anatomy& anatomy, const Poses& all,
+void measure_gaps(Traded& traded, const InputRig& input, const Anatomy& anatomy, const Poses& all,
                   const Comparison& comparison) {
     const auto measure = [&](std::initializer_list<const char*> names, const auto& gap_in) {
         std::vector<float> weights(all.poses.size());
-        std::vector<Vec3> before = subject.rig.positions;
+        std::vector<Vec3> before = input.rig.positions;
         for (const char* name : names) {
-            if (subject.face[name].peak == 0) return;
-            for (const int shape : flat_shapes_of(subject, subject.face[name])) {
+            if (input.face[name].peak == 0) return;
+            for (const int shape : flat_shapes_of(input, input.face[name])) {
                 if (all.index_of(shape) == weights.size()) return;
                 weights[all.index_of(shape)] = 1;
-                before = displaced(std::move(before), subject.rig.shapes[shape].deltas);
+                before = displaced(std::move(before), input.rig.shapes[shape].deltas);
             }
         }
         const std::vector<Vec3> after =
@@ -241,29 +241,28 @@ void measure_gaps(Traded& traded, const Subject& subject, const Anatomy& anatomy
     for (const std::size_t side : {0, 1})
         if (!anatomy.eyes[side].lids.empty())
             measure({side == 0 ? "eyeBlinkLeft" : "eyeBlinkRight"}, [&](std::span<const Vec3> posed) {
-                return lid_gap(subject.rig, anatomy, anatomy.eyes[side], posed);
+                return lid_gap(input.rig, anatomy, anatomy.eyes[side], posed);
             });
     if (!anatomy.lips.empty())
         measure({"mouthClose", "jawOpen"},
-                [&](std::span<const Vec3> posed) { return lip_gap(subject.rig, anatomy, posed); });
+                [&](std::span<const Vec3> posed) { return lip_gap(input.rig, anatomy, posed); });
 }
 
-void measure(Traded& traded, const Subject& subject, const Poses& all, const Comparison& comparison,
+void measure(Traded& traded, const InputRig& input, const Poses& all, const Comparison& comparison,
              std::span<const std::size_t> baked_clips) {
     const Asset& asset = traded.asset;
     const PoseMixer mixer(asset, all.poses);
     traded.shapes.resize(all.shapes.size());
     parallel_for(all.shapes.size(), [&](std::size_t s) {
         traded.shapes[s] = comparison.errors(
-            all.poses[s].name, displaced(subject.rig.positions, subject.rig.shapes[all.shapes[s]].deltas),
+            all.poses[s].name, displaced(input.rig.positions, input.rig.shapes[all.shapes[s]].deltas),
             comparison.positions(asset, mixer.only(s)));
     });
     for (const std::size_t c : baked_clips)
         traded.clips.push_back(comparison.clip_errors(asset, asset.clips[c], [&](double seconds) {
-            return comparison.positions(subject.asset,
-                                        pose_at(subject.asset, subject.asset.clips[c], seconds));
+            return comparison.positions(input.asset, pose_at(input.asset, input.asset.clips[c], seconds));
         }));
-    if (subject.anatomy) measure_gaps(traded, subject, *subject.anatomy, all, comparison);
+    if (input.anatomy) measure_gaps(traded, input, *input.anatomy, all, comparison);
 }
 
 void check(const Asset& asset, const JointOptions& options) {
@@ -274,18 +273,18 @@ void check(const Asset& asset, const JointOptions& options) {
         fail("its shapes are on joints already; start from the original, or from what --bake makes of this");
 }
 
-void add_face_joints(const Subject& subject, const JointOptions& options, Gathered& gathered,
+void add_face_joints(const InputRig& input, const JointOptions& options, Gathered& gathered,
                      std::vector<Note>& notes) {
-    if (!subject.anatomy) {
+    if (!input.anatomy) {
         if (options.makes_jaw || options.makes_eyes)
             fail("no face was found, which jaw and eye joints need; morphkit validate says what it lacks");
         notes.push_back({options.contact_weight > 0 ? Note::Kind::warning : Note::Kind::info, "bones/no-face",
                          "no face was found, so lids and lips were neither measured nor favoured"});
         return;
     }
-    if (options.makes_eyes) gathered.problem.given = eye_joints(subject, *subject.anatomy, gathered, notes);
-    if (options.makes_jaw) gathered.problem.given.push_back(jaw_joint(subject, *subject.anatomy, gathered));
-    if (options.contact_weight > 0) stress_contacts(subject, options.contact_weight, gathered);
+    if (options.makes_eyes) gathered.problem.given = eye_joints(input, *input.anatomy, gathered, notes);
+    if (options.makes_jaw) gathered.problem.given.push_back(jaw_joint(input, *input.anatomy, gathered));
+    if (options.contact_weight > 0) stress_contacts(input, options.contact_weight, gathered);
 }
 
 } // namespace
@@ -293,42 +292,42 @@ void add_face_joints(const Subject& subject, const JointOptions& options, Gather
 Traded shapes_to_joints(Asset asset, const JointOptions& options) {
     check(asset, options);
     part_instances(asset, options.makes_eyes);
-    Subject subject = survey(std::move(asset), options.face);
-    std::vector<bool> moves = moving_vertices(subject.rig);
+    InputRig input = input_rig_of(std::move(asset), options.face);
+    std::vector<bool> moves = moving_vertices(input.rig);
     if (std::ranges::find(moves, true) == moves.end()) fail("it has no shape that moves anything");
-    if (options.makes_eyes && subject.anatomy)
-        for (const Eye& eye : subject.anatomy->eyes)
+    if (options.makes_eyes && input.anatomy)
+        for (const Eye& eye : input.anatomy->eyes)
             for (const std::uint32_t v : eye.ball) moves[v] = moves[v] || eye.joint == none;
-    const FlatRig delivered = subject.rig;
-    const Anchors anchors = find_anchors(subject, moves);
-    if (options.correctives_mm) share_targets(subject, moves);
+    const FlatRig delivered = input.rig;
+    const Anchors anchors = find_anchors(input, moves);
+    if (options.correctives_mm) share_targets(input, moves);
 
-    Traded traded{subject.asset};
-    Gathered gathered = gather(subject, anchors, moves, options.influences, traded.notes);
-    add_face_joints(subject, options, gathered, traded.notes);
+    Traded traded{input.asset};
+    Gathered gathered = gather(input, anchors, moves, options.influences, traded.notes);
+    add_face_joints(input, options, gathered, traded.notes);
     const SkinSolution solution = decompose_skin(gathered.problem, options.count);
     if (solution.joints.empty()) fail("no joint would move anything that a shape moves");
 
-    const std::vector<int> nodes = attach(traded.asset, subject, anchors, gathered, solution, traded.notes);
+    const std::vector<int> nodes = attach(traded.asset, input, anchors, gathered, solution, traded.notes);
     for (const int node : nodes) traded.joints.push_back(traded.asset.nodes[node].name);
-    const Poses all = add_poses(traded, subject, gathered.shapes, solution, nodes);
+    const Poses all = add_poses(traded, input, gathered.shapes, solution, nodes);
     if (options.correctives_mm) {
-        reduce_to_correctives(traded.asset, subject, all, options);
-        add_lip_seal(traded.asset, subject, all, *options.correctives_mm / mm_per_metre);
+        reduce_to_correctives(traded.asset, input, all, options);
+        add_lip_seal(traded.asset, input, all, *options.correctives_mm / mm_per_metre);
     }
-    traded.correctives = remove_spent_targets(traded.asset, subject, all, options.correctives_mm.has_value());
+    traded.correctives = remove_spent_targets(traded.asset, input, all, options.correctives_mm.has_value());
     std::vector<std::size_t> baked_clips;
-    for (std::size_t c = 0; c < subject.asset.clips.size(); ++c)
-        if (bake_curves(traded.asset, all.poses, subject.rig, all.shapes, subject.asset.clips[c],
+    for (std::size_t c = 0; c < input.asset.clips.size(); ++c)
+        if (bake_curves(traded.asset, all.poses, input.rig, all.shapes, input.asset.clips[c],
                         curve_tolerance_m, traded.asset.clips[c]))
             baked_clips.push_back(c);
-    fill_empty_clips(traded.asset, subject, nodes[0]);
+    fill_empty_clips(traded.asset, input, nodes[0]);
     show_default_weights(traded.asset, all);
-    if (std::ranges::any_of(vrm_expressions(subject.asset),
+    if (std::ranges::any_of(vrm_expressions(input.asset),
                             [](const VrmExpression& e) { return !e.binds.empty(); }))
         traded.notes.push_back({Note::Kind::loss, "bones/vrm-expressions",
                                 "VRM expressions cannot drive joints; the application must play the clips"});
-    measure(traded, subject, all, Comparison(delivered), baked_clips);
+    measure(traded, input, all, Comparison(delivered), baked_clips);
     return traded;
 }
 

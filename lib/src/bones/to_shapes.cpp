@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "bones/input_rig.hpp"
 #include "bones/measure.hpp"
-#include "bones/subject.hpp"
+#include "bones/poses_to_shapes.hpp"
 #include "bones/turns.hpp"
-#include "bones/unbake.hpp"
 #include "bones/volume_shape.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -41,10 +41,10 @@ constexpr float least_ball_travel = 0.01F;
 /// The poses that go into shapes, by the shapes' names.
 class Baking {
 public:
-    explicit Baking(const Subject& subject) : subject_(&subject), neutral_(neutral_pose(subject.asset)) {}
+    explicit Baking(const InputRig& input) : input_(&input), neutral_(neutral_pose(input.asset)) {}
 
     void add_moment(const std::string& shape, const Clip& clip, double seconds) {
-        const Pose shown = default_pose(subject_->asset), moment = pose_at(subject_->asset, clip, seconds);
+        const Pose shown = default_pose(input_->asset), moment = pose_at(input_->asset, clip, seconds);
         Pose& pose = pose_of(shape);
         for (const Channel& channel : clip.channels) {
             if (channel.node == none) continue;
@@ -57,7 +57,7 @@ public:
 
     void add_turn(const std::string& shape, int joint, Vec3d world_axis, double degrees) {
         Pose& pose = pose_of(shape);
-        const Mat4 world = world_matrices(subject_->asset, pose)[joint];
+        const Mat4 world = world_matrices(input_->asset, pose)[joint];
         const Vec3d axis =
             transform_vector(inverse(world), world_axis) * std::copysign(1.0, determinant(world));
         Quat& rotation = pose.transforms[joint].rotation;
@@ -72,22 +72,22 @@ private:
         return found != poses_.end() ? found->second : poses_.emplace_back(shape, neutral_).second;
     }
 
-    const Subject* subject_;
+    const InputRig* input_;
     Pose neutral_;
     std::vector<std::pair<std::string, Pose>> poses_;
 };
 
 /// The targets of that name, or else those that spell the same standard shape.
-std::vector<ShapeSource> sources_of(const Subject& subject, const std::string& name) {
+std::vector<ShapeSource> sources_of(const InputRig& input, const std::string& name) {
     std::vector<ShapeSource> sources;
-    for (const int mesh : drawn_meshes(subject.rig)) {
-        const std::vector<Target>& targets = subject.asset.meshes[mesh].targets;
+    for (const int mesh : drawn_meshes(input.rig)) {
+        const std::vector<Target>& targets = input.asset.meshes[mesh].targets;
         if (const auto found = std::ranges::find(targets, name, &Target::name); found != targets.end())
             sources.push_back({mesh, static_cast<int>(found - targets.begin())});
     }
     const NameMatch match = match_name(name);
     return sources.empty() && match.shape != nullptr && match.spelling < Spelling::piece
-               ? subject.face[*match.shape].sources
+               ? input.face[*match.shape].sources
                : sources;
 }
 
@@ -99,24 +99,23 @@ Pose with_shape(Pose pose, const Asset& asset, std::span<const ShapeSource> sour
     return pose;
 }
 
-void bake_pose(Traded& traded, const Subject& subject, const std::string& asked, const Pose& pose) {
-    const std::vector<ShapeSource> sources = sources_of(subject, asked);
+void bake_pose(Traded& traded, const InputRig& input, const std::string& asked, const Pose& pose) {
+    const std::vector<ShapeSource> sources = sources_of(input, asked);
     // A mesh that gains the shape spells it as the others do.
     const std::string name =
-        sources.empty() ? asked : subject.asset.meshes[sources[0].mesh].targets[sources[0].target].name;
+        sources.empty() ? asked : input.asset.meshes[sources[0].mesh].targets[sources[0].target].name;
     const auto positions = [&](const Asset& asset, const Pose& at, std::span<const ShapeSource> raised) {
-        return posed_positions(asset, subject.rig, with_shape(at, asset, raised));
+        return posed_positions(asset, input.rig, with_shape(at, asset, raised));
     };
-    const std::vector<Vec3> wanted = positions(subject.asset, pose, sources);
-    const Shape change =
-        deltas_between(positions(subject.asset, neutral_pose(subject.asset), sources), wanted);
+    const std::vector<Vec3> wanted = positions(input.asset, pose, sources);
+    const Shape change = deltas_between(positions(input.asset, neutral_pose(input.asset), sources), wanted);
     if (change.vertices.empty()) fail("the pose for \"{}\" moves nothing", printable(asked));
-    add_world_deltas(traded.asset, subject.rig, name, change, sources);
+    add_world_deltas(traded.asset, input.rig, name, change, sources);
 
     std::vector<ShapeSource> raised = sources;
-    for (const int mesh : drawn_meshes(subject.rig))
+    for (const int mesh : drawn_meshes(input.rig))
         for (int t = 0; t < std::ssize(traded.asset.meshes[mesh].targets); ++t)
-            if (t >= std::ssize(subject.asset.meshes[mesh].targets) &&
+            if (t >= std::ssize(input.asset.meshes[mesh].targets) &&
                 traded.asset.meshes[mesh].targets[t].name == name)
                 raised.push_back({mesh, t});
     const FlatRig shaped = flatten(traded.asset);
@@ -124,7 +123,7 @@ void bake_pose(Traded& traded, const Subject& subject, const std::string& asked,
         Comparison(shaped).errors(name, wanted, positions(traded.asset, neutral_pose(traded.asset), raised)));
 }
 
-void add_usual_turns(const Subject& subject, const Anatomy& anatomy, Baking& baking,
+void add_usual_turns(const InputRig& input, const Anatomy& anatomy, Baking& baking,
                      std::vector<Note>& notes) {
     const auto add = [&](const UsualTurn& turn, int joint) {
         const bool is_posed = std::ranges::any_of(baking.poses(), [&](const auto& entry) {
@@ -134,29 +133,29 @@ void add_usual_turns(const Subject& subject, const Anatomy& anatomy, Baking& bak
         baking.add_turn(turn.shape, joint, to_double(anatomy.frame.vector_to_world(turn.axis)), turn.degrees);
         notes.push_back({Note::Kind::info, "bones/usual-angle",
                          fmt::format("{} turns \"{}\" by {}°; --turn chooses another angle", turn.shape,
-                                     printable(subject.asset.nodes[joint].name), std::abs(turn.degrees))});
+                                     printable(input.asset.nodes[joint].name), std::abs(turn.degrees))});
     };
     for (const std::size_t side : {0, 1})
         for (const UsualTurn& turn : eye_turns[side]) {
             const Eye& eye = anatomy.eyes[side];
             const bool is_turned = std::ranges::any_of(eye.ball, [&](std::uint32_t v) {
-                return length(delta_at(subject.face[turn.shape].deltas, v)) >
+                return length(delta_at(input.face[turn.shape].deltas, v)) >
                        least_ball_travel * anatomy.frame.eye_distance;
             });
             if (eye.joint != none && !is_turned) add(turn, eye.joint);
         }
-    if (is_jaw_on_joint(anatomy, subject.face)) add(jaw_turn, anatomy.jaw_joint);
+    if (is_jaw_on_joint(anatomy, input.face)) add(jaw_turn, anatomy.jaw_joint);
 }
 
 /// Clips that are named as standard shapes, and then the eyes and the jaw. Returns those clips' names.
-std::vector<std::string> add_usual_poses(const Subject& subject, Baking& baking, std::vector<Note>& notes) {
+std::vector<std::string> add_usual_poses(const InputRig& input, Baking& baking, std::vector<Note>& notes) {
     std::vector<std::string> clips;
-    for (const Clip& clip : subject.asset.clips) {
+    for (const Clip& clip : input.asset.clips) {
         const auto moves_node = [](const Channel& channel) { return channel.property < Property::weights; };
         if (!match_name(clip.name).is_known() || std::ranges::none_of(clip.channels, moves_node)) continue;
         baking.add_moment(clips.emplace_back(clip.name), clip, duration(clip));
     }
-    if (subject.anatomy) add_usual_turns(subject, *subject.anatomy, baking, notes);
+    if (input.anatomy) add_usual_turns(input, *input.anatomy, baking, notes);
     return clips;
 }
 
@@ -207,17 +206,17 @@ Traded joints_to_shapes(Asset asset, const BakeOptions& options) {
     split_matrices(traded.asset);
     part_instances(traded.asset, true);
 
-    const Subject subject = survey(traded.asset, options.face);
-    Baking baking(subject);
+    const InputRig input = input_rig_of(traded.asset, options.face);
+    Baking baking(input);
     const std::vector<std::string> spent =
-        is_automatic ? add_usual_poses(subject, baking, traded.notes) : std::vector<std::string>();
+        is_automatic ? add_usual_poses(input, baking, traded.notes) : std::vector<std::string>();
     for (const ClipMoment& moment : options.poses) {
-        const Clip& clip = find_clip(subject.asset, moment.clip.empty() ? moment.name : moment.clip);
+        const Clip& clip = find_clip(input.asset, moment.clip.empty() ? moment.name : moment.clip);
         baking.add_moment(moment.name, clip, moment.seconds.value_or(duration(clip)));
     }
     for (const JointTurn& turn : options.turns)
-        baking.add_turn(turn.shape, find_node(subject.asset, turn.joint), turn.axis, turn.degrees);
-    for (const auto& [name, pose] : baking.poses()) bake_pose(traded, subject, name, pose);
+        baking.add_turn(turn.shape, find_node(input.asset, turn.joint), turn.axis, turn.degrees);
+    for (const auto& [name, pose] : baking.poses()) bake_pose(traded, input, name, pose);
     std::erase_if(traded.asset.clips,
                   [&](const Clip& clip) { return std::ranges::count(spent, clip.name) > 0; });
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "bones/bones.hpp"
+#include "morphkit/bones.hpp"
 
 namespace morphkit::bones {
 

@@ -9,6 +9,8 @@
 #include "rig/curves.hpp"
 #include "rig/edit_targets.hpp"
 #include "rig/extensions.hpp"
+#include "rig/shape_poses.hpp"
+#include "rig/shape_references.hpp"
 #include "rig/shapes.hpp"
 #include "rig/standard_names.hpp"
 #include "rig/vrm.hpp"
@@ -62,7 +64,7 @@ void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Ali
     std::vector<std::vector<bool>> is_removed;
     for (const Mesh& mesh : asset.meshes) is_removed.emplace_back(mesh.targets.size(), true);
     for (const std::string& pattern : patterns) {
-        const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--keep", aliases);
+        const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--shapes", aliases);
         for (std::size_t m = 0; m < selected.size(); ++m)
             for (std::size_t t = 0; t < selected[m].size(); ++t)
                 if (selected[m][t]) is_removed[m][t] = false;
@@ -78,6 +80,18 @@ void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Ali
                 is_removed[bind.mesh][bind.target] = false;
     }
     for (int m = 0; m < std::ssize(asset.meshes); ++m) remove_targets(asset, m, is_removed[m]);
+}
+
+/// Each pose takes its correctives with it.
+void keep_only_poses(Asset& asset, const std::vector<std::string>& patterns, const Aliases& aliases) {
+    Asset kept{.meshes = {poses_as_targets(asset)}};
+    keep_only(kept, patterns, aliases);
+    const std::vector<Target>& targets = kept.meshes[0].targets;
+    std::vector<std::string> dropped;
+    for (const ShapePose& pose : shape_poses(asset))
+        if (std::ranges::find(targets, pose.name, &Target::name) == targets.end())
+            dropped.push_back(pose.name);
+    drop_shape_poses(asset, dropped);
 }
 
 void drop_normals(Mesh& mesh) {
@@ -202,8 +216,12 @@ void unshare_vertex_sets(Mesh& mesh) {
 }
 
 void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases) {
+    const bool is_on_joints = !shape_poses(asset).empty();
+    if (!changes.bake.empty() && is_on_joints)
+        fail(ErrorCode::invalid_options,
+             "its shapes are on joints, so --bake cannot add them to the mesh; run `bones --bake` first");
     for (const auto& [name, weight] : changes.bake) bake(asset, name, weight, aliases);
-    if (!changes.keep.empty()) keep_only(asset, changes.keep, aliases);
+    if (!changes.keep.empty()) (is_on_joints ? keep_only_poses : keep_only)(asset, changes.keep, aliases);
     for (int m = 0, count = static_cast<int>(asset.meshes.size()); m < count; ++m) {
         if (changes.drop_normals) drop_normals(asset.meshes[m]);
         if (changes.split_still || changes.drop_empty) drop_noise(asset.meshes[m]);

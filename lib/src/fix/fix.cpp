@@ -1,6 +1,8 @@
-#include "fix/fix.hpp"
+#include "morphkit/fix.hpp"
 
+#include "bones/poses_to_shapes.hpp"
 #include "deform/write_back.hpp"
+#include "fix/on_joints.hpp"
 #include "fix/workshop.hpp"
 #include "rig/edit_targets.hpp"
 
@@ -31,6 +33,8 @@ void Workshop::reshape(const FaceShape& shape, const Shape& deltas) {
 }
 
 Fixed fix(Asset asset, const FixOptions& options) {
+    if (const std::optional<Asset> shaped = bones::poses_as_shapes(asset))
+        return fix_on_joints(std::move(asset), *shaped, options);
     // A cause is repaired before its effects, and names first, so that each shape is one target on a mesh.
     std::vector steps{unify_names, swap_reversed_sides, zero_default_weights};
     if (options.is_unsafe)

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "deform/write_back.hpp"
 #include "fix/workshop.hpp"
+#include "names/viseme_recipe.hpp"
 #include "rig/edit_targets.hpp"
 
 namespace morphkit {

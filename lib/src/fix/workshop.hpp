@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fix/fix.hpp"
+#include "morphkit/fix.hpp"
 #include "validate/rule.hpp"
 
 namespace morphkit {

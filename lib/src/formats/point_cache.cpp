@@ -1,4 +1,4 @@
-#include "formats/point_cache.hpp"
+#include "morphkit/point_cache.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -34,8 +34,13 @@ std::pair<std::string, double> sequence_key(const fs::path& file) {
 
 } // namespace
 
-bool is_cache_file(const fs::path& path) {
-    return extension_of(path) == ".pc2" || extension_of(path) == ".mdd";
+PointCache::PointCache(std::vector<std::vector<Vec3>> frames, std::vector<double> times)
+    : frames_(std::move(frames)), point_count_(frames_.empty() ? 0 : frames_[0].size()),
+      frame_count_(frames_.size()), times_(std::move(times)) {
+    if (point_count_ == 0) fail("the cache holds no frames");
+    if (!times_.empty() && (times_.size() != frame_count_ ||
+                            std::ranges::adjacent_find(times_, std::greater_equal()) != times_.end()))
+        fail(ErrorCode::invalid_options, "a cache needs a time for each frame, in ascending order");
 }
 
 PointCache::PointCache(const fs::path& path, const Limits& limits) : path_(path), limits_(limits) {
@@ -58,7 +63,7 @@ PointCache::PointCache(const fs::path& path, const Limits& limits) : path_(path)
 }
 
 void PointCache::read_header() {
-    if (!fs::is_regular_file(path_)) fail("there is no such file");
+    if (!fs::is_regular_file(path_)) fail(ErrorCode::read_failed, "there is no such file");
     const std::uint64_t size = fs::file_size(path_);
     std::vector<char> start(std::min<std::uint64_t>(size, 256));
     read_words(path_, 0, start, false);
@@ -92,17 +97,20 @@ void PointCache::read_header() {
 }
 
 std::vector<Vec3> PointCache::frame(std::size_t index) const {
-    const fs::path& file = files_.empty() ? path_ : files_[index];
-    return naming_file(file, [&] {
-        std::vector<Vec3> points =
-            files_.empty() ? std::vector<Vec3>(point_count_) : read_points(file, limits_);
-        if (files_.empty())
-            read_words(file, data_offset_ + index * point_count_ * sizeof(Vec3), points, is_big_endian_);
+    const auto checked = [&](std::vector<Vec3> points) {
         if (points.size() != point_count_)
             fail("it has {} points, but the first frame has {}", points.size(), point_count_);
         if (!std::ranges::all_of(points, [](Vec3 p) { return std::isfinite(p.x + p.y + p.z); }))
             fail("frame {} has a point that is not finite", index);
         return points;
+    };
+    if (!frames_.empty()) return checked(frames_.at(index));
+    if (!files_.empty())
+        return naming_file(files_.at(index), [&] { return checked(read_points(files_[index], limits_)); });
+    return naming_file(path_, [&] {
+        std::vector<Vec3> points(point_count_);
+        read_words(path_, data_offset_ + index * point_count_ * sizeof(Vec3), points, is_big_endian_);
+        return checked(std::move(points));
     });
 }
 

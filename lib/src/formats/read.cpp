@@ -11,11 +11,17 @@ namespace morphkit {
 Loaded read_asset(const fs::path& path, const ReadOptions& options) {
     return naming_file(path, [&] {
         if (std::error_code ignored; fs::is_directory(path, ignored)) return read_shape_folder(path, options);
-        const Bytes bytes = read_file(path, options.limits.file_bytes);
-        const FileFormat format = sniff_format(bytes, path);
-        if (format == FileFormat::gltf) return read_gltf(bytes, path, options);
-        if (format == FileFormat::fbx) return read_fbx(bytes, path, options);
-        return import_with_assimp(bytes, path, options);
+        return read_asset(read_file(path, options.limits.file_bytes), path, options);
+    });
+}
+
+Loaded read_asset(ByteView content, const fs::path& name, const ReadOptions& options) {
+    return naming_file(name, [&] {
+        check_limit(content.size(), options.limits.file_bytes, "bytes", "file-size");
+        const FileFormat format = sniff_format(content, name);
+        if (format == FileFormat::gltf) return read_gltf(content, name, options);
+        if (format == FileFormat::fbx) return read_fbx(content, name, options);
+        return import_with_assimp(content, name, options);
     });
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "core/pending_file.hpp"
 #include "core/text.hpp"
 #include "formats/units.hpp"
 #include "rig/shapes.hpp"
@@ -60,7 +59,7 @@ MeshWriter::MeshWriter(const Asset& asset, const FlatRig& rig, const PointLayout
     : layout_(&layout), obj_faces_(obj_faces(asset, rig, layout)), ply_faces_(ply_faces(rig, layout)),
       triangle_count_(rig.triangles.size() / 3) {}
 
-void MeshWriter::write(const fs::path& path, std::span<const Vec3> positions,
+void MeshWriter::write(FileSet& files, const fs::path& path, std::span<const Vec3> positions,
                        std::span<const Vec3> colours) const {
     const bool is_ply = extension_of(path) == ".ply";
     std::string text = fmt::format("# {}\n", metres_comment);
@@ -85,23 +84,23 @@ void MeshWriter::write(const fs::path& path, std::span<const Vec3> positions,
             fmt::format_to(out, " {:.4f} {:.4f} {:.4f}", colours[v].x, colours[v].y, colours[v].z);
         text += '\n';
     }
-    PendingFile file(path);
-    file.append(bytes_of(text));
-    file.append(is_ply ? ByteView(ply_faces_) : bytes_of(obj_faces_));
-    file.commit();
+    files.add(path, [&](const FileSet::Append& append) {
+        append(bytes_of(text));
+        append(is_ply ? ByteView(ply_faces_) : bytes_of(obj_faces_));
+    });
 }
 
-void write_pc2(const fs::path& path, std::size_t point_count, std::size_t frame_count,
+void write_pc2(FileSet& files, const fs::path& path, std::size_t point_count, std::size_t frame_count,
                const std::function<std::vector<Vec3>(std::size_t frame)>& points_at) {
-    PendingFile file(path);
-    file.append(bytes_of(std::string_view("POINTCACHE2\0", 12)));
-    constexpr std::uint32_t version = 1;
-    file.append(bytes_of(std::vector{version, static_cast<std::uint32_t>(point_count)}));
-    constexpr float first_frame = 0, frames_a_sample = 1;
-    file.append(bytes_of(std::vector{first_frame, frames_a_sample}));
-    file.append(bytes_of(std::vector{static_cast<std::uint32_t>(frame_count)}));
-    for (std::size_t frame = 0; frame < frame_count; ++frame) file.append(bytes_of(points_at(frame)));
-    file.commit();
+    files.add(path, [&](const FileSet::Append& append) {
+        append(bytes_of(std::string_view("POINTCACHE2\0", 12)));
+        constexpr std::uint32_t version = 1;
+        append(bytes_of(std::vector{version, static_cast<std::uint32_t>(point_count)}));
+        constexpr float first_frame = 0, frames_a_sample = 1;
+        append(bytes_of(std::vector{first_frame, frames_a_sample}));
+        append(bytes_of(std::vector{static_cast<std::uint32_t>(frame_count)}));
+        for (std::size_t frame = 0; frame < frame_count; ++frame) append(bytes_of(points_at(frame)));
+    });
 }
 
 std::string safe_file_name(std::string_view name) {

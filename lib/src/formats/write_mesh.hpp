@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/files.hpp"
+#include "morphkit/file_set.hpp"
 #include "rig/point_layout.hpp"
 
 // Posed meshes and point caches, in metres with +Y up. Their points are those of `point_layout`.
@@ -16,7 +17,7 @@ public:
 
     /// OBJ with UVs and a group for each mesh, or binary PLY, by the extension. `positions` has one a vertex,
     /// and so has `colours` unless it is empty.
-    void write(const fs::path& path, std::span<const Vec3> positions,
+    void write(FileSet& files, const fs::path& path, std::span<const Vec3> positions,
                std::span<const Vec3> colours = {}) const;
 
 private:
@@ -27,7 +28,7 @@ private:
 };
 
 /// Writes a PC2 cache frame by frame, so that memory does not grow with its length.
-void write_pc2(const fs::path& path, std::size_t point_count, std::size_t frame_count,
+void write_pc2(FileSet& files, const fs::path& path, std::size_t point_count, std::size_t frame_count,
                const std::function<std::vector<Vec3>(std::size_t frame)>& points_at);
 
 /// `name` with whatever a file's name cannot hold replaced by underscores.

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "morphkit/names.hpp"
 #include "names/spelling.hpp"
 
 namespace morphkit {
@@ -27,13 +28,6 @@ const StandardShape& require_standard(const std::string& name);
 
 /// Throws `Error`, with the nearest name, if an alias leads to no standard shape.
 void check_aliases(const Aliases& aliases);
-
-/// Ways to spell the 52.
-enum class Convention {
-    arkit,     ///< eyeBlinkLeft
-    apple_raw, ///< eyeBlink_L
-    unreal,    ///< EyeBlinkLeft
-};
 
 std::string spelt_as(const StandardShape& shape, Convention convention);
 

@@ -1,20 +1,12 @@
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
+#include "pipeline/results.hpp"
 
-#include "core/files.hpp"
+namespace morphkit::cli {
 
-namespace morphkit {
+/// Writes a rule for each result that has an output, in the form that Make and Ninja read. Each source also
+/// gets an empty rule, so that Make goes on when one is deleted. A source whose name one of them would take
+/// for syntax is listed by way of a link in the folder "PATH.links". Throws `Error`.
+void write_depfile(const fs::path& path, std::span<const FileResult> results);
 
-struct Dependencies {
-    fs::path output;
-    std::vector<fs::path> sources;
-};
-
-/// The rules in the form that Make and Ninja read. Each source also gets an empty rule, so that Make
-/// goes on when one is deleted. Throws `Error` for a name that the form cannot hold.
-std::string depfile_text(std::span<const Dependencies> rules);
-
-} // namespace morphkit
+} // namespace morphkit::cli

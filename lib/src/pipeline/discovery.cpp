@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
-#include <map>
+#include <set>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
@@ -22,95 +22,126 @@ bool is_folder(const fs::path& path) {
     return fs::is_directory(path, ignored);
 }
 
-void search(const fs::path& folder, const fs::path& neutral, const fs::path& left_out, FoundRigs& found) {
-    // A neutral that is given as a path of its own would claim every folder.
-    const bool has_shapes =
-        is_shape_folder(folder) || (!neutral.has_parent_path() && is_shape_folder(folder, neutral));
-    if (has_shapes) found.rigs.push_back(folder);
-    std::error_code error;
-    fs::directory_iterator entries(folder, error);
-    if (error) fail("{}: cannot read the folder: {}", folder.string(), lower_case(error.message()));
-    for (const fs::directory_entry& entry : entries) {
-        const fs::path& path = entry.path();
-        const std::string name = path.filename().string(), extension = extension_of(path);
+bool is_glob(const fs::path& path) {
+    return path.string().find_first_of("*?") != std::string::npos;
+}
+
+/// Adds what the parts of a glob from `part` on match under `folder`. Hidden entries match no wildcard.
+void expand(const fs::path& folder, fs::path::iterator part, const fs::path::iterator& end,
+            std::set<fs::path>& matches) {
+    std::error_code ignored;
+    if (part == end || part->empty()) {
+        if (fs::exists(folder, ignored)) matches.insert(folder);
+        return;
+    }
+    const fs::path glob = *part;
+    if (!is_glob(glob)) return expand(folder / glob, ++part, end, matches);
+    if (glob == "**")
+        expand(folder.empty() && std::next(part) == end ? "." : folder, std::next(part), end, matches);
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
+        const std::string name = entry.path().filename().string();
         if (name.starts_with('.')) continue;
-        if (is_folder(path)) {
-            if (!entry.is_symlink() && !is_same_file(path, left_out)) search(path, neutral, left_out, found);
-        } else if (matches_any_glob(extension, gltf_extensions) ||
-                   matches_any_glob(extension, other_rig_extensions)) {
-            if (!has_shapes || !has_points_extension(path)) found.rigs.push_back(path);
-        } else if (matches_any_glob(name, unread_models)) {
-            found.passed_over.push_back(path);
-        }
+        if (glob != "**" && matches_glob(name, glob.string()))
+            expand(folder / name, std::next(part), end, matches);
+        if (glob == "**" && entry.is_directory(ignored) && !entry.is_symlink(ignored))
+            expand(folder / name, part, end, matches);
     }
 }
 
 /// The last part of a path, also of "faces/" and of ".".
-fs::path name_of(const fs::path& path) {
+fs::path last_part_of(const fs::path& path) {
     const fs::path whole = fs::absolute(path).lexically_normal();
     return (whole.has_filename() ? whole : whole.parent_path()).filename();
 }
 
-fs::path output_for(const fs::path& input, fs::path mirrored) {
-    if (is_folder(input)) return mirrored += ".glb";
-    return mirrored.replace_extension(extension_of(input) == ".vrm" ? ".vrm" : ".glb");
+/// By its name, with or without the extension, or by its path from the top of the search.
+bool is_excluded(const fs::path& relative, std::span<const std::string> globs) {
+    return matches_any_glob(relative.generic_string(), globs) ||
+           matches_any_glob(relative.filename().string(), globs) ||
+           matches_any_glob(relative.stem().string(), globs);
 }
 
-void check_outputs(std::span<const BatchItem> items) {
-    const auto resolved = [](const fs::path& path) {
-        std::error_code ignored;
-        return fs::weakly_canonical(fs::absolute(path), ignored);
-    };
-    std::map<fs::path, const BatchItem*> writer_of;
-    for (const BatchItem& item : items)
-        if (const auto [entry, is_new] = writer_of.emplace(resolved(item.output), &item); !is_new)
-            fail("{} and {} would both be written to {}; rename one, or run them into separate folders",
-                 entry->second->input.string(), item.input.string(), item.output.string());
-    for (const BatchItem& item : items)
-        if (const auto writer = writer_of.find(resolved(item.input));
-            writer != writer_of.end() && writer->second != &item)
-            fail("{} would be written over the input {}", writer->second->input.string(),
-                 item.input.string());
+struct TreeSearch {
+    const fs::path& tree;
+    const ReadOptions& options;
+    const fs::path& left_out;
+    std::vector<fs::path> rigs, passed_over;
+
+    void search(const fs::path& folder) {
+        // A neutral that is given as a path of its own would claim every folder.
+        const bool has_shapes = is_shape_folder(folder) || (!options.neutral.has_parent_path() &&
+                                                            is_shape_folder(folder, options.neutral));
+        if (has_shapes) rigs.push_back(folder);
+        std::error_code error;
+        fs::directory_iterator entries(folder, error);
+        if (error)
+            fail(ErrorCode::read_failed, "{}: cannot read the folder: {}", folder.string(),
+                 lower_case(error.message()));
+        for (const fs::directory_entry& entry : entries) {
+            const fs::path& path = entry.path();
+            const std::string name = path.filename().string(), extension = extension_of(path);
+            if (name.starts_with('.') || is_excluded(path.lexically_relative(tree), options.exclude))
+                continue;
+            if (is_folder(path)) {
+                if (!entry.is_symlink() && !is_same_file(path, left_out)) search(path);
+            } else if (matches_any_glob(extension, gltf_extensions) ||
+                       matches_any_glob(extension, other_rig_extensions)) {
+                if (!has_shapes || !has_points_extension(path)) rigs.push_back(path);
+            } else if (matches_any_glob(name, unread_models)) {
+                passed_over.push_back(path);
+            }
+        }
+    }
+};
+
+/// Each path, and whether it was named rather than matched.
+std::vector<std::pair<fs::path, bool>> expand_globs(std::span<const fs::path> inputs,
+                                                    const ReadOptions& options) {
+    std::vector<std::pair<fs::path, bool>> paths;
+    for (const fs::path& input : inputs) {
+        if (std::error_code ignored; !is_glob(input) || fs::exists(input, ignored)) {
+            paths.emplace_back(input, true);
+            continue;
+        }
+        std::set<fs::path> matches;
+        expand({}, input.begin(), input.end(), matches);
+        std::erase_if(matches, [&](const fs::path& match) { return is_excluded(match, options.exclude); });
+        if (matches.empty()) fail(ErrorCode::read_failed, "{}: nothing matches", input.string());
+        for (const fs::path& match : matches) paths.emplace_back(match, false);
+    }
+    return paths;
 }
 
 } // namespace
 
-FoundRigs find_rigs(const fs::path& folder, const fs::path& neutral, const fs::path& left_out) {
+FoundRigs find_rigs(std::span<const fs::path> inputs, const ReadOptions& options, const fs::path& left_out) {
     FoundRigs found;
-    search(folder, neutral, left_out, found);
-    std::ranges::sort(found.rigs);
-    std::ranges::sort(found.passed_over);
-    return found;
-}
-
-BatchPlan plan_batch(std::span<const fs::path> inputs, const fs::path& output, const fs::path& neutral) {
-    const bool names_gltf = matches_any_glob(extension_of(output), gltf_extensions) && !is_folder(output);
-    const bool may_be_folder = is_folder(output) || !output.has_extension();
-    if (inputs.size() == 1 && (names_gltf || (!may_be_folder && !is_folder(inputs[0]))))
-        return {{{inputs[0], output}}};
-    if (std::error_code ignored; names_gltf || fs::is_regular_file(output, ignored))
-        fail("{}: for several inputs or a tree, the output must be a folder", output.string());
-
-    BatchPlan plan{.is_tree = true};
-    for (const fs::path& input : inputs) {
-        if (!is_folder(input) || (neutral.has_parent_path() && is_shape_folder(input, neutral))) {
-            plan.items.push_back({input, output_for(input, output / name_of(input))});
+    std::set<fs::path> seen;
+    const auto add = [&](FoundRig rig) {
+        if (seen.insert(fs::absolute(rig.path).lexically_normal()).second)
+            found.rigs.push_back(std::move(rig));
+    };
+    const std::vector<std::pair<fs::path, bool>> paths = expand_globs(inputs, options);
+    for (const auto& [path, is_named] : paths) {
+        const fs::path name = last_part_of(path);
+        if (!is_folder(path) ||
+            (options.neutral.has_parent_path() && is_shape_folder(path, options.neutral))) {
+            add({path, {}, name, is_named});
             continue;
         }
-        const FoundRigs found = find_rigs(input, neutral, output);
-        const fs::path mirror = inputs.size() == 1 ? output : output / name_of(input);
-        for (const fs::path& rig : found.rigs)
-            plan.items.push_back(
-                {rig, output_for(rig, rig == input ? output / name_of(input)
-                                                   : mirror / rig.lexically_relative(input))});
-        plan.passed_over.insert(plan.passed_over.end(), found.passed_over.begin(), found.passed_over.end());
+        TreeSearch tree{path, options, left_out};
+        tree.search(path);
+        std::ranges::sort(tree.rigs);
+        std::ranges::sort(tree.passed_over);
+        for (const fs::path& rig : tree.rigs)
+            add({rig, path,
+                 rig == path ? name : (paths.size() == 1 ? fs::path() : name) / rig.lexically_relative(path),
+                 rig == path});
+        if (tree.rigs.empty() && is_named) found.empty.push_back(path);
+        std::ranges::copy(tree.passed_over, std::back_inserter(found.passed_over));
     }
-    if (plan.items.empty())
-        fail("{}: the folder holds no rig in a format that morphkit reads", inputs[0].string());
-    std::ranges::sort(
-        plan.items, {}, [](const BatchItem& item) -> const auto& { return item.input.native(); });
-    check_outputs(plan.items);
-    return plan;
+    if (found.rigs.empty() && found.empty.empty()) found.empty.push_back(inputs.front());
+    return found;
 }
 
 Shard parse_shard(std::string_view text) {
@@ -122,13 +153,6 @@ Shard parse_shard(std::string_view text) {
     if (!is_read || shard.number < 1 || shard.number > shard.count)
         fail("\"{}\" is not I/N with I from 1 to N, such as 2/8", printable(text));
     return shard;
-}
-
-std::vector<BatchItem> items_of_shard(std::span<const BatchItem> items, Shard shard) {
-    std::vector<BatchItem> share;
-    for (std::size_t i = 0; i < items.size(); ++i)
-        if (i % shard.count + 1 == shard.number) share.push_back(items[i]);
-    return share;
 }
 
 } // namespace morphkit

@@ -1,24 +1,21 @@
 #include "pipeline/stamp.hpp"
 
-#include <algorithm>
 #include <fstream>
+#include <set>
 
-#include "core/fail.hpp"
-#include "core/json.hpp"
+#include <xxhash.h>
+
 #include "formats/materials/texture_files.hpp"
 #include "formats/shape_folder.hpp"
 #include "morphkit/version.hpp"
 
-namespace morphkit {
+namespace morphkit::cli {
 namespace {
 
-constexpr int stamp_version = 1;
-/// Far enough for "hero.fbm/skin.png" and "textures/4k/skin.png".
-constexpr int neighbour_depth = 2;
+constexpr int stamp_version = 2;
 
-/// Another standard library hashes differently, which costs no more than one conversion.
 std::string hash_of(std::string_view text) {
-    return fmt::format("{:016x}", std::hash<std::string_view>()(text));
+    return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
 /// Of a file's content or a shape folder's. Empty for what cannot be read.
@@ -37,62 +34,81 @@ std::string fingerprint(const fs::path& path) {
     return hashes.empty() ? "" : hash_of(hashes);
 }
 
-void list_side_files(const fs::path& folder, int most_depth, std::vector<std::string>& names) {
-    std::error_code error;
-    for (fs::recursive_directory_iterator at(folder, fs::directory_options::skip_permission_denied, error),
-         end;
-         !error && at != end; at.increment(error)) {
-        if (at.depth() == most_depth) at.disable_recursion_pending();
-        if (has_image_extension(at->path()) || extension_of(at->path()) == ".mtl")
-            names.push_back(at->path().string());
-    }
+/// Of a place where a reader looked: a file's content, or the names in a folder that it could use.
+std::string search_fingerprint(const fs::path& path) {
+    std::error_code ignored;
+    if (!fs::is_directory(path, ignored)) return fingerprint(path);
+    std::set<std::string> names;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored))
+        if (const std::string name = entry.path().filename().string();
+            !name.starts_with('.') &&
+            (entry.is_directory(ignored) || has_image_extension(name) || extension_of(name) == ".mtl"))
+            names.insert(name);
+    return hash_of(dump_json(names));
+}
+
+fs::path path_of_stamp(const Task& task) {
+    return task.stamp_folder / ".morphkit" /
+           (hash_of(task.output.lexically_relative(task.stamp_folder).generic_string()) + ".json");
+}
+
+/// Null if there is none of this version.
+Json read_stamp(const Task& task) {
+    if (std::error_code ignored;
+        task.stamp_folder.empty() || !fs::is_regular_file(path_of_stamp(task), ignored))
+        return {};
+    Json stamp = Json::parse(as_text(read_file(path_of_stamp(task))), nullptr, false);
+    return member(stamp, "version") == stamp_version ? stamp : Json();
+}
+
+/// From the stamp's folder, which may be moved or named another way.
+std::string key_of_written(const Task& task, const fs::path& file) {
+    return resolved(file).lexically_relative(resolved(task.stamp_folder)).generic_string();
 }
 
 } // namespace
 
-Stamp::Stamp(const BatchItem& item, const fs::path& output_folder, const std::string& recipe,
-             const ReadOptions& options)
-    : item_(item), path_(output_folder / ".morphkit" /
-                         (hash_of(item.output.lexically_relative(output_folder).string()) + ".json")),
-      recipe_(hash_of(fmt::format("{}\n{}\n{}", version(), item.input.lexically_normal().string(), recipe))),
-      input_(fingerprint(item.input)), texture_folders_(options.texture_folders) {
-    if (!options.root.empty()) texture_folders_.push_back(options.root);
-}
+Stamp::Stamp(const Task& task, const std::string& recipe)
+    : task_(task),
+      recipe_(hash_of(fmt::format("{}\n{}\n{}\n{}", version(), task.input.lexically_normal().string(),
+                                  task.page.string(), recipe))),
+      input_(fingerprint(task.input)) {}
 
-std::string Stamp::neighbours() const {
-    std::vector<std::string> names;
-    list_side_files(fs::is_directory(item_.input) ? item_.input : item_.input.parent_path() / ".",
-                    neighbour_depth, names);
-    for (const fs::path& folder : texture_folders_) list_side_files(folder, -1, names);
-    std::ranges::sort(names);
-    return hash_of(dump_json(names));
-}
-
-std::optional<std::string> Stamp::saved_report() const {
-    if (std::error_code ignored; !fs::is_regular_file(path_, ignored)) return std::nullopt;
-    const Json stamp = Json::parse(as_text(read_file(path_)), nullptr, false);
-    const auto says = [&](std::string_view key, const Json& value) { return member(stamp, key) == value; };
-    if (!says("version", stamp_version) || !says("recipe", recipe_) || !says("input", input_) ||
-        !says("output", fingerprint(item_.output)) || !member(stamp, "report").is_string())
-        return std::nullopt;
+std::optional<FileResult> Stamp::saved_result() const {
+    const Json stamp = read_stamp(task_);
+    if (member(stamp, "recipe") != recipe_ || member(stamp, "input") != input_) return std::nullopt;
+    for (const auto& file : member(stamp, "written").items())
+        if (file.value() != fingerprint(task_.stamp_folder / file.key())) return std::nullopt;
     for (const auto& source : member(stamp, "sources").items())
         if (source.value() != fingerprint(source.key())) return std::nullopt;
-    if (stamp.contains("neighbours") && !says("neighbours", neighbours())) return std::nullopt;
-    return stamp["report"].get<std::string>();
+    for (const auto& place : member(stamp, "sought").items())
+        if (place.value() != search_fingerprint(place.key())) return std::nullopt;
+    try {
+        return result_from_json(member(stamp, "result"));
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    }
 }
 
-void Stamp::save(std::span<const fs::path> sources, bool missed_files, const std::string& report) const {
-    const std::string output = fingerprint(item_.output);
+void Stamp::save(const FileResult& result) const {
     // An output that replaced its input is the next run's input, and must not be worked on twice.
     Json stamp{{"version", stamp_version},
                {"recipe", recipe_},
-               {"input", is_same_file(item_.input, item_.output) ? output : input_},
-               {"output", output},
-               {"report", report}};
-    for (const fs::path& source : sources)
-        if (source != item_.input) stamp["sources"][source.string()] = fingerprint(source);
-    if (missed_files) stamp["neighbours"] = neighbours();
-    write_file(path_, bytes_of(dump_json(stamp) + "\n"));
+               {"rig", key_of_written(task_, task_.input)},
+               {"input", task_.is_in_place ? fingerprint(task_.input) : input_},
+               {"result", result_to_json(result)}};
+    for (const fs::path& file : result.written)
+        stamp["written"][key_of_written(task_, file)] = fingerprint(file);
+    for (const fs::path& source : result.sources)
+        if (source != task_.input) stamp["sources"][source.string()] = fingerprint(source);
+    for (const fs::path& place : result.sought) stamp["sought"][place.string()] = search_fingerprint(place);
+    write_file(path_of_stamp(task_), bytes_of(dump_json(stamp) + "\n"));
 }
 
-} // namespace morphkit
+bool is_untouched_output(const Task& task) {
+    const Json stamp = read_stamp(task);
+    return member(stamp, "rig") == key_of_written(task, task.input) &&
+           member(member(stamp, "written"), key_of_written(task, task.output)) == fingerprint(task.output);
+}
+
+} // namespace morphkit::cli

@@ -1,10 +1,9 @@
 #pragma once
 
+#include "morphkit/picture.hpp"
 #include "rig/flat_rig.hpp"
 
 namespace morphkit {
-
-enum class View { front, side, three_quarter };
 
 /// The part of the world that a square picture shows.
 struct Framing {

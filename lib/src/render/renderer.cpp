@@ -4,7 +4,7 @@
 #include <array>
 
 #include "geometry/normals.hpp"
-#include "render/hollows.hpp"
+#include "render/ambient_occlusion.hpp"
 #include "render/raster.hpp"
 
 namespace morphkit {
@@ -125,7 +125,7 @@ Bitmap Renderer::draw(std::span<const Vec3> positions, const Paint& paint, const
     rasterise(scene.points, scene.corners, solid_triangles, solid);
     rasterise(scene.points, scene.corners, shell_triangles, shells);
 
-    const std::vector<float> light = light_in_hollows(solid, step);
+    const std::vector<float> light = ambient_occlusion(solid, step);
     Bitmap picture{side_px, side_px, Bytes(4 * light.size(), 255)};
     for (std::uint32_t pixel = 0; pixel < light.size(); ++pixel) {
         const Vec3 colour =

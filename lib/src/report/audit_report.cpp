@@ -11,7 +11,7 @@ namespace morphkit {
 namespace {
 
 /// A row that starts with a name, its bytes and, if they were computed, its bytes after Brotli.
-std::vector<std::string> row_of(const Audit& audit, std::string name, std::optional<Weight> weight,
+std::vector<std::string> row_of(const Audit& audit, std::string name, std::optional<StoredSize> weight,
                                 const std::vector<std::string>& rest) {
     std::vector<std::string> row{std::move(name), weight ? format_bytes(weight->bytes) : "bytes"};
     if (audit.gltf.brotli_bytes > 0) row.push_back(weight ? format_bytes(weight->brotli_bytes) : "Brotli");
@@ -89,7 +89,7 @@ std::string volume_text(const Audit& audit, bool lists_all) {
            (left_out > 0 ? fmt::format("  and {} more; --verbose lists them\n", left_out) : "");
 }
 
-Json weight_json(const Audit& audit, Weight weight, Json more = Json::object()) {
+Json weight_json(const Audit& audit, StoredSize weight, Json more = Json::object()) {
     more["bytes"] = weight.bytes;
     if (audit.gltf.brotli_bytes > 0) more["brotli_bytes"] = weight.brotli_bytes;
     return more;

@@ -26,6 +26,10 @@ struct FindingsReport {
     Severity fail_on = Severity::error;
 };
 
+inline bool is_ci_format(std::string_view format) {
+    return format == "github" || format == "junit" || format == "sarif";
+}
+
 /// `format` is "github" for workflow commands, "junit" for JUnit XML, or "sarif" for SARIF 2.1.0.
 std::string ci_report(const FindingsReport& report, std::string_view format);
 

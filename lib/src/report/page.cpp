@@ -4,6 +4,7 @@
 
 #include <zlib.h>
 
+#include "audit/audit.hpp"
 #include "core/base64.hpp"
 #include "core/fail.hpp"
 #include "core/json.hpp"
@@ -15,6 +16,7 @@
 #include "report/page_files.hpp"
 #include "report/tiles.hpp"
 #include "retarget/donor_shapes.hpp"
+#include "retarget/landmarks.hpp"
 #include "rig/curves.hpp"
 #include "rig/shapes.hpp"
 #include "rig/standard_names.hpp"
@@ -235,19 +237,19 @@ void fill_in(std::string& page, std::string_view slot, std::string_view content)
 
 } // namespace
 
-std::string rig_page(const std::string& title, const Asset& asset, const Portrait& portrait,
-                     std::span<const Finding> findings, const Audit& audit, const PageExtras& extras) {
+std::string rig_page(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings,
+                     const Audit& audit, const PageOptions& options) {
     Pack pack;
-    Json data{{"title", title},
+    Json data{{"title", options.title},
               {"verdict", tally_of(findings)},
               {"findings", posed_findings(asset, portrait, findings)},
               {"charts", charts_json(audit)}};
     add_geometry(portrait, pack, data);
     data["shapes"] = shapes_json(asset, portrait, pack);
     add_clips(asset, portrait.rig, pack, data);
-    data["landmarks"] = landmarks_json(extras.landmarks);
-    data["donor"] = extras.donor != nullptr
-                        ? donor_json(*extras.donor, extras.donor_hints, asset, portrait, pack)
+    data["landmarks"] = landmarks_json(options.landmarks);
+    data["donor"] = options.donor != nullptr
+                        ? donor_json(*options.donor, options.donor_hints, asset, portrait, pack)
                         : Json();
     data["packed"] = pack.text();
 

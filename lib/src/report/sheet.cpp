@@ -90,6 +90,16 @@ std::vector<Vec3> positions_under(const FlatRig& rig, int shape) {
 
 } // namespace
 
+SheetOptions sheet_options(const PictureOptions& options, std::size_t picture_count) {
+    constexpr std::uint32_t single_tile_px = 768;
+    return {options.view,
+            options.tile_px.value_or(picture_count == 1 ? single_tile_px : SheetOptions{}.tile_px)};
+}
+
+Picture picture_of(const Bitmap& sheet) {
+    return {encode_png(sheet), sheet.width, sheet.height};
+}
+
 Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const Tile> tiles,
                   const SheetOptions& options) {
     const FlatRig& rig = portrait.rig;

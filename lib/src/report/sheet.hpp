@@ -16,6 +16,11 @@ struct SheetOptions {
     bool shows_heat = false; ///< Colours each picture by how far its vertices moved.
 };
 
+/// `options`, with the default size for that many pictures.
+SheetOptions sheet_options(const PictureOptions& options, std::size_t picture_count);
+
+Picture picture_of(const Bitmap& sheet);
+
 Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const Tile> tiles,
                   const SheetOptions& options);
 

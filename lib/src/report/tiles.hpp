@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "morphkit/validate.hpp"
-#include "names/spelling.hpp"
-#include "rig/flat_rig.hpp"
+#include "rig/sliders.hpp"
 
 // The poses that a sheet shows. A shape answers to its own name and to the standard name that it means.
 namespace morphkit {
@@ -18,18 +17,9 @@ struct Tile {
     std::optional<Finding> finding;
 };
 
-struct Slider {
-    std::string name;
-    float weight = 1;
-};
-
 /// One pose, passing through in-betweens. Throws `Error` for a name that no shape answers to.
 Tile tile_of(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders,
              const Aliases& aliases = {});
-
-/// Replaces the weights in `pose` of the shapes that the sliders name. Throws as `tile_of` does.
-void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose,
-                   const Aliases& aliases = {});
 
 /// The neutral, then each shape that matches a glob. With no globs: every shape, and those combinations
 /// that show what the shapes alone cannot. Throws `Error` for a glob that matches nothing.

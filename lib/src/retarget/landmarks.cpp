@@ -51,12 +51,12 @@ Landmarks read_landmarks(const fs::path& path) {
     });
 }
 
-void write_landmarks(const Landmarks& landmarks, const fs::path& path) {
+std::string landmarks_text(const Landmarks& landmarks) {
     std::vector<std::string> lines;
     for (const auto& [name, place] : landmarks)
         lines.push_back(fmt::format("    \"{}\": [{}, {}, {}]", name, place.x, place.y, place.z));
-    write_file(path, bytes_of(fmt::format("{{\n  \"version\": {},\n  \"landmarks\": {{\n{}\n  }}\n}}\n",
-                                          version, joined(lines, ",\n"))));
+    return fmt::format("{{\n  \"version\": {},\n  \"landmarks\": {{\n{}\n  }}\n}}\n", version,
+                       joined(lines, ",\n"));
 }
 
 } // namespace morphkit

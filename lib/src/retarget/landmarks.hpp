@@ -6,12 +6,9 @@
 #include <vector>
 
 #include "core/files.hpp"
-#include "morphkit/math.hpp"
+#include "morphkit/landmarks.hpp"
 
 namespace morphkit {
-
-/// World-space places by name.
-using Landmarks = std::map<std::string, Vec3>;
 
 /// For the left lids, the right lids and the lips: the corner at -X, the corner at +X, and the middles of the
 /// upper and lower edges.
@@ -26,11 +23,5 @@ std::vector<std::string> landmark_names();
 
 /// Throws `Error` for an unknown name or a place that is not finite.
 void check_landmarks(const Landmarks& landmarks);
-
-/// The file is JSON: {"version": 1, "landmarks": {"chin": [x, y, z], ...}}, in metres.
-/// Throws `Error`, which names the file.
-Landmarks read_landmarks(const fs::path& path);
-
-void write_landmarks(const Landmarks& landmarks, const fs::path& path);
 
 } // namespace morphkit

@@ -1,5 +1,6 @@
 #include "morphkit/retarget.hpp"
 
+#include "bones/poses_to_shapes.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "retarget/install.hpp"
@@ -8,6 +9,15 @@
 namespace morphkit {
 
 Retargeted retarget(const Asset& donor, const Asset& head, const RetargetOptions& options) {
+    if (const std::optional<Asset> shaped = bones::poses_as_shapes(donor))
+        return retarget(*shaped, head, options);
+    if (const std::optional<Asset> shaped = bones::poses_as_shapes(head)) {
+        Retargeted result = retarget(donor, *shaped, options);
+        result.notes.push_back(
+            {Note::Kind::warning, "bones/undone",
+             "the head's shapes were on joints, and are plain shapes now; run bones last"});
+        return result;
+    }
     check_landmarks(options.landmarks);
     const Pairing pairing = pair_up(
         donor, head,

@@ -1,4 +1,4 @@
-#include "retarget/stream_shapes.hpp"
+#include "morphkit/retarget_files.hpp"
 
 #include <algorithm>
 
@@ -62,8 +62,8 @@ void for_each_point(std::size_t count, const std::function<void(std::size_t firs
 
 } // namespace
 
-Retargeted stream_shapes(const fs::path& donor, const fs::path& head, const fs::path& output,
-                         const ReadOptions& read, const RetargetOptions& options) {
+Retargeted stream_shapes(FileSet& written, const fs::path& donor, const fs::path& head,
+                         const fs::path& output, const ReadOptions& read, const RetargetOptions& options) {
     Retargeted result{
         .method = options.method == RetargetMethod::delta ? options.method : RetargetMethod::frames,
         .reason = "the head has the donor's vertex order, and the shapes are streamed without corrections"};
@@ -85,7 +85,7 @@ Retargeted stream_shapes(const fs::path& donor, const fs::path& head, const fs::
         return result;
     }
 
-    write_file(output / "neutral.ply", file);
+    written.add(output / "neutral.ply", file);
     for (const auto& [name, sources] : shapes) {
         std::vector<Vec3> posed = rest;
         for (const fs::path& source : sources) {
@@ -102,7 +102,7 @@ Retargeted stream_shapes(const fs::path& donor, const fs::path& head, const fs::
             });
         }
         set_ply_points(file, posed);
-        write_file(output / (name + ".ply"), file);
+        written.add(output / (name + ".ply"), file);
         result.added.push_back(name);
     }
     return result;

@@ -3,15 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "morphkit/diff.hpp"
 #include "names/spelling.hpp"
 #include "rig/flat_rig.hpp"
 
 namespace morphkit {
-
-struct Distances {
-    double max_mm = 0;
-    double mean_mm = 0;
-};
 
 /// A shape of either rig, or of both. The indices are into each rig's shapes.
 struct ShapeDifference {

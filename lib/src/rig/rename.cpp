@@ -1,37 +1,44 @@
 #include "rig/rename.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "rig/edit_targets.hpp"
+#include "rig/shape_poses.hpp"
 #include "rig/standard_names.hpp"
 
 namespace morphkit {
 namespace {
 
-void rename_mesh(Asset& asset, int mesh, std::map<std::string, std::string>& changes) {
-    std::vector<Target>& targets = asset.meshes[mesh].targets;
-    const std::vector<NameMatch> matches = match_targets(asset.meshes[mesh]);
-
-    std::map<const StandardShape*, int> index_of_shape;
-    std::map<const StandardShape*, bool> has_whole;
-    std::vector<int> new_index(targets.size());
-    int count = 0;
-    for (std::size_t t = 0; t < targets.size(); ++t) {
+/// The names that change on one mesh.
+NewNames arkit_names(const Mesh& mesh, const Aliases& aliases) {
+    const std::vector<NameMatch> matches = match_targets(mesh, aliases);
+    std::set<const StandardShape*> wholes;
+    NewNames new_names;
+    for (int t = 0; t < std::ssize(mesh.targets); ++t) {
         const auto [shape, spelling] = matches[t];
-        const bool is_arkit = matches[t].is_known() && shape->group != ShapeGroup::visemes;
+        if (!matches[t].is_known() || shape->group == ShapeGroup::visemes) continue;
         // A second whole copy would double the motion, and a sum has no one slider for an in-between.
-        const bool is_copy = is_arkit && spelling < Spelling::piece && std::exchange(has_whole[shape], true);
-        const bool has_in_between =
-            std::ranges::find(targets, static_cast<int>(t), &Target::in_between_of) != targets.end();
-        if (!is_arkit || is_copy || (has_in_between && spelling >= Spelling::piece)) {
-            new_index[t] = count++;
-            continue;
-        }
-        const auto [entry, is_first] = index_of_shape.try_emplace(shape, count);
-        new_index[t] = is_first ? count++ : entry->second;
-        if (targets[t].name != shape->name)
-            rename_target(asset.meshes[mesh], static_cast<int>(t), changes[targets[t].name] = shape->name);
+        const bool is_left_alone = spelling < Spelling::piece
+                                       ? !wholes.insert(shape).second
+                                       : std::ranges::count(mesh.targets, t, &Target::in_between_of) > 0;
+        if (!is_left_alone && mesh.targets[t].name != shape->name)
+            new_names[mesh.targets[t].name] = shape->name;
+    }
+    return new_names;
+}
+
+void rename_on_mesh(Asset& asset, int mesh, const NewNames& new_names) {
+    std::set<std::string> old_names;
+    std::map<std::string, int> index_of_name;
+    std::vector<int> new_index;
+    int count = 0;
+    for (Target& target : asset.meshes[mesh].targets) {
+        const bool is_first = old_names.insert(target.name).second;
+        if (is_first && new_names.contains(target.name)) target.name = new_names.at(target.name);
+        new_index.push_back(is_first ? index_of_name.try_emplace(target.name, count).first->second : count);
+        if (new_index.back() == count) ++count;
     }
     renumber_targets(asset, mesh, new_index);
 }
@@ -45,10 +52,24 @@ void rename_target(Mesh& mesh, int target, const std::string& name) {
             other.name.replace(0, old_name.size(), name);
 }
 
-std::map<std::string, std::string> rename_to_arkit(Asset& asset) {
-    std::map<std::string, std::string> changes;
-    for (int mesh = 0; mesh < static_cast<int>(asset.meshes.size()); ++mesh)
-        rename_mesh(asset, mesh, changes);
+void rename_targets(Asset& asset, const NewNames& new_names) {
+    const NewNames names = with_derived_names(asset, new_names);
+    for (int mesh = 0; mesh < std::ssize(asset.meshes); ++mesh) rename_on_mesh(asset, mesh, names);
+    rename_shape_references(asset, names);
+}
+
+NewNames rename_to_arkit(Asset& asset, const Aliases& aliases) {
+    // A name means what it does among its neighbours. A corrective's are the poses, not its mesh's targets.
+    const Mesh poses = poses_as_targets(asset);
+    NewNames changes = arkit_names(poses, aliases);
+    rename_targets(asset, changes);
+    const Mesh renamed_poses = poses_as_targets(asset);
+    for (int mesh = 0; mesh < std::ssize(asset.meshes); ++mesh) {
+        NewNames on_mesh = arkit_names(asset.meshes[mesh], aliases);
+        for (const Target& pose : renamed_poses.targets) on_mesh.erase(pose.name);
+        changes.insert(on_mesh.begin(), on_mesh.end());
+        rename_on_mesh(asset, mesh, with_derived_names(asset, on_mesh));
+    }
     return changes;
 }
 

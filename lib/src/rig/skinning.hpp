@@ -2,12 +2,11 @@
 
 #include <optional>
 
+#include "morphkit/pose.hpp"
 #include "rig/flat_rig.hpp"
 
 // Dual-quaternion skinning (Kavan and others 2008), and where linear skinning falls short of it.
 namespace morphkit {
-
-enum class Skinning { linear, dual_quaternion };
 
 /// The nearest rotation, or mirrored rotation, without the scale, shear and translation.
 Mat4 rotation_part(Mat4 matrix);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "face/anatomy.hpp"
-#include "formats/point_cache.hpp"
+#include "morphkit/point_cache.hpp"
 #include "solve/solve.hpp"
 
 namespace morphkit {

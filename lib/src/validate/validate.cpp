@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "bones/poses_to_shapes.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "face/face.hpp"
 #include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
@@ -38,6 +40,12 @@ void run_rule(const Inspection& inspection, const Rule& rule, const RuleSettings
 void check_options(const ValidateOptions& options) {
     find_profile(options.profile, options.profiles);
     check_aliases(options.aliases);
+    for (const Take& take : options.takes)
+        if (std::ranges::none_of(take.curves,
+                                 [](const Curve& curve) { return find_standard(curve.name) != nullptr; }))
+            fail("the take \"{}\": none of its curves names a standard shape; `animate --map` can write one "
+                 "that does",
+                 printable(take.name));
     for (const auto& [id, settings] : options.rules)
         if (find_rule(id).unit == Rule::Unit::no_limit && settings.limit)
             fail("the rule \"{}\" has no limit", id);
@@ -47,6 +55,7 @@ Inspection inspect(const Asset& asset, const ValidateOptions& options) {
     check_options(options);
     Inspection face{whole_asset_face(asset, {options.aliases, options.anatomy}), &asset,
                     find_profile(options.profile, options.profiles)};
+    face.takes = options.takes;
     face.shapes = without_offset(std::move(face.shapes), face.offset);
     face.eye_distance_mm =
         mm_per_metre * (face.anatomy ? face.anatomy->frame.eye_distance : guess_eye_distance(face.shapes));
@@ -74,7 +83,8 @@ Validation judge(const Inspection& inspection, const ValidateOptions& options) {
 }
 
 Validation validate(const Asset& asset, const ValidateOptions& options) {
-    return judge(inspect(asset, options), options);
+    const std::optional<Asset> shaped = bones::poses_as_shapes(asset);
+    return judge(inspect(shaped ? *shaped : asset, options), options);
 }
 
 } // namespace morphkit

@@ -4,22 +4,10 @@
 #include <vector>
 
 #include "core/files.hpp"
+#include "morphkit/data_kind.hpp"
 #include "morphkit/io.hpp"
 
 namespace morphkit {
-
-enum class DataKind {
-    json,
-    vertices,
-    indices,
-    skin,
-    shape_positions,
-    shape_normals,
-    shape_others,
-    clips,
-    images,
-    other
-};
 
 struct DataOwner {
     DataKind kind = DataKind::other;

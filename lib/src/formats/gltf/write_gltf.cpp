@@ -4,7 +4,6 @@
 #include <set>
 
 #include "core/fail.hpp"
-#include "core/pending_file.hpp"
 #include "formats/gltf/buffer_builder.hpp"
 #include "formats/gltf/draco_codec.hpp"
 #include "formats/gltf/properties.hpp"
@@ -206,32 +205,20 @@ Bytes encode_glb(const Asset& asset) {
     return encode_glb(asset, plain_plan(asset));
 }
 
-std::vector<fs::path> gltf_output_files(const fs::path& path) {
-    const std::string extension = extension_of(path);
-    if (extension == ".gltf") return {path, fs::path(path).replace_extension(".bin")};
-    if (extension != ".glb" && extension != ".vrm")
-        fail("{}: the output's name must end in .glb, .gltf or .vrm", path.string());
-    return {path};
-}
-
-void save_glb(ByteView glb, const fs::path& path) {
-    const std::vector<fs::path> files = gltf_output_files(path);
-    if (files.size() == 1) return write_file(path, glb);
-
+std::vector<EncodedFile> split_glb(ByteView glb, const fs::path& path) {
     std::uint32_t text_bytes = 0;
     std::memcpy(&text_bytes, &glb[glb_header_bytes], sizeof(text_bytes));
     const ByteView chunks = glb.subspan(glb_header_bytes + chunk_header_bytes);
     Json root = Json::parse(as_text(chunks.first(text_bytes)));
-    const bool has_buffer = root.contains("buffers");
-    if (has_buffer) root["buffers"][0]["uri"] = percent_encoded(files[1].filename().string());
-    PendingFile json_file(path);
-    json_file.append(bytes_of(dump_json(root) + "\n"));
-    if (has_buffer) write_file(files[1], chunks.subspan(text_bytes + chunk_header_bytes));
-    json_file.commit();
-}
-
-void write_asset(const Asset& asset, const fs::path& path) {
-    naming_file(path, [&] { save_glb(encode_glb(asset), path); });
+    std::vector<EncodedFile> files{{path}};
+    if (root.contains("buffers")) {
+        const ByteView buffer = chunks.subspan(text_bytes + chunk_header_bytes);
+        files.push_back({fs::path(path).replace_extension(".bin"), {buffer.begin(), buffer.end()}});
+        root["buffers"][0]["uri"] = percent_encoded(files[1].path.filename().string());
+    }
+    const std::string text = dump_json(root) + "\n";
+    files[0].content.assign(text.begin(), text.end());
+    return files;
 }
 
 } // namespace morphkit

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "formats/sniff.hpp"
 #include "formats/takes/text_table.hpp"
+#include "morphkit/animate.hpp"
 
 namespace morphkit {
 namespace {
@@ -80,7 +81,7 @@ LoadedTake read_take(const fs::path& path, std::optional<double> fps, const Limi
     });
 }
 
-void write_take(const Take& take, const fs::path& path) {
+std::string take_csv(const Take& take) {
     std::string text = "time";
     for (const Curve& curve : take.curves) text += "," + csv_heading(curve.name);
     for (std::size_t i = 0; i < take.times.size(); ++i) {
@@ -88,7 +89,7 @@ void write_take(const Take& take, const fs::path& path) {
         for (const Curve& curve : take.curves)
             fmt::format_to(std::back_inserter(text), ",{:.6g}", curve.values[i]);
     }
-    write_file(path, bytes_of(text + "\n"));
+    return text + "\n";
 }
 
 } // namespace morphkit

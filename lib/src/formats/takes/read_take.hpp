@@ -30,7 +30,4 @@ LoadedTake read_take(const fs::path& path, std::optional<double> fps = {}, const
 LoadedTake parse_table_take(std::string_view text, std::optional<double> fps);
 LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, const Limits& limits);
 
-/// A `time` column in seconds, then one for each curve.
-void write_take(const Take& take, const fs::path& path);
-
 } // namespace morphkit

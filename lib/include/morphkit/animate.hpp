@@ -1,0 +1,89 @@
+#pragma once
+
+#include <optional>
+#include <utility>
+
+#include "morphkit/hints.hpp"
+#include "morphkit/io.hpp"
+#include "morphkit/take.hpp"
+
+namespace morphkit {
+
+/// Adds `weight` times one curve, or one half of it, to another.
+struct MappingRule {
+    enum class Half { both, positive, negative }; ///< The negative half is counted upward.
+    std::string from;
+    std::string to;
+    float weight = 1;
+    Half half = Half::both;
+};
+
+using TimeSpan = std::pair<double, double>; ///< From and to, in seconds.
+
+/// In the order in which they are made. Globs match a curve's standard name.
+struct TakeEdits {
+    std::vector<MappingRule> mapping;
+    bool mirror = false;
+    std::vector<std::string>
+        swaps; ///< Pairs whose sides change places, by a name without its side, or a glob.
+    std::optional<TimeSpan>
+        neutral; ///< While the performer is at rest. Each shape's mean there becomes zero.
+    std::vector<std::pair<std::string, float>> gains;
+    double smoothing_s = 0;
+    std::optional<TimeSpan> trim;
+    std::vector<std::string> only; ///< "speech", "eyes", "brows", "head" or globs.
+};
+
+/// Gives curves their standard names, where they have one, and makes the edits.
+/// Throws `Error` for an edit that matches nothing.
+Take edited(Take take, const TakeEdits& edits);
+
+/// The first take with the curves of the later ones in place of its own, over the longest's length.
+Take layered(const std::vector<Take>& takes);
+
+/// Reads a TOML file of mapping rules. Throws `Error`.
+std::vector<MappingRule> read_mapping(const std::filesystem::path& path);
+
+struct LoadedTakes {
+    std::vector<Take> takes;
+    std::vector<Note> notes;
+    std::vector<std::filesystem::path> sources;
+};
+
+/// The take in a file, or one for each clip of a rig, with the edits made. `fps` is the timecode's base, or
+/// the rate of frames that carry no time. Throws `Error`.
+LoadedTakes read_takes(const std::filesystem::path& path, std::optional<double> fps = {},
+                       const ReadOptions& read = {}, const TakeEdits& edits = {});
+
+/// A `time` column in seconds, then one for each curve.
+std::string take_csv(const Take& take);
+
+struct AnimateOptions {
+    /// How far a vertex may be from where the raw curves would put it. Zero keeps every key.
+    double max_error_mm = 0.1;
+    bool turns_joints = true;
+    FaceHints hints;
+};
+
+/// How one take plays on the rig.
+struct AnimatedClip {
+    std::string name;
+    std::size_t keys = 0;                   ///< Of the weight curve that kept most.
+    std::vector<std::string> joints;        ///< Those that the clip turns.
+    std::vector<std::string> unused_curves; ///< That change, and drive nothing.
+    std::vector<std::string> undriven_shapes;
+    /// For a rig whose shapes are on joints: how far the clip is from the sum of the shapes.
+    std::optional<double> mean_error_mm, max_error_mm;
+    std::vector<Note> notes;
+};
+
+struct Animated {
+    Asset asset;
+    std::vector<AnimatedClip> clips; ///< One for each take.
+};
+
+/// Gives the rig a clip for each take, in place of any that has its name. The takes have been through
+/// `edited`, as those of `read_takes` have. Throws `Error` for a take that drives nothing.
+Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& options = {});
+
+} // namespace morphkit

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "morphkit/data_kind.hpp"
+#include "morphkit/io.hpp"
+#include "morphkit/validate.hpp"
+
+namespace morphkit {
+
+struct Budgets {
+    std::optional<std::uint64_t> file_bytes;
+    std::optional<std::uint64_t> gpu_bytes; ///< Morph memory in the chosen engine.
+    std::optional<std::uint64_t> targets;   ///< On one mesh.
+};
+
+struct AuditOptions {
+    std::uint64_t max_texture_size = 16384; ///< The widest texture that the GPU takes.
+    std::string engine =
+        "three";        ///< One of `engine_ids()`, for the figures that are given for one engine only.
+    bool quick = false; ///< Leaves out Brotli sizes and advice.
+    Budgets budgets;
+    FaceHints hints;
+};
+
+struct StoredSize {
+    std::uint64_t bytes = 0;
+    std::uint64_t brotli_bytes = 0; ///< Of each piece alone, so a little more than its part of the whole.
+};
+
+struct MeshAudit {
+    std::string name;
+    StoredSize weight;
+    std::uint64_t vertices = 0;
+    std::uint64_t still_vertices = 0; ///< Those that carry targets and never change.
+    std::uint64_t targets = 0;
+    std::uint64_t empty_targets = 0;
+    std::uint64_t gpu_bytes = 0;
+};
+
+struct ShapeAudit {
+    std::string name;
+    StoredSize weight;
+    std::uint64_t moving_vertices = 0;
+    double largest_delta_mm = 0;
+};
+
+/// What `morphkit compress` with these flags makes of the rig.
+struct Advice {
+    std::string flags;
+    std::string reason;
+    std::uint64_t file_bytes_saved = 0;
+    std::uint64_t gpu_bytes_saved = 0;
+};
+
+/// What linear skinning costs the skin around one joint, at the key where the clips turn it furthest.
+struct VolumeLoss {
+    std::string joint;
+    std::string clip;
+    double seconds = 0;
+    double degrees = 0;      ///< From the bind pose.
+    double mean_share = 0;   ///< Of the volume, over the area that the joint shares with those above it.
+    double worst_share = 0;  ///< At one vertex.
+    double shortfall_mm = 0; ///< The furthest that a vertex is from where dual quaternions would put it.
+};
+
+struct Audit {
+    std::uint64_t file_bytes = 0; ///< Of the input and the files that it refers to.
+    bool is_converted = false;    ///< The input is not glTF, so what follows describes its plain conversion.
+    StoredSize gltf;
+    std::map<DataKind, StoredSize> kinds;
+    std::vector<MeshAudit> meshes;
+    std::vector<ShapeAudit> shapes;
+
+    std::uint64_t zero_bytes = 0;
+    std::uint64_t empty_target_gpu_bytes = 0;
+    std::uint64_t still_vertex_gpu_bytes = 0;
+
+    std::map<std::string_view, std::uint64_t> gpu_bytes; ///< Morph memory, by the engine's id.
+    std::uint64_t most_targets = 0;                      ///< On one mesh.
+    std::uint64_t texture_bytes = 0;
+    std::uint64_t unmeasured_images = 0;
+    /// An estimate for the same face on 30 and on 80 joints.
+    std::pair<std::uint64_t, std::uint64_t> joint_rig_bytes;
+    std::vector<VolumeLoss> volume_losses;
+    std::vector<Advice> advice;
+    std::vector<Finding> findings; ///< An error for each budget that is missed, and the engine's own limits.
+};
+
+/// `loaded` is what `read_asset` gave for `path` under `read`.
+Audit audit(const Loaded& loaded, const std::filesystem::path& path, const ReadOptions& read,
+            const AuditOptions& options);
+
+/// The same for a rig in memory, as `write_asset` would store it in a GLB.
+Audit audit(const Asset& asset, const AuditOptions& options = {});
+
+/// Such as "three" and "unity".
+std::vector<std::string> engine_ids();
+
+} // namespace morphkit

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "morphkit/file_set.hpp"
+#include "morphkit/hints.hpp"
+#include "morphkit/point_cache.hpp"
+
+namespace morphkit {
+
+/// A shape's weight, by its own name or by the standard name that it means.
+struct Slider {
+    std::string name;
+    float weight = 1;
+};
+
+enum class Skinning { linear, dual_quaternion };
+
+struct TensionOptions {
+    float range = 0.25F; ///< The strain that gives full colour.
+    std::uint32_t map_px = 1024;
+};
+
+struct PoseOptions {
+    std::vector<Slider> sliders;   ///< They replace the clip's weights.
+    std::string clip;              ///< By name or number.
+    std::optional<double> seconds; ///< One moment of the clip or of the face cache.
+    Skinning skinning = Skinning::linear;
+    /// A capture of the resting body, whose motion is added, turned as the joints turn it.
+    std::optional<PointCache> face_cache;
+    CacheScale scale;                      ///< Its rate is also that at which a whole clip is written.
+    std::optional<TensionOptions> tension; ///< Colours by compression and stretch.
+    std::vector<std::string> shapes;       ///< For `write_shapes`: globs or groups. Empty means all.
+    FaceHints hints;
+};
+
+/// The world-space points of one pose, in the order of the meshes and caches that are written. Throws
+/// `Error`, as all these do.
+std::vector<Vec3> posed_points(const Asset& asset, const PoseOptions& options);
+
+/// The rig standing in one pose, with no shapes or clips left.
+Asset freeze(const Asset& asset, const PoseOptions& options);
+
+struct WrittenPoses {
+    std::size_t count = 0;
+    std::vector<Note> notes;
+};
+
+/// One pose as .obj or .ply, or its tension map as .png.
+WrittenPoses write_pose(FileSet& files, const std::filesystem::path& path, const Asset& asset,
+                        const PoseOptions& options);
+
+/// Every frame of the clip or the face cache, as a .pc2 file or into a folder as files with `extension`.
+WrittenPoses write_frames(FileSet& files, const std::filesystem::path& path, const Asset& asset,
+                          const PoseOptions& options, const std::string& extension = ".obj");
+
+/// The neutral and each shape, as a shape folder.
+WrittenPoses write_shapes(FileSet& files, const std::filesystem::path& folder, const Asset& asset,
+                          const PoseOptions& options = {}, const std::string& extension = ".obj");
+
+} // namespace morphkit

@@ -1,0 +1,83 @@
+#include "formats/write.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "formats/gltf/write_gltf.hpp"
+#include "morphkit/file_set.hpp"
+#include "rig/vrm.hpp"
+
+namespace morphkit {
+namespace {
+
+Encoded package_as_glb(Bytes glb, const Asset& /*asset*/, const fs::path& path) {
+    Encoded encoded;
+    encoded.files.push_back({path, std::move(glb)});
+    return encoded;
+}
+
+Encoded package_as_vrm(Bytes glb, const Asset& asset, const fs::path& path) {
+    if (!is_vrm(asset)) fail(ErrorCode::invalid_options, "it is no VRM avatar, so write it as .glb");
+    return package_as_glb(std::move(glb), asset, path);
+}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the table sets the signature.
+Encoded package_as_gltf(Bytes glb, const Asset& /*asset*/, const fs::path& path) {
+    return {split_glb(glb, path)};
+}
+
+Encoded encode_gltf(const Asset& asset, const fs::path& path, const WriteOptions& /*options*/) {
+    return output_format_of(path).package_glb(encode_glb(asset), asset, path);
+}
+
+constexpr OutputFormat output_format_table[] = {
+    {".glb", "", encode_gltf, package_as_glb},
+    {".gltf", ".bin", encode_gltf, package_as_gltf},
+    {".vrm", "", encode_gltf, package_as_vrm},
+};
+
+} // namespace
+
+std::span<const OutputFormat> output_formats() {
+    return output_format_table;
+}
+
+const OutputFormat* find_output_format(const fs::path& path) {
+    const auto found = std::ranges::find(output_formats(), extension_of(path), &OutputFormat::extension);
+    return found == output_formats().end() ? nullptr : &*found;
+}
+
+const OutputFormat& output_format_of(const fs::path& path) {
+    if (const OutputFormat* format = find_output_format(path)) return *format;
+    std::vector<std::string> extensions;
+    for (const OutputFormat& format : output_formats()) extensions.emplace_back(format.extension);
+    fail(ErrorCode::invalid_options, "{}: the output's name must end in {} or {}", path.string(),
+         joined(std::span(extensions).first(extensions.size() - 1)), extensions.back());
+}
+
+std::vector<fs::path> output_files(const fs::path& path) {
+    const std::string_view side = output_format_of(path).side_extension;
+    if (side.empty()) return {path};
+    return {path, fs::path(path).replace_extension(side)};
+}
+
+Encoded encode_asset(const Asset& asset, const fs::path& name, const WriteOptions& options) {
+    return output_format_of(name).encode(asset, name, options);
+}
+
+std::vector<Note> write_asset(const Asset& asset, const fs::path& path, const WriteOptions& options) {
+    return naming_file(path, [&] {
+        Encoded encoded = encode_asset(asset, path, options);
+        FileSet files;
+        for (const EncodedFile& file : encoded.files) files.add(file.path, file.content);
+        files.commit();
+        return std::move(encoded.notes);
+    });
+}
+
+void write_asset(const Asset& asset, const fs::path& path) {
+    write_asset(asset, path, {});
+}
+
+} // namespace morphkit

@@ -1,0 +1,119 @@
+#include "pipeline/plan.hpp"
+
+#include <set>
+
+#include "formats/write.hpp"
+#include "formats/write_mesh.hpp"
+#include "pipeline/stamp.hpp"
+
+namespace morphkit::cli {
+namespace {
+
+bool is_existing_folder(const fs::path& path) {
+    std::error_code ignored;
+    return fs::is_directory(path, ignored);
+}
+
+[[noreturn]] void fail_for_no_rig(const fs::path& input) {
+    fail(ErrorCode::read_failed, "{}: it holds no rig in a format that morphkit reads", input.string());
+}
+
+fs::path converted_name(const fs::path& input, fs::path mirrored) {
+    if (is_existing_folder(input)) return mirrored += ".glb";
+    return mirrored.replace_extension(extension_of(input) == ".vrm" ? ".vrm" : ".glb");
+}
+
+/// glTF replaces itself. Any other format gets a .glb beside it.
+fs::path in_place_output(const FoundRig& rig) {
+    const OutputFormat* format = find_output_format(rig.path);
+    if (format != nullptr && format->package_glb != nullptr && !is_existing_folder(rig.path)) return rig.path;
+    return converted_name(rig.path, rig.path == rig.tree ? rig.tree / rig.mirrored : rig.path);
+}
+
+RunPlan with_pages(RunPlan plan, const CommonSettings& settings) {
+    if (settings.page.empty()) return plan;
+    if (extension_of(settings.page) == ".html") {
+        if (plan.tasks.size() > 1)
+            fail_usage("{}: for {} rigs, --html takes a folder", settings.page.string(), plan.tasks.size());
+        plan.tasks[0].page = settings.page;
+        return plan;
+    }
+    const Shard shard = settings.shard;
+    const std::string index =
+        shard.count == 1 ? "index" : fmt::format("index-{}-of-{}", shard.number, shard.count);
+    plan.index = settings.page / (index + ".html");
+    std::set<std::string> taken{"index"};
+    for (Task& task : plan.tasks) {
+        const std::string stem = safe_file_name(
+            (task.input.has_filename() ? task.input : task.input.parent_path()).stem().string());
+        std::string name = stem;
+        for (int repeat = 2; !taken.insert(lower_case(name)).second; ++repeat)
+            name = fmt::format("{}-{}", stem, repeat);
+        task.page = settings.page / (name + ".html");
+    }
+    return plan;
+}
+
+Task task_for(const fs::path& input, const CommonSettings& settings) {
+    const fs::path& output = settings.output.empty() && settings.in_place ? input : settings.output;
+    return {.input = input,
+            .output = output,
+            .is_in_place = settings.in_place && resolved(output) == resolved(input)};
+}
+
+/// What an earlier run in place made of another rig is that rig's output, and no input.
+void drop_earlier_outputs(std::vector<Task>& tasks) {
+    std::set<fs::path> made;
+    for (const Task& task : tasks)
+        if (!task.is_in_place && is_untouched_output(task)) made.insert(resolved(task.output));
+    std::erase_if(tasks,
+                  [&](const Task& task) { return task.is_in_place && made.contains(resolved(task.input)); });
+}
+
+} // namespace
+
+RunPlan plan_reading(const CommonSettings& settings) {
+    const FoundRigs found = find_rigs(settings.inputs, settings.read);
+    if (!found.empty.empty()) fail_for_no_rig(found.empty.front());
+    RunPlan plan{.passed_over = found.passed_over};
+    for (const FoundRig& rig : found.rigs)
+        plan.tasks.push_back({.input = rig.path, .is_named = rig.is_named});
+    return with_pages(std::move(plan), settings);
+}
+
+RunPlan plan_batch(const CommonSettings& settings) {
+    const fs::path& output = settings.output;
+    const bool names_rig = find_output_format(output) != nullptr && !is_existing_folder(output);
+    if (names_rig && settings.inputs.size() == 1 && is_existing_folder(settings.inputs[0]))
+        return plan_one(settings.inputs[0], settings);
+    const FoundRigs found = find_rigs(settings.inputs, settings.read, output);
+    if (found.rigs.empty()) fail_for_no_rig(found.empty.front());
+    const FoundRig& first = found.rigs.front();
+    if (found.rigs.size() == 1 && first.tree.empty() &&
+        (output.empty() ? first.is_named : !is_existing_folder(output) && output.has_extension())) {
+        RunPlan plan = plan_one(first.path, settings);
+        output_format_of(plan.tasks[0].output);
+        return plan;
+    }
+    if (std::error_code ignored; names_rig || fs::is_regular_file(output, ignored))
+        fail_usage("{}: for several inputs or a tree, the output must be a folder", output.string());
+
+    RunPlan plan{.is_tree = true, .passed_over = found.passed_over};
+    for (const FoundRig& rig : found.rigs) {
+        const bool stays =
+            settings.in_place && (output.empty() || resolved(output / rig.mirrored) == resolved(rig.path));
+        const fs::path made = stays ? in_place_output(rig) : converted_name(rig.path, output / rig.mirrored);
+        const fs::path stamps = !output.empty() ? output : rig.tree;
+        plan.tasks.push_back({rig.path, made, {}, stamps, rig.is_named, made == rig.path && stays});
+    }
+    if (settings.in_place) drop_earlier_outputs(plan.tasks);
+    std::ranges::sort(
+        plan.tasks, {}, [](const Task& task) -> const auto& { return task.input.native(); });
+    return with_pages(std::move(plan), settings);
+}
+
+RunPlan plan_one(const fs::path& input, const CommonSettings& settings) {
+    return with_pages({{task_for(input, settings)}}, settings);
+}
+
+} // namespace morphkit::cli

@@ -1,0 +1,117 @@
+#include "pipeline/validation.hpp"
+
+#include <algorithm>
+
+#include "pipeline/tables.hpp"
+#include "pipeline/terminal.hpp"
+#include "report/findings.hpp"
+#include "validate/baseline.hpp"
+#include "validate/rule.hpp"
+
+namespace morphkit::cli {
+namespace {
+
+struct BorrowedValidation {
+    ValidationSettings validation;
+
+    void declare(Flags& flags) { flags.borrow("validate", validation); }
+};
+
+} // namespace
+
+void ValidationSettings::declare(Flags& flags) {
+    flags.group("Rules");
+    flags.text("--profile", options_.profile, "NAME",
+               "arkit52 (default), arkit51, speech, visemes, perfect-sync, or your own");
+    flags.list("--select", selected_, "RULE", "Run only these rules, or families such as eye");
+    flags.list("--ignore", ignored_, "RULE", "Leave these rules or families out");
+    flags.choice<Severity>("--fail-on", fail_on, severities,
+                           "The least severity that rejects a rig (default: error)");
+    flags.path("--baseline", baseline,
+               "Pass the findings that this file lists, unless they have grown worse");
+    flags.table("rule", [this](const Json& table) { read_rules(table, options_); });
+    flags.table("profiles", [this](const Json& table) { read_profiles(table, options_); });
+}
+
+ValidateOptions ValidationSettings::options(const FaceHints& hints) const {
+    ValidateOptions options = options_;
+    options.aliases = hints.aliases;
+    options.anatomy = hints.anatomy;
+    const auto enable = [&](const std::vector<std::string>& patterns, bool is_enabled) {
+        for (const std::string& pattern : patterns)
+            for (const Rule* rule : rules_matching(pattern))
+                options.rules[std::string(rule->id)].is_enabled = is_enabled;
+    };
+    if (!selected_.empty()) enable({"*"}, false);
+    enable(selected_, true);
+    enable(ignored_, false);
+    check_options(options);
+    return options;
+}
+
+std::vector<RuleText> ValidationSettings::rules(bool has_takes) const {
+    ValidateOptions chosen = options();
+    std::vector<RuleText> texts;
+    for (const Rule& rule : all_rules())
+        if (chosen.rules[std::string(rule.id)].is_enabled && (has_takes || !rule.needs_take()))
+            texts.push_back({std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
+    if (texts.empty()) fail_usage("no rule is left to run; those of the family take need --take");
+    return texts;
+}
+
+ValidateOptions configured_validation(Job& job, const Asset& asset) {
+    return settings_near<BorrowedValidation>(job.invocation, job.task.input)
+        .validation.options(job.hints_for(asset));
+}
+
+std::string coloured_findings(const fs::path& path, std::span<const Finding> findings, bool is_grouped) {
+    return findings_text(path.string(), findings, is_grouped, [](std::string_view word, Severity severity) {
+        return coloured(word, severity == Severity::error     ? Colour::red
+                              : severity == Severity::warning ? Colour::yellow
+                                                              : Colour::dim);
+    });
+}
+
+FileResult validation_result(const Job& job, const fs::path& path, Validation& validation,
+                             const ValidationSettings& settings, const fs::path& known_as) {
+    const bool is_verbose = job.settings.verbose;
+    if (!settings.baseline.empty()) Baseline::read(settings.baseline).excuse(known_as, validation.findings);
+    const bool is_rejected = has_any(validation.findings, settings.fail_on);
+    std::set<std::string> skipped;
+    for (const Skipped& entry : validation.skipped) skipped.insert(entry.rule);
+
+    FileResult result{.exit_code = is_rejected ? exit_findings : exit_done,
+                      .json = validation_json(validation),
+                      .findings = validation.findings,
+                      .skipped = validation.skipped};
+    result.json["accepted"] = !is_rejected;
+    Json& ignored = result.json["ignored"] = Json::array();
+    for (const auto& [id, rule] : settings.options().rules)
+        if (!rule.is_enabled) ignored.push_back(id);
+    result.text =
+        coloured_findings(path, validation.findings, !is_verbose) +
+        fmt::format("{}: {}: {} of {}; {}{}{}\n", printable(path.string()),
+                    is_rejected ? coloured("rejected", Colour::red) : coloured("accepted", Colour::green),
+                    validation.present_shapes, counted(validation.required_shapes, "shape"),
+                    tally_of(validation.findings),
+                    skipped.empty() ? "" : fmt::format("; {} skipped", counted(skipped.size(), "rule")),
+                    ignored.empty() ? "" : fmt::format("; {} ignored", counted(ignored.size(), "rule"))) +
+        (is_verbose ? validation_details(validation) : parts_summary(validation));
+    return result;
+}
+
+void write_baseline(const fs::path& path, std::span<FileResult> results) {
+    Baseline baseline = fs::exists(path) ? Baseline::read(path) : Baseline(path);
+    for (FileResult& result : results) {
+        if (result.error) continue;
+        baseline.accept(result.task.input, result.findings,
+                        result.extra.at("rules").get<std::set<std::string>>());
+        result.exit_code = exit_done;
+        result.text +=
+            printable(fmt::format("  Recorded in {}, so these findings pass from now on", path.string())) +
+            "\n";
+    }
+    baseline.write();
+}
+
+} // namespace morphkit::cli

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "pipeline/job.hpp"
+
+namespace morphkit::cli {
+
+/// The flags of `validate` that other commands borrow.
+struct ValidationSettings {
+    Severity fail_on = Severity::error;
+    fs::path baseline;
+
+    void declare(Flags& flags);
+
+    /// Throws `Error` for an unknown rule, profile or shape.
+    ValidateOptions options(const FaceHints& hints = {}) const;
+
+    /// Those that are switched on. Throws `Error` if there is none.
+    std::vector<RuleText> rules(bool has_takes) const;
+
+private:
+    ValidateOptions options_;
+    std::vector<std::string> selected_, ignored_;
+};
+
+/// What the `[validate]` table nearest to the job's input asks for, whichever command is running.
+ValidateOptions configured_validation(Job& job, const Asset& asset);
+
+/// Gives the verdict on the rig at `path`, after excusing what the baseline knows of `known_as`.
+FileResult validation_result(const Job& job, const fs::path& path, Validation& validation,
+                             const ValidationSettings& settings, const fs::path& known_as);
+
+/// Findings for people.
+std::string coloured_findings(const fs::path& path, std::span<const Finding> findings,
+                              bool is_grouped = true);
+
+/// Records the findings of each result, which then passes. Other rigs' entries stay, so that one rig can be
+/// accepted anew by itself. Each result's `extra` lists the rules that ran as "rules".
+void write_baseline(const fs::path& path, std::span<FileResult> results);
+
+} // namespace morphkit::cli

@@ -1,0 +1,111 @@
+#include "report/compress_report.hpp"
+
+#include "audit/audit.hpp"
+#include "core/brotli.hpp"
+#include "core/fail.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "rig/shape_poses.hpp"
+
+namespace morphkit {
+namespace {
+
+struct SizeChange {
+    std::uint64_t before = 0, after = 0;
+};
+
+std::string change_line(std::string_view label, SizeChange change, std::string_view remark = "") {
+    const std::string share =
+        change.before == 0 ? ""
+                           : fmt::format(" ({:.0f}%)", 100.0 * double(change.after) / double(change.before));
+    return fmt::format("  {:<10} {} -> {}{}{}\n", label, format_bytes(change.before),
+                       format_bytes(change.after), share, remark);
+}
+
+std::set<std::string> all_shape_names(const Asset& asset) {
+    std::set<std::string> names;
+    for (const Mesh& mesh : asset.meshes)
+        for (const Target& target : mesh.targets) names.insert(target.name);
+    for (const ShapePose& pose : shape_poses(asset)) names.insert(pose.name);
+    return names;
+}
+
+Json statistics_json(const ErrorStatistics& error) {
+    return {{"max", short_number(float(error.max))},
+            {"p99", short_number(float(error.p99))},
+            {"mean", short_number(float(error.mean))}};
+}
+
+void describe_errors(const Compressed& compressed, const CompressOptions& options, std::string& text,
+                     Json& json) {
+    const Deviation& error = compressed.deviation;
+    text += fmt::format("  positions  max {:.3f} mm, 99% {:.3f}, mean {:.3f} (budget {:.3g})\n",
+                        error.position_mm.max, error.position_mm.p99, error.position_mm.mean,
+                        compressed.budget_mm);
+    text += fmt::format("  normals    max {:.2f} degrees, 99% {:.2f}, mean {:.2f} (budget {:.3g})\n",
+                        error.normal_deg.max, error.normal_deg.p99, error.normal_deg.mean,
+                        options.lossless ? 0 : options.max_normal_error_deg);
+    std::vector<std::string> combined;
+    if (compressed.expression_error_mm)
+        combined.push_back(fmt::format("{:.3f} mm in typical expressions", *compressed.expression_error_mm));
+    if (compressed.clip_error_mm)
+        combined.push_back(fmt::format("{:.3f} mm in the clips", *compressed.clip_error_mm));
+    if (!combined.empty()) text += fmt::format("  combined   {}\n", joined(combined));
+
+    const auto number = [](std::optional<double> value) {
+        return value ? short_number(float(*value)) : Json();
+    };
+    json.update({{"budget_mm", compressed.budget_mm},
+                 {"position_error_mm", statistics_json(error.position_mm)},
+                 {"normal_error_deg", statistics_json(error.normal_deg)},
+                 {"uv_error", number(error.uv)},
+                 {"colour_error", number(error.colour)},
+                 {"tangent_error", number(error.tangent)},
+                 {"skin_weight_error", number(error.skin_weight)},
+                 {"expression_error_mm", number(compressed.expression_error_mm)},
+                 {"clip_error_mm", number(compressed.clip_error_mm)}});
+}
+
+} // namespace
+
+Uncompressed measure_uncompressed(const Loaded& loaded, const fs::path& path, bool with_brotli) {
+    Uncompressed rig{.file_bytes = source_bytes(loaded),
+                     .gpu_bytes = morph_bytes(engines().front(), delivered_layouts(loaded, path)),
+                     .shapes = all_shape_names(loaded.asset),
+                     .has_images = !loaded.asset.images.empty()};
+    for (const fs::path& source : loaded.sources)
+        if (with_brotli && fs::is_regular_file(source))
+            rig.brotli_bytes = rig.brotli_bytes.value_or(0) + brotli_size(read_file(source));
+    return rig;
+}
+
+std::string report_compression(const Uncompressed& before, const Compressed& compressed,
+                               const CompressOptions& options, Json& json) {
+    const Engine& three = engines().front();
+    const SizeChange file{before.file_bytes, compressed.glb.size()},
+        gpu{before.gpu_bytes, morph_bytes(three, morph_layouts(compressed.decoded))};
+    const std::string_view remark = file.after <= file.before ? ""
+                                    : options.codec == Codec::draco
+                                        ? ", larger than the input"
+                                        : ", larger than the input; try --codec draco";
+    std::string text = change_line("file", file, remark);
+    json.update({{"input_bytes", file.before},
+                 {"output_bytes", file.after},
+                 {"input_gpu_bytes", {{three.id, gpu.before}}},
+                 {"gpu_bytes", {{three.id, gpu.after}}}});
+    if (before.brotli_bytes) {
+        const SizeChange brotli{*before.brotli_bytes, brotli_size(compressed.glb)};
+        text += change_line("brotli", brotli);
+        json.update({{"input_brotli_bytes", brotli.before}, {"output_brotli_bytes", brotli.after}});
+    }
+    text += change_line("GPU", gpu, " of morph data in three.js");
+    std::set<std::string> removed = before.shapes;
+    for (const std::string& kept : all_shape_names(compressed.decoded)) removed.erase(kept);
+    json["removed_shapes"] = removed;
+    if (!removed.empty())
+        text += fmt::format("  removed    {}, with any curves\n", counted(removed.size(), "shape"));
+    describe_errors(compressed, options, text, json);
+    return text;
+}
+
+} // namespace morphkit
