@@ -29,10 +29,7 @@ TEST_CASE("what users stored with the first release still opens") {
     CHECK(diff(freeze(original, {}), posed).max_mm > 5);
 
     const PoseOptions open{.sliders = {{"jawOpen"}}};
-    const std::vector<Vec3> wanted = posed_points(original, open),
-                            got = posed_points(read_asset(scratch / "hybrid.glb").asset, open);
-    REQUIRE(got.size() == wanted.size());
-    float worst = 0;
-    for (std::size_t p = 0; p < got.size(); ++p) worst = std::max(worst, length(got[p] - wanted[p]));
-    CHECK(worst < 0.5e-3);
+    const Asset hybrid = read_asset(scratch / "hybrid.glb").asset;
+    CHECK(diff(freeze(hybrid, {}), freeze(hybrid, open)).max_mm > 5);
+    CHECK(diff(freeze(original, open), freeze(hybrid, open)).max_mm < 0.5);
 }

@@ -16,8 +16,8 @@ using namespace morphkit::test;
 
 namespace {
 
-struct Workshop : Scratch {
-    Workshop() {
+struct TwoHeads : Scratch {
+    TwoHeads() {
         write_asset(head(), *this / "donor.glb");
         write_asset(bare(without_uvs(sample::make_head(other_proportions(0.8)))), *this / "head.glb");
     }
@@ -43,37 +43,37 @@ std::string ply_of(const std::vector<Vec3>& points) {
 } // namespace
 
 TEST_CASE("retarget says what it did, validates, and writes the same for any --jobs") {
-    const Workshop shop;
+    const TwoHeads heads;
     const Run run =
-        shop.retarget("--from donor.glb --to head.glb -o one.glb --jobs 1 --strict --format json");
+        heads.retarget("--from donor.glb --to head.glb -o one.glb --jobs 1 --strict --format json");
     REQUIRE(run.status == 0);
     const Json file = parse_json(run.out)["files"][0];
     CHECK(file["method"] == "fit");
     CHECK(file["added"].size() == 52);
     CHECK(file["validation"]["accepted"] == true);
-    CHECK(contains(shop.retarget("--from donor.glb --to head.glb -o four.glb --jobs 4").out, "accepted"));
-    CHECK(read_file(shop / "one.glb") == read_file(shop / "four.glb"));
-    CHECK(shop.retarget("--from donor.glb --to head.glb -o x.glb --only jawOpen --strict").status == 1);
-    CHECK(shop.retarget("--from donor.glb --to head.glb -o head.glb").status == 2);
+    CHECK(contains(heads.retarget("--from donor.glb --to head.glb -o four.glb --jobs 4").out, "accepted"));
+    CHECK(read_file(heads / "one.glb") == read_file(heads / "four.glb"));
+    CHECK(heads.retarget("--from donor.glb --to head.glb -o x.glb --only jawOpen --strict").status == 1);
+    CHECK(heads.retarget("--from donor.glb --to head.glb -o head.glb").status == 2);
 }
 
 TEST_CASE("retarget exits 1 without a face, and leaves only the page for placing landmarks") {
-    const Workshop shop;
-    write_asset(grid_asset({}, 40), shop / "sheet.glb");
-    const Run run = shop.retarget("--from donor.glb --to sheet.glb -o out.glb --html out.html");
+    const TwoHeads heads;
+    write_asset(grid_asset({}, 40), heads / "sheet.glb");
+    const Run run = heads.retarget("--from donor.glb --to sheet.glb -o out.glb --html out.html");
     CHECK(run.status == 1);
     CHECK(contains(run.out, "no face was found"));
-    CHECK(!fs::exists(shop / "out.glb"));
-    CHECK(contains(read_text(shop / "out.html"), "leftEyeInner"));
+    CHECK(!fs::exists(heads / "out.glb"));
+    CHECK(contains(read_text(heads / "out.html"), "leftEyeInner"));
 }
 
 TEST_CASE("a landmark file reads the same with a BOM and CRLF, and a bad one is named") {
-    const Workshop shop;
+    const TwoHeads heads;
     const std::string job = "--from donor.glb --to head.glb --only jawOpen -o out.glb ";
-    shop.write("chin.json",
-               "\xEF\xBB\xBF{\r\n\"version\": 1,\r\n\"landmarks\": {\"chin\": [0, 0.065, 0.09]}\r\n}\r\n");
-    REQUIRE(shop.retarget(job + "--landmarks chin.json --write-landmarks all.json").status == 0);
-    const Json written = parse_json(read_text(shop / "all.json"));
+    heads.write("chin.json",
+                "\xEF\xBB\xBF{\r\n\"version\": 1,\r\n\"landmarks\": {\"chin\": [0, 0.065, 0.09]}\r\n}\r\n");
+    REQUIRE(heads.retarget(job + "--landmarks chin.json --write-landmarks all.json").status == 0);
+    const Json written = parse_json(read_text(heads / "all.json"));
     CHECK(written["version"] == 1);
     CHECK(written["landmarks"].size() == 14);
     CHECK(written["landmarks"]["chin"][1].get<double>() == doctest::Approx(0.065));
@@ -81,8 +81,8 @@ TEST_CASE("a landmark file reads the same with a BOM and CRLF, and a bad one is 
          {std::pair{R"({"version": 2, "landmarks": {}})", "version 2"},
           {R"({"version": 1, "landmarks": {"chinn": [0, 0, 0]}})", "the nearest is \"chin\""},
           {R"({"version": 1, "landmarks": {"chin": [0, 0]}})", "takes a place"}}) {
-        shop.write("bad.json", text);
-        const Run run = shop.retarget(job + "--landmarks bad.json");
+        heads.write("bad.json", text);
+        const Run run = heads.retarget(job + "--landmarks bad.json");
         CHECK(run.status == 2);
         CHECK(contains(run.err, "bad.json"));
         CHECK(contains(run.err, cause));

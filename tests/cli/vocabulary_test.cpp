@@ -13,6 +13,9 @@ TEST_CASE("an alias works in every command") {
     Asset rig = head();
     rename_shapes(rig, {{"jawOpen", "Gape"}});
     write_asset(rig, work / "rig.glb");
+    // Of two shapes that fit alike, solve prefers the one that it knows.
+    add_to_shape(rig, "Spare", "Gape");
+    write_asset(rig, work / "twins.glb");
     work.write("take.csv", "time,jawOpen\n0,0\n1,1\n");
     work.must("morphkit animate head.glb take.csv -o talk.glb && morphkit pose talk.glb --clip take --fps 2 "
               "-o take.pc2");
@@ -26,7 +29,7 @@ TEST_CASE("an alias works in every command") {
         "morphkit retarget --from rig.glb --to head.glb --shapes jawOpen -o out.glb --format json | jq -e "
         "'.files[0].replaced == [\"jawOpen\"]'",
         "morphkit animate rig.glb take.csv -o out.glb",
-        "morphkit solve rig.glb take.pc2 -o out.csv && grep -q jawOpen out.csv",
+        "morphkit solve twins.glb take.pc2 -o out.csv && tail -n 1 out.csv | awk -F, '{ exit $NF > 0.1 }'",
         "morphkit bones rig.glb --jaw -o out.glb",
         "morphkit pose rig.glb --set jawOpen=1 -o out.obj",
         "morphkit preview rig.glb --set jawOpen=1 --size 32 -o out.png",

@@ -50,3 +50,18 @@ TEST_CASE("a target that only turned normals is empty once they are dropped") {
     REQUIRE(asset.meshes[0].targets.size() == 1);
     CHECK(asset.meshes[0].vertex_sets[0].shapes[0].normals.empty());
 }
+
+TEST_CASE("a group that the rig lacks is no mistake, unless nothing would be kept") {
+    Asset asset = test::grid_asset({"jawOpen", "fat"});
+    restructure(asset, {.keep = {"arkit52", "visemes"}});
+    CHECK(asset.meshes[0].targets == std::vector<Target>{{"jawOpen"}});
+    CHECK(test::contains(test::error_of([&] { restructure(asset, {.keep = {"visemes"}}); }),
+                         "no shape of this group"));
+}
+
+TEST_CASE("a mesh that was split still has whole-number positions") {
+    const Asset decoded = compress(test::grid_asset(), {.restructuring = {.split_still = true}}).decoded;
+    REQUIRE(decoded.meshes.size() == 2);
+    CHECK(decoded.nodes[0].transform.scale.x < 0.001);
+    CHECK(decoded.nodes[1].transform.scale.x == doctest::Approx(1).epsilon(0.01));
+}

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "core/files.hpp"
 #include "morphkit/file_set.hpp"
 #include "support/files.hpp"
-#include "core/files.hpp"
 
 using namespace morphkit;
 

@@ -1,6 +1,9 @@
 #include <doctest/doctest.h>
 
+#include "core/base64.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
+#include "morphkit/error.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;
@@ -28,4 +31,24 @@ TEST_CASE("sizes are read and written with their units") {
     CHECK(test::contains(test::error_of([] { parse_bytes("big"); }), "not a size"));
     CHECK(format_bytes(12'345) == "12.3 KB");
     CHECK(format_bytes(999'999) == "1.00 MB");
+}
+
+TEST_CASE("text is decoded as its byte order mark says") {
+    using namespace std::string_view_literals;
+    for (const std::string_view file :
+         {"é😀"sv, "\xEF\xBB\xBFé😀"sv, "\xFF\xFE\xE9\0\x3D\xD8\0\xDE"sv, "\xFE\xFF\0\xE9\xD8\x3D\xDE\0"sv})
+        CHECK(decoded_text(bytes_of(file)) == "é😀");
+}
+
+TEST_CASE("base64 goes both ways at every length, and other letters are refused") {
+    for (const auto& [plain, coded] : {std::pair<std::string_view, std::string_view>{"", ""},
+                                       {"f", "Zg=="},
+                                       {"fo", "Zm8="},
+                                       {"foo", "Zm9v"},
+                                       {"\xFF\xFE\xFD\xFC", "//79/A=="}}) {
+        CHECK(encode_base64(bytes_of(plain)) == coded);
+        CHECK(as_text(decode_base64(coded)) == plain);
+    }
+    CHECK(as_text(decode_base64("Zm\r\n8")) == "fo");
+    CHECK_THROWS_AS(decode_base64("Z*8="), Error);
 }

@@ -56,10 +56,11 @@ Json& primitive_of(Json& root) {
 TEST_CASE("reading undoes writing, in each container and under meshopt") {
     const test::Scratch scratch;
     const Asset asset = rich_asset();
-    for (const char* name : {"a.glb", "a.vrm", "é %20.gltf"}) {
+    for (const char* name : {"a.glb", "é %20.gltf"}) {
         write_asset(asset, scratch / name);
         CHECK(read_asset(scratch / name).asset == asset);
     }
+    CHECK_THROWS_WITH(write_asset(asset, scratch / "a.vrm"), doctest::Contains("no VRM avatar"));
     gltf::EncodingPlan plan = gltf::plain_plan(asset);
     plan.codec = gltf::ViewCodec::meshopt;
     CHECK(read_gltf(encode_glb(asset, plan)).asset.meshes[0].vertex_sets == asset.meshes[0].vertex_sets);

@@ -1,12 +1,12 @@
 #include <doctest/doctest.h>
 
-#include "formats/assimp_import.hpp"
 #include "formats/points.hpp"
 #include "formats/shape_folder.hpp"
 #include "formats/units.hpp"
 #include "rig/flat_rig.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
+#include <algorithm>
 
 using namespace morphkit;
 using namespace morphkit::test;
@@ -25,7 +25,7 @@ const std::string ply_header =
 
 Loaded import_text(const Scratch& scratch, const std::string& name, const std::string& text,
                    const ReadOptions& options = {}) {
-    return import_with_assimp(bytes_of(text), scratch.write(name, text), options);
+    return read_asset(scratch.write(name, text), options);
 }
 
 } // namespace
@@ -169,4 +169,37 @@ TEST_CASE("a DAE morph arrives in metres with +Y up, and parts closed lips") {
     REQUIRE(open.size() == 6);
     CHECK(is_near(open[1], {0.09F, 0, 0}));
     CHECK(is_near(open[3], {0.09F, -0.02F, 0}));
+}
+
+TEST_CASE("an OBJ reads the same however it was typed or saved") {
+    const Scratch scratch;
+    const std::string points = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0.5 0.25\n";
+    const Asset plain = import_text(scratch, "a.obj", points + "f 1/1 2/1 3/1 4/1\n").asset;
+    REQUIRE(plain.meshes.at(0).primitives.at(0).indices.size() == 6);
+    std::string utf16 = "\xFF\xFE";
+    for (const char letter : points + "f 1/1 2/1 3/1 4/1") utf16 += {letter, '\0'};
+    for (const std::string& text :
+         {points + " \tf 1/1 2/1 3/1 4/1", points + "f 1/1/0 2/1/0 3/1/0 4/1/0 # a quad\r\n",
+          points + "f -4/-1 -3/-1 \\\r\n  -2/1/ -1/1/7\n", "f\t1/1 2/1 3/1 4/1\n" + points,
+          "# C:\\art\\\n" + points + "g\nf 1/1 2/1 3/1 4/1\n", utf16}) {
+        CAPTURE(text);
+        CHECK(import_text(scratch, "a.obj", text).asset == plain);
+    }
+    for (const auto& [face, cause] : {std::pair{"f 1 2 9", "does not exist"},
+                                      {"f 0 1 2", "does not exist"},
+                                      {"f 1 2 x", "line 6"},
+                                      {"f 1 2 -5", "line 6"},
+                                      {"f 1/2 2/2 3/2", "UV 2 of 1"}})
+        CHECK(contains(error_of([&, face = face] { import_text(scratch, "a.obj", points + face); }), cause));
+}
+
+TEST_CASE("what was looked for in vain is listed") {
+    const Scratch scratch;
+    const std::string obj = "mtllib m.mtl\nusemtl skin\n" + lips();
+    CHECK(std::ranges::count(import_text(scratch, "a.obj", obj).sought, scratch / "m.mtl") == 1);
+    scratch.write("m.mtl", "newmtl skin\nmap_Kd -s 2 2 a/b/my skin.png\n");
+    scratch.write("a/other", "");
+    const std::vector<fs::path> sought = import_text(scratch, "a.obj", obj).sought;
+    for (const char* place : {"a/b", "my skin.png", "my skin.tga", "textures"})
+        CHECK(std::ranges::count(sought, scratch / place) == 1);
 }

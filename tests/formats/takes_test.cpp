@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "formats/takes/read_take.hpp"
+#include "formats/takes/text_table.hpp"
 #include "morphkit/animate.hpp"
 #include "support/files.hpp"
 
@@ -27,7 +28,8 @@ const std::vector<Curve> two_curves{{"jawOpen", {0.25F, 0.5F}}, {"mouthClose", {
 TEST_CASE("a table reads the same however a spreadsheet saved it") {
     const std::string plain = "time,jawOpen,mouthClose\n1,0.25,0\n1.5,0.5,-1\n";
     for (const std::string& text : std::vector<std::string>{
-             plain, "\xEF\xBB\xBF" + plain, utf16(plain), "Take 3, final\n\n" + plain + ",,\n",
+             plain, "\xEF\xBB\xBF" + plain, utf16(plain), utf16(plain).substr(2),
+             "Take 3, final\n\n" + plain + ",,\n",
              "sep=;\r\nTIME;jawOpen;mouthClose\r\n1;0,25;0\r\n;;\r\n1,5;0,5;-1\r\n",
              "Time (ms)\tjawOpen\tmouthClose\r1000\t25%\t0\r1500\t5E-1\t\u22121\r",
              "\"time\",\"jawOpen\",\"mouthClose\",\n\"1\",\"0,25\", 0 ,\n\"1,5\",\"0,5\",-1,\n",
@@ -100,4 +102,15 @@ TEST_CASE("a written take reads back, whatever its names") {
     scratch.write("t.csv", take_csv(take));
     CHECK(contains(test::read_text(scratch / "t.csv"), "\"'=1+1"));
     CHECK(read_take(scratch / "t.csv").take.curves == take.curves);
+}
+
+TEST_CASE("short rows under many headings are not padded, and their empty columns get one note") {
+    std::string text = "time,jawOpen";
+    for (int column = 0; column < 2000; ++column) text += ",c" + std::to_string(column);
+    for (int row = 0; row < 50; ++row) text += "\n" + std::to_string(row) + ",1";
+    CHECK(parse_table(text).rows.at(0).cells.size() == 2);
+    const LoadedTake loaded = take_in(text);
+    CHECK(loaded.take.curves.size() == 1);
+    REQUIRE(loaded.notes.size() == 1);
+    CHECK(contains(loaded.notes[0].message, "1999 more"));
 }

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "core/json.hpp"
 #include "formats/fbx/read_fbx.hpp"
 #include "formats/images/decode.hpp"
 #include "formats/images/image_info.hpp"
@@ -58,10 +59,14 @@ const Bitmap red_over_blue{1, 2, {255, 0, 0, 255, 0, 0, 255, 255}};
 const std::string red_over_blue_tga = tga(2, 24, 0, bytes({255, 0, 0, 0, 0, 255}));
 
 /// A square whose material has a texture on each of these properties.
-FbxText textured(const std::vector<std::pair<std::string, std::string>>& files) {
+FbxText textured(const std::vector<std::pair<std::string, std::string>>& files,
+                 const std::string& uvs = "0,0,1,0,1,1,0,1", const std::string& more = "") {
     FbxText file;
     const int model = file.model("Head");
-    file.square(model);
+    file.square(
+        model,
+        "LayerElementUV: 0 {\nMappingInformationType: \"ByVertice\"\nReferenceInformationType: \"Direct\"\n" +
+            FbxText::array("UV", uvs) + "}\n" + more);
     const int material = file.add("Material", "Hair", "", "", model);
     for (const auto& [property, path] : files)
         file.add("Texture", "", "", "RelativeFilename: \"" + path + "\"\n", material, property);
@@ -127,7 +132,8 @@ TEST_CASE("an opacity map goes into the alpha of the colour, even a JPEG's") {
     const Scratch scratch;
     scratch.write("hair.jpg", grey_jpeg());
     const FbxText file = textured({{"DiffuseColor", "hair.jpg"}, {"TransparentColor", "mask.tga"}});
-    CHECK(contains(read_in(scratch.path(), file).asset.materials[0].kept, "BLEND"));
+    // Without the map there is no alpha to blend by.
+    CHECK(!contains(read_in(scratch.path(), file).asset.materials[0].kept, "BLEND"));
     scratch.write("mask.tga", tga(3, 8, 0x20, bytes({10, 200})));
     const Asset asset = read_in(scratch.path(), file).asset;
     REQUIRE(asset.images.size() == 1);
@@ -148,9 +154,104 @@ TEST_CASE("an embedded texture is unpacked, and its own alpha counts") {
 TEST_CASE("a texture that cannot be read or placed is a loss") {
     const Scratch scratch;
     scratch.write("skin.tga", "not an image at all");
+    scratch.write("bump.jpg", grey_jpeg());
     const Loaded loaded =
-        read_in(scratch.path(), textured({{"DiffuseColor", "skin.tga"}, {"Bump", "bump.png"}}));
+        read_in(scratch.path(), textured({{"DiffuseColor", "skin.tga"}, {"Bump", "bump.jpg"}}));
     CHECK(loaded.asset.images.empty());
     CHECK(has_note(loaded, "texture/unreadable"));
     CHECK(has_note(loaded, "material/texture"));
+}
+
+TEST_CASE("alpha counts only where triangles lie, and never blends the skin") {
+    const Scratch scratch;
+    const auto mode_of = [&](const Bytes& alphas, const std::string& uvs, bool has_shape) {
+        Bitmap bitmap{static_cast<std::uint32_t>(alphas.size()), 1};
+        for (const std::uint8_t alpha : alphas) bitmap.rgba.insert(bitmap.rgba.end(), {200, 150, 120, alpha});
+        scratch.write("atlas.png", as_text(encode_png(bitmap)));
+        FbxText file = textured({{"DiffuseColor", "atlas.png"}}, uvs);
+        if (has_shape)
+            file.shape(file.channel(file.add("Deformer", "", "BlendShape", "", 102), "jawOpen"), "jawOpen",
+                       "0,1,2,3", "0,0,1,0,0,1,0,0,1,0,0,1");
+        return parse_kept(read_in(scratch.path(), file).asset.materials.at(0).kept)
+            .value("alphaMode", "OPAQUE");
+    };
+    const std::string left = "0,0,0.5,0,0.5,1,0,1", all = "0,0,1,0,1,1,0,1";
+    CHECK(mode_of({255, 255, 100, 0}, left, false) == "OPAQUE");
+    CHECK(mode_of({255, 255, 100, 0}, all, false) == "BLEND");
+    CHECK(mode_of({255, 255, 0, 0}, all, false) == "MASK");
+    CHECK(mode_of({255, 255, 100, 0}, all, true) == "MASK");
+    CHECK(mode_of({90, 120, 100, 200}, all, true) == "OPAQUE");
+}
+
+TEST_CASE("each UDIM tile gets a material with its own image") {
+    const Scratch scratch;
+    scratch.write("skin.1001.tga", red_over_blue_tga);
+    scratch.write("skin.1012.jpg", grey_jpeg());
+    for (const char* name : {"skin.<UDIM>.tga", "skin.1001.tga"}) {
+        const Asset asset =
+            read_in(scratch.path(), textured({{"DiffuseColor", name}}, "0,0,0,0,1,1,3,3")).asset;
+        REQUIRE(asset.materials.size() == 2);
+        CHECK(asset.images.at(1).name == "skin.1012");
+        CHECK(asset.meshes[0].primitives.size() == 2);
+    }
+}
+
+TEST_CASE("vertex colours become linear, and dark ones do not blacken a texture") {
+    const auto colours = [](const std::string& rgba) {
+        return "LayerElementColor: 0 {\nMappingInformationType: \"AllSame\"\n" +
+               FbxText::array("Colors", rgba) + "}\n";
+    };
+    const Attribute plain =
+        textured({}, "0,0", colours("0.5,0,1,0.5")).read().asset.meshes[0].vertex_sets[0].attributes.back();
+    CHECK(plain.semantic == "COLOR_0");
+    CHECK(plain.values[0] == doctest::Approx(0.214).epsilon(0.001));
+    CHECK(plain.values[3] == 0.5F);
+    const Loaded masked = textured({{"DiffuseColor", "skin.png"}}, "0,0", colours("1,0,0,1")).read();
+    CHECK(masked.asset.meshes[0].vertex_sets[0].attributes.back().semantic == "_COLOR_0");
+    CHECK(has_note(masked, "material/vertex-colours"));
+}
+
+TEST_CASE("each program's shader gives the same material") {
+    using Values = std::vector<std::pair<std::string, std::string>>;
+    for (const Values& values : {Values{{"DiffuseColor", "1,0.5,0"},
+                                        {"DiffuseFactor", "0.5"},
+                                        {"TransparencyFactor", "0.25"},
+                                        {"EmissiveColor", "0,0,0.5"},
+                                        {"ShininessExponent", "510"}},
+                                 Values{{"Maya|baseColor", "1,0.5,0"},
+                                        {"Maya|base", "0.5"},
+                                        {"Maya|opacity", "0.75,0.75,0.75"},
+                                        {"Maya|emissionColor", "0,0,1"},
+                                        {"Maya|emission", "0.5"},
+                                        {"Maya|specularRoughness", "0.25"}},
+                                 Values{{"3dsMax|Parameters|base_color", "0.5,0.25,0"},
+                                        {"3dsMax|Parameters|transparency", "0.25"},
+                                        {"3dsMax|Parameters|emit_color", "0,0,1"},
+                                        {"3dsMax|Parameters|emission", "0.5"},
+                                        {"3dsMax|Parameters|roughness", "0.75"},
+                                        {"3dsMax|Parameters|roughness_inv", "1"}}}) {
+        FbxText file;
+        const int model = file.model("Head");
+        file.square(model);
+        std::string properties;
+        for (const auto& [name, value] : values) properties += FbxText::property(name, value);
+        file.add("Material", "Skin", "", "Properties70: {\n" + properties + "}\n", model);
+        CHECK(file.read().asset.materials.at(0).kept ==
+              R"({"alphaMode":"BLEND","doubleSided":true,"emissiveFactor":[0,0,0.5],"pbrMetallicRoughness":)"
+              R"({"baseColorFactor":[0.5,0.25,0,0.75],"metallicFactor":0,"roughnessFactor":0.25}})");
+    }
+}
+
+TEST_CASE("an image knows its roles, and is not decoded for a job that does not look at it") {
+    const Scratch scratch;
+    scratch.write("normal.tga", tga(2, 24, 0, bytes({255, 128, 128, 255, 128, 128})));
+    scratch.write("skin.tga", "no image");
+    const FbxText file = textured({{"3dsMax|Parameters|bump_map", "normal.tga"},
+                                   {"EmissiveColor", "normal.tga"},
+                                   {"DiffuseColor", "skin.tga"}});
+    CHECK(read_in(scratch.path(), file).asset.images.at(0).roles ==
+          std::vector{ImageRole::emissive, ImageRole::normal});
+    const Loaded unconverted = read_in(scratch.path(), file, {.convert_images = false});
+    CHECK(!has_note(unconverted, "texture/unreadable"));
+    CHECK(as_text(unconverted.asset.images.at(0).bytes) == "no image");
 }

@@ -95,9 +95,11 @@ TEST_CASE("solve finds the weights of a cache on another face and topology") {
 
     const PointLayout layout = point_layout(heads.other, heads.other_rig);
     const MeshWriter writer(heads.other, heads.other_rig, layout);
+    FileSet frames;
     for (std::size_t f = 0; f < performance.size(); ++f)
-        writer.write(heads / ("frames/" + std::to_string(f) + ".ply"),
+        writer.write(frames, heads / ("frames/" + std::to_string(f) + ".ply"),
                      showing(heads.other_rig, performance[f]));
+    frames.commit();
     heads.run("morphkit solve rig.glb frames -o frames.csv");
     CHECK(heads.weight_error("frames.csv") < 0.15);
 }

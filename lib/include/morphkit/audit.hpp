@@ -86,6 +86,7 @@ struct Audit {
     std::vector<VolumeLoss> volume_losses;
     std::vector<Advice> advice;
     std::vector<Finding> findings; ///< An error for each budget that is missed, and the engine's own limits.
+    bool is_brotli_estimate = false; ///< The file is large, so Brotli sizes were judged from samples.
 };
 
 /// `loaded` is what `read_asset` gave for `path` under `read`.

@@ -1,7 +1,9 @@
 #include "audit/advice.hpp"
 
+#include "compress/encode.hpp"
 #include "compress/restructure.hpp"
 #include "core/fail.hpp"
+#include "geometry/transform.hpp"
 
 namespace morphkit {
 namespace {
@@ -40,10 +42,12 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
         }
     };
     consider([&] {
-        const Compressed compressed = compress(asset, {.hints = options.hints});
-        if (const std::uint64_t saved = saving(file_bytes, compressed.glb.size()); saved > 0)
-            advice.push_back(
-                {"", fmt::format("with no vertex more than {:.3g} mm off", compressed.budget_mm), saved});
+        Asset trial = asset;
+        restructure(trial, {});
+        const double budget_mm = default_budget_mm(asset, options.hints);
+        const Bytes glb = encode_within(trial, budget_mm / mm_per_metre, {.effort = Effort::fast});
+        if (const std::uint64_t saved = saving(file_bytes, glb.size()); saved > 0)
+            advice.push_back({"", fmt::format("with no vertex more than {:.3g} mm off", budget_mm), saved});
     });
     for (const Remedy& remedy : remedies) {
         consider([&] {

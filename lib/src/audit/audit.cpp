@@ -50,13 +50,19 @@ std::vector<std::vector<int>> list_shapes(const Asset& asset, Audit& result) {
 
 void weigh(const StoredLayout& layout, const std::vector<std::vector<int>>& shapes_of_mesh, bool with_brotli,
            Audit& result) {
+    // Brotli takes about half a second for this much.
+    constexpr double most_brotli_bytes = 3e6;
+    double total = 0;
+    for (const StoredPiece& piece : layout) total += double(piece.content.size());
+    result.is_brotli_estimate = with_brotli && total > most_brotli_bytes;
     std::vector<StoredSize> weights(layout.size());
     parallel_for(layout.size(), [&](std::size_t i) {
         const StoredPiece& piece = layout[i];
         weights[i] = {piece.bytes};
         if (with_brotli && !piece.content.empty())
             weights[i].brotli_bytes =
-                std::min(piece.bytes, brotli_size(piece.content) * piece.bytes / piece.content.size());
+                std::min(piece.bytes, sampled_brotli_size(piece.content, most_brotli_bytes / total) *
+                                          piece.bytes / piece.content.size());
     });
     for (std::size_t i = 0; i < layout.size(); ++i) {
         const auto [kind, mesh, target] = layout[i].owner;
@@ -164,11 +170,11 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
     result.joint_rig_bytes = {joint_rig_bytes(result, 30), joint_rig_bytes(result, 80)};
     result.volume_losses = volume_losses(asset);
     if (!options.quick) {
-
-        result.gltf.brotli_bytes = brotli_size(content);
+        const auto served_size = result.is_brotli_estimate ? estimated_brotli_size : brotli_size;
+        result.gltf.brotli_bytes = served_size(content);
         for (const fs::path& source : loaded.sources)
             if (!result.is_converted && source != path)
-                result.gltf.brotli_bytes += brotli_size(read_file(source));
+                result.gltf.brotli_bytes += served_size(read_file(source));
         result.advice =
             advise(asset, result.gltf.bytes, result.gpu_bytes[engine_named(options.engine).id], options);
     }

@@ -15,13 +15,6 @@
 namespace morphkit {
 namespace {
 
-double default_budget_mm(const Asset& asset, const FaceHints& hints) {
-    constexpr double life_size_budget_mm = 0.1, closest_eyes_mm = 52, widest_eyes_mm = 78;
-    const double eyes_mm = mm_per_metre * blink_distance(asset, hints).value_or(life_size_mm / mm_per_metre);
-    return life_size_budget_mm *
-           (eyes_mm >= closest_eyes_mm && eyes_mm <= widest_eyes_mm ? 1 : eyes_mm / life_size_mm);
-}
-
 struct Attempt {
     double budget_mm = 0;
     Asset reference;
@@ -89,6 +82,13 @@ void match_vertex_sets(Asset& decoded, const Asset& reference) {
 }
 
 } // namespace
+
+double default_budget_mm(const Asset& asset, const FaceHints& hints) {
+    constexpr double life_size_budget_mm = 0.1, closest_eyes_mm = 52, widest_eyes_mm = 78;
+    const double eyes_mm = mm_per_metre * blink_distance(asset, hints).value_or(life_size_mm / mm_per_metre);
+    return life_size_budget_mm *
+           (eyes_mm >= closest_eyes_mm && eyes_mm <= widest_eyes_mm ? 1 : eyes_mm / life_size_mm);
+}
 
 Compressed compress(Asset asset, const CompressOptions& options) {
     if (options.codec == Codec::meshopt_khr && !gltf::has_khr_meshopt())

@@ -67,16 +67,26 @@ std::vector<bool> rescalable_meshes(const Asset& asset) {
         std::ranges::any_of(extensions, [](const std::string& name) { return name.starts_with("VRM"); });
     std::set<int> fixed_nodes;
     for (const Skin& skin : asset.skins) fixed_nodes.insert(skin.joints.begin(), skin.joints.end());
+    std::set<int> placed_nodes = fixed_nodes;
     for (const Clip& clip : asset.clips)
         for (const Channel& channel : clip.channels)
             if (channel.property == Property::scale) fixed_nodes.insert(channel.node);
 
+    for (const Clip& clip : asset.clips)
+        for (const Channel& channel : clip.channels)
+            if (channel.property != Property::weights) placed_nodes.insert(channel.node);
+    // A child that only draws more of the same object, as --split-still makes, can take the inverse scale.
+    const auto is_part = [&](int child) {
+        const Node& node = asset.nodes[child];
+        return node.mesh != none && node.children.empty() && node.kept.empty() && !node.matrix &&
+               node.transform == Transform() && !placed_nodes.contains(child);
+    };
     std::vector<bool> can_rescale(asset.meshes.size(), !has_mesh_units);
     for (int n = 0; n < std::ssize(asset.nodes); ++n) {
         const Node& node = asset.nodes[n];
         if (node.mesh == none) continue;
-        const bool is_plain_leaf = node.children.empty() && !fixed_nodes.contains(n) && !has_vrm &&
-                                   node.kept.find("\"extensions\"") == std::string::npos &&
+        const bool is_plain_leaf = std::ranges::all_of(node.children, is_part) && !fixed_nodes.contains(n) &&
+                                   !has_vrm && node.kept.find("\"extensions\"") == std::string::npos &&
                                    node.kept.find("\"camera\"") == std::string::npos;
         const bool is_all_skinned = std::ranges::all_of(
             asset.meshes[node.mesh].vertex_sets, [](const VertexSet& set) { return set.influences > 0; });
@@ -152,6 +162,8 @@ void absorb_steps(const std::vector<Grid>& grids, std::vector<Node>& nodes, std:
             node.matrix = *node.matrix * scale_matrix({step, step, step});
         else
             node.transform.scale *= step;
+        if (node.skin == none)
+            for (const int child : node.children) nodes[child].transform.scale *= 1 / step;
     }
     for (const auto& [skin, step] : step_of_skin)
         for (Mat4& matrix : skins[skin].inverse_binds) matrix = matrix * scale_matrix({step, step, step});

@@ -8,7 +8,7 @@
 #include <meshoptimizer.h>
 
 #include "compress/streams.hpp"
-#include "compress/tour.hpp"
+#include "compress/travelling_salesman.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
 #include "geometry/weld.hpp"
 #include "rig/shapes.hpp"
@@ -142,7 +142,7 @@ Order toured(const Order& vertices, const Order& twin_of, std::span<const std::u
     }
     const Buckets members(row_of_member, leaders.size());
     Order order;
-    for (const std::uint32_t row : short_tour(rows_of(draft, leaders), edges, rounds))
+    for (const std::uint32_t row : shortest_path_order(rows_of(draft, leaders), edges, rounds))
         for (const std::uint32_t member : members[row]) order.push_back(vertices[member]);
     return order;
 }

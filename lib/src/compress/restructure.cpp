@@ -18,11 +18,16 @@
 namespace morphkit {
 namespace {
 
+bool is_group(const std::string& pattern) {
+    return std::ranges::count(selection_groups(), pattern) > 0;
+}
+
 [[noreturn]] void fail_for_no_match(const Asset& asset, std::string_view flag, const std::string& pattern) {
     std::vector<std::string> names;
     for (const Mesh& mesh : asset.meshes)
         for (const Target& target : mesh.targets) names.push_back(target.name);
     if (names.empty()) fail("{} {}: the rig has no shapes", flag, pattern);
+    if (is_group(pattern)) fail("{} {}: the rig has no shape of this group", flag, pattern);
     std::ranges::copy(selection_groups(), std::back_inserter(names));
     fail("{} {}: no shape matches; the nearest name is \"{}\"", flag, pattern, nearest_match(pattern, names));
 }
@@ -42,7 +47,8 @@ std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::str
             has_any |= on_mesh[t];
         }
     }
-    if (!has_any) fail_for_no_match(asset, flag, pattern);
+    // One list of groups may serve many rigs, so only a name that matches nothing is taken for a mistake.
+    if (!has_any && !(flag == "--shapes" && is_group(pattern))) fail_for_no_match(asset, flag, pattern);
     return selected;
 }
 
@@ -79,6 +85,10 @@ void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Ali
                 std::ranges::any_of(patterns, keeps))
                 is_removed[bind.mesh][bind.target] = false;
     }
+    if (std::ranges::all_of(is_removed, [](const std::vector<bool>& on_mesh) {
+            return std::ranges::count(on_mesh, false) == 0;
+        }))
+        fail_for_no_match(asset, "--shapes", patterns[0]);
     for (int m = 0; m < std::ssize(asset.meshes); ++m) remove_targets(asset, m, is_removed[m]);
 }
 
@@ -198,21 +208,6 @@ std::vector<bool> touched_vertices(const VertexSet& set) {
     for (const Shape& shape : set.shapes)
         for (const std::uint32_t v : shape.vertices) touched[v] = true;
     return touched;
-}
-
-void unshare_vertex_sets(Mesh& mesh) {
-    std::vector<VertexSet> sets;
-    for (Primitive& primitive : mesh.primitives) {
-        std::vector<std::uint32_t> drawn = primitive.indices;
-        if (drawn.empty()) drawn.push_back(0);
-        std::ranges::sort(drawn);
-        drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
-        for (std::uint32_t& index : primitive.indices)
-            index = std::ranges::lower_bound(drawn, index) - drawn.begin();
-        sets.push_back(select_vertices(mesh.vertex_sets[primitive.vertex_set], drawn));
-        primitive.vertex_set = static_cast<std::uint32_t>(sets.size() - 1);
-    }
-    mesh.vertex_sets = std::move(sets);
 }
 
 void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases) {

@@ -17,7 +17,4 @@ std::vector<bool> empty_targets(const Mesh& mesh);
 /// Whether each vertex is changed by some shape.
 std::vector<bool> touched_vertices(const VertexSet& set);
 
-/// Gives each primitive a vertex set of its own, with only the vertices that it draws, in their order.
-void unshare_vertex_sets(Mesh& mesh);
-
 } // namespace morphkit

@@ -28,21 +28,21 @@ bool repeats_previous(const StoredBase& base, const Shape& shape, const std::vec
     if (i == 0 || shape.vertices[i - 1] + 1 != v || deltas[i] != deltas[i - 1]) return false;
     return base.grid.kind != GridKind::exact && base.snapped.base[v] == base.snapped.base[v - 1] &&
            length(base.source.positions[v] - base.source.positions[v - 1]) <=
-               2 * contact_tolerance * base.grid.step;
+               2 * coincidence_tolerance * base.grid.step;
 }
 
 std::vector<Vec3> round_positions(const StoredBase& base, std::size_t target, RoundingSearch search) {
     const Shape& shape = base.source.shapes[target];
-    const double radius = base.grid.radius - 2 * contact_tolerance;
+    const double radius = base.grid.radius - 2 * coincidence_tolerance;
     std::vector<Allowance> allowances(shape.vertices.size());
-    std::span<const Pin> pins = base.snapped.pins[target];
+    std::span<const FixedDelta> fixed_deltas = base.snapped.fixed_deltas[target];
     for (std::uint32_t i = 0; i < allowances.size(); ++i) {
         const std::uint32_t v = shape.vertices[i];
         Allowance& allowance = allowances[i];
-        if (!pins.empty() && pins.front().entry == i) {
-            allowance = {v, Allowance::Kind::fixed, pins.front().steps == Vec3{},
-                         as_steps(pins.front().steps)};
-            pins = pins.subspan(1);
+        if (!fixed_deltas.empty() && fixed_deltas.front().entry == i) {
+            allowance = {v, Allowance::Kind::fixed, fixed_deltas.front().steps == Vec3{},
+                         as_steps(fixed_deltas.front().steps)};
+            fixed_deltas = fixed_deltas.subspan(1);
         } else if (shape.positions[i] == Vec3{}) {
             allowance = {v, Allowance::Kind::fixed, true};
         } else if (repeats_previous(base, shape, shape.positions, i)) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compress/contacts.hpp"
+#include "compress/coincident_vertices.hpp"
 #include "formats/gltf/plan.hpp"
 
 namespace morphkit {

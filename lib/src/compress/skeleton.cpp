@@ -4,6 +4,7 @@
 #include <charconv>
 #include <numeric>
 
+#include "core/numbers.hpp"
 #include "formats/gltf/stream.hpp"
 #include "geometry/transform.hpp"
 #include "rig/extensions.hpp"
@@ -20,7 +21,7 @@ double shortened(double value, int digits) {
     std::array<char, 32> text{};
     const char* end =
         std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::general, digits).ptr;
-    std::from_chars(text.data(), end, value);
+    parse_double(text.data(), end, value);
     return value;
 }
 

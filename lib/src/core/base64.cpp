@@ -1,43 +1,35 @@
 #include "core/base64.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cctype>
+
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 
 #include "core/fail.hpp"
 
 namespace morphkit {
-namespace {
 
-constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
-} // namespace
+namespace iterators = boost::archive::iterators;
 
 Bytes decode_base64(std::string_view text) {
-    std::array<int, 256> value_of{};
-    value_of.fill(-1);
-    for (int i = 0; i < 64; ++i) value_of[static_cast<unsigned char>(alphabet[i])] = i;
-
-    Bytes bytes;
-    bytes.reserve(text.size() / 4 * 3 + 2);
-    std::uint32_t bits = 0, bit_count = 0;
-    for (const unsigned char letter : text) {
-        if (letter == '=' || std::isspace(letter) != 0) continue;
-        if (value_of[letter] < 0) fail("embedded data is not valid base64");
-        bits = bits << 6 | value_of[letter];
-        bit_count += 6;
-        if (bit_count >= 8) bytes.push_back(static_cast<std::uint8_t>(bits >> (bit_count -= 8)));
+    std::string letters(text);
+    std::erase_if(letters, [](unsigned char letter) { return letter == '=' || std::isspace(letter) != 0; });
+    Bytes bytes(letters.size() * 3 / 4);
+    using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+    try {
+        std::copy_n(Decoder(letters.c_str()), bytes.size(), bytes.begin());
+    } catch (const iterators::dataflow_exception&) {
+        fail("embedded data is not valid base64");
     }
     return bytes;
 }
 
 std::string encode_base64(ByteView bytes) {
-    std::string text;
-    for (std::size_t at = 0; at < bytes.size(); at += 3) {
-        const std::size_t count = std::min<std::size_t>(3, bytes.size() - at);
-        std::uint32_t bits = 0;
-        for (std::size_t i = 0; i < count; ++i) bits |= std::uint32_t{bytes[at + i]} << (16 - 8 * i);
-        for (std::size_t i = 0; i < 4; ++i) text += i <= count ? alphabet[bits >> (18 - 6 * i) & 63] : '=';
-    }
+    using Encoder = iterators::base64_from_binary<iterators::transform_width<const std::uint8_t*, 6, 8>>;
+    std::string text(Encoder(bytes.data()), Encoder(bytes.data() + bytes.size()));
+    text.resize((text.size() + 3) / 4 * 4, '=');
     return text;
 }
 

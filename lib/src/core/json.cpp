@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 
 namespace morphkit {
 namespace {
@@ -20,7 +21,8 @@ void check_nesting(std::string_view text, std::uint64_t limit) {
             if (letter == '\\') ++i;
         } else if (letter == '[' || letter == '{') {
             if (++depth > static_cast<std::int64_t>(limit))
-                fail("the JSON is nested deeper than the limit of {} levels; --limit nesting=N raises it",
+                fail(ErrorCode::limit_exceeded,
+                     "the JSON is nested deeper than the limit of {} levels; --limit nesting=N raises it",
                      limit);
         } else if (letter == ']' || letter == '}') {
             --depth;
@@ -64,7 +66,7 @@ Json short_number(float value) {
     std::array<char, 32> text{};
     const char* end = std::to_chars(text.data(), text.data() + text.size(), value).ptr;
     double shortest = value;
-    std::from_chars(text.data(), end, shortest);
+    parse_double(text.data(), end, shortest);
     return shortest;
 }
 

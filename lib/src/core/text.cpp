@@ -2,33 +2,16 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <numeric>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 
 namespace morphkit {
 namespace {
 
 char lower_letter(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
-
-/// The length of the UTF-8 sequence that starts `text`, or zero if it is malformed.
-std::size_t sequence_length(std::string_view text) {
-    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-    if (byte(0) < 0x80) return 1;
-    if (byte(0) < 0xC2 || byte(0) > 0xF4) return 0;
-    const std::size_t length = byte(0) < 0xE0 ? 2 : byte(0) < 0xF0 ? 3 : 4;
-    if (text.size() < length) return 0;
-    std::uint32_t code = byte(0) & (0x7FU >> length);
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((byte(i) & 0xC0) != 0x80) return 0;
-        code = code << 6 | (byte(i) & 0x3FU);
-    }
-    constexpr std::array<std::uint32_t, 5> least_code{0, 0, 0x80, 0x800, 0x10000};
-    const bool is_surrogate = code >= 0xD800 && code < 0xE000;
-    return code < least_code[length] || code > 0x10FFFF || is_surrogate ? 0 : length;
 }
 
 } // namespace
@@ -108,20 +91,6 @@ std::string nearest_match(std::string_view text, std::span<const std::string> ca
     return candidates.empty() ? std::string() : *std::ranges::min_element(candidates, {}, distance);
 }
 
-std::string valid_utf8(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-        const std::size_t length = sequence_length(text);
-        const auto byte = static_cast<unsigned char>(text[0]);
-        if (length > 0)
-            result += text.substr(0, length);
-        else
-            result += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
-        text.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return result;
-}
-
 std::string printable(std::string_view text) {
     const std::string valid = valid_utf8(text);
     std::string result;
@@ -182,7 +151,7 @@ std::uint64_t parse_bytes(std::string_view text) {
     }};
     text = trimmed(text);
     double number = -1;
-    const char* end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+    const char* end = parse_double(text.data(), text.data() + text.size(), number).ptr;
     const std::string unit = lower_case(trimmed(text.substr(end - text.data())));
     for (const auto& [name, factor] : units)
         if (name == unit && number >= 0 && number * factor < 1e18) return std::llround(number * factor);

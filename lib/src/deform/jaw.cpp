@@ -8,9 +8,6 @@ namespace morphkit {
 namespace {
 
 constexpr int reweightings = 4;
-/// In eye distances. The skin this near to the chin lies tight on the bone; the lip above it does not.
-constexpr float chin_reach = 0.5F;
-constexpr float below_lips = 0.2F;
 
 } // namespace
 
@@ -36,12 +33,7 @@ Mat4 track_rigidly(const FlatRig& rig, const Shape& shape, std::span<const std::
 
 Mat4 track_jaw(const FlatRig& rig, const Anatomy& anatomy, const Shape& shape) {
     if (!anatomy.chin) return {};
-    const Vec3 chin = anatomy.frame.to_face(rig.positions[*anatomy.chin]);
-    std::vector<std::uint32_t> patch = vertices_of(anatomy, Tissue::skin);
-    std::erase_if(patch, [&](std::uint32_t v) {
-        const Vec3 at = anatomy.frame.to_face(rig.positions[v]);
-        return length(at - chin) > chin_reach || at.y > anatomy.mouth.y - below_lips;
-    });
+    const std::vector<std::uint32_t> patch = chin_patch(anatomy, rig.positions);
     // Too few points would leave the rotation free.
     constexpr std::size_t fewest = 6;
     return patch.size() < fewest ? translation_matrix(to_double(delta_at(shape, *anatomy.chin)))

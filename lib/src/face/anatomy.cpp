@@ -1,4 +1,5 @@
 #include "face/anatomy.hpp"
+#include "face/proportions.hpp"
 
 namespace morphkit {
 
@@ -9,6 +10,16 @@ std::vector<std::uint32_t> vertices_of(const Anatomy& anatomy, Tissue tissue) {
     return vertices;
 }
 
+std::vector<std::uint32_t> chin_patch(const Anatomy& anatomy, std::span<const Vec3> positions) {
+    if (!anatomy.chin) return {};
+    std::vector<std::uint32_t> patch = vertices_of(anatomy, Tissue::skin);
+    std::erase_if(patch, [&](std::uint32_t v) {
+        return length(positions[v] - positions[*anatomy.chin]) > chin_radius * anatomy.frame.eye_distance ||
+               anatomy.frame.to_face(positions[v]).y > anatomy.mouth.y - chin_below_lips;
+    });
+    return patch;
+}
+
 std::string_view name_of(Tissue tissue) {
     constexpr std::array names{"other",       "skin",        "mouth cavity", "eyeball",
                                "upper teeth", "lower teeth", "tongue",       "attachment"};
@@ -16,7 +27,7 @@ std::string_view name_of(Tissue tissue) {
 }
 
 std::string_view name_of(Attachment::Kind kind) {
-    constexpr std::array names{"lashes", "brows", "beard", "attachment"};
+    constexpr std::array names{"lashes", "brows", "beard", "attachment", "eye film"};
     return names[static_cast<std::size_t>(kind)];
 }
 

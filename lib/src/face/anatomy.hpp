@@ -39,6 +39,13 @@ enum class Tissue : std::uint8_t {
     attachment,
 };
 
+/// Roughly where a face is, as its motion, its relief or a picture of it proposes.
+struct Placement {
+    FaceFrame frame;
+    Vec3 mouth;                     ///< In face space.
+    bool is_size_estimated = false; ///< As in `Anatomy`.
+};
+
 /// The places on two lids, or two lips, that meet when they shut.
 struct Contact {
     SurfacePoint upper, lower;
@@ -54,7 +61,7 @@ struct Eye {
 
 /// Something that lies on the skin and should ride on it.
 struct Attachment {
-    enum class Kind { lashes, brows, beard, other };
+    enum class Kind { lashes, brows, beard, other, eye_film }; ///< A film spans an eye, as its shadow does.
     Kind kind = Kind::other;
     std::vector<std::uint32_t> vertices;
 };
@@ -82,6 +89,9 @@ struct Anatomy {
 };
 
 std::vector<std::uint32_t> vertices_of(const Anatomy& anatomy, Tissue tissue);
+
+/// The skin that shows how the jawbone moves. Empty if there is no chin.
+std::vector<std::uint32_t> chin_patch(const Anatomy& anatomy, std::span<const Vec3> positions);
 
 /// "lower teeth", "lashes" and so on.
 std::string_view name_of(Tissue tissue);

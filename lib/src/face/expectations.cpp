@@ -112,8 +112,9 @@ Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec
         work += size * weight;
 
         const Eye& near_eye = anatomy.eyes[at.x > 0 ? 0 : 1];
+        constexpr float visible_cap = 0.12F;
         // The back of a turning ball goes the other way.
-        const bool is_hidden = tissue == Tissue::eyeball && at.z < near_eye.centre.z - 0.12F;
+        const bool is_hidden = tissue == Tissue::eyeball && at.z < near_eye.centre.z - visible_cap;
         if (is_hidden ||
             length(as_expected_for(*shape.standard, anatomy, at) - expected.centre) > expected.radius)
             continue;

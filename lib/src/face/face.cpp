@@ -4,7 +4,9 @@
 
 #include "face/face_groups.hpp"
 #include "face/find_anatomy.hpp"
+#include "face/find_frame.hpp"
 #include "geometry/bounds.hpp"
+#include "geometry/near_seams.hpp"
 #include "names/profiles.hpp"
 
 namespace morphkit {
@@ -25,12 +27,18 @@ Face checked_whole(const Asset& asset, const FaceHints& hints) {
 
 Face measured(const Asset& asset, Face face) {
     face.offset = find_shared_offset(face.shapes, face.rig.positions.size());
-    const auto anatomy_by = [&](const FaceShapes& shapes) {
-        return find_anatomy(asset, face.rig, shapes, face.hints.anatomy);
-    };
-    face.anatomy = face.offset.sharers.empty() ? anatomy_by(face.shapes)
-                                               : anatomy_by(without_offset(face.shapes, face.offset));
-    if (face.anatomy) face.confidence = confidence_in(*face.anatomy, face.rig);
+    const std::optional<FaceShapes> cleaned =
+        face.offset.sharers.empty() ? std::nullopt : std::optional(without_offset(face.shapes, face.offset));
+    const FaceShapes& shapes = cleaned ? *cleaned : face.shapes;
+    const FlatRig& rig = face.rig;
+    const auto placement = placement_by_motion(rig, shapes, face.hints.anatomy);
+    if (!placement || rig.triangles.empty()) return face;
+    face.anatomy = find_anatomy(asset, rig, shapes, find_near_seams(rig.positions, rig.triangles), *placement,
+                                face.hints.anatomy);
+    // A frame that was guessed from the mouth alone, and has no chin under it, was a bad guess.
+    if (placement->is_size_estimated && !face.anatomy->chin) face.anatomy.reset();
+    if (face.anatomy) face.confidence = confidence_in(asset, rig, shapes, *face.anatomy);
+    face.confidence.is_sure = face.confidence.is_sure || face.hints.anatomy.mouth;
     return face;
 }
 

@@ -106,9 +106,14 @@ Shape common_deltas(std::span<const FaceShape> shapes, std::size_t vertex_count)
 
 } // namespace
 
-FaceShapes face_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases) {
+FaceShapes no_face_shapes() {
     FaceShapes shapes;
     for (const StandardShape& standard : standard_shapes()) shapes.all.push_back({&standard});
+    return shapes;
+}
+
+FaceShapes face_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases) {
+    FaceShapes shapes = no_face_shapes();
     for (const int mesh : drawn_meshes(rig)) add_named_sources(asset.meshes[mesh], mesh, aliases, shapes);
     if (is_vrm(asset)) add_bound_sources(asset, aliases, shapes);
     parallel_for(shapes.all.size(), [&](std::size_t s) { sum_sources(rig, shapes.all[s]); });

@@ -36,6 +36,8 @@ struct FaceShapes {
     }
 };
 
+FaceShapes no_face_shapes();
+
 /// A near miss counts as the shape that was meant. Of two targets with one name, the first counts.
 /// A shape that no target is named for is looked up among the VRM expressions.
 FaceShapes face_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases = {});

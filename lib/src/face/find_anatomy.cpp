@@ -5,9 +5,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "face/face.hpp"
-#include "face/find_frame.hpp"
-#include "face/survey.hpp"
-#include "geometry/near_seams.hpp"
+#include "face/face_mesh.hpp"
 #include "rig/shapes.hpp"
 
 namespace morphkit {
@@ -15,6 +13,10 @@ namespace {
 
 /// In eye distances. Compression rounds the two sides of a seam differently, by less than this.
 constexpr float seam_tolerance = 0.004F;
+/// Around the middle of the mouth: where lips that end in two open edges may pass for a seam.
+constexpr Bounds lip_line{{-0.6F, -0.2F, -0.4F}, {0.6F, 0.2F, 1}};
+/// Across. What is smaller beyond a crack is a tooth or an eye, not more skin.
+constexpr float least_skin_size = 1.5F;
 
 constexpr std::array<std::pair<std::string_view, Tissue>, 7> roles{{{"skin", Tissue::skin},
                                                                     {"eyes", Tissue::eyeball},
@@ -58,9 +60,10 @@ std::vector<std::optional<Tissue>> hinted_tissues(const Asset& asset, const Flat
     return hinted;
 }
 
-void weld_still_seams(const FlatRig& rig, const FaceShapes& shapes, Anatomy& anatomy) {
-    const std::vector<Seam> seams = find_near_seams(rig.positions, rig.triangles);
-    const float tolerance = seam_tolerance * anatomy.frame.eye_distance;
+/// For each seam, whether some shape opens it.
+std::vector<bool> parted_by_shapes(const FlatRig& rig, const FaceShapes& shapes, std::span<const Seam> seams,
+                                   float eye_distance) {
+    const float tolerance = seam_tolerance * eye_distance;
     std::vector<bool> parts(seams.size());
     for (const FaceShape& shape : shapes.all) {
         if (shape.peak == 0) continue;
@@ -72,68 +75,69 @@ void weld_still_seams(const FlatRig& rig, const FaceShapes& shapes, Anatomy& ana
                     dot(gap, gap) > tolerance * tolerance)
                     parts[s] = true;
     }
-    std::vector<Seam> shut;
-    for (std::size_t s = 0; s < seams.size(); ++s)
-        (parts[s] ? anatomy.parting_seams : shut).push_back(seams[s]);
-    anatomy.welding = weld_seams(shut, rig.positions.size());
+    return parts;
 }
 
-void gather_islands(Survey& survey, const Anatomy& anatomy) {
-    Welding islands = find_islands(survey.rig.triangles, anatomy.welding);
-    survey.islands.resize(islands.point_count);
-    survey.island_of = std::move(islands.point_of);
-    for (std::uint32_t v = 0; v < survey.rig.positions.size(); ++v) {
-        Island& island = survey.islands[survey.island_of[v]];
-        island.vertices.push_back(v);
-        island.bounds.add(survey.at.emplace_back(anatomy.frame.to_face(survey.rig.positions[v])));
-    }
-    for (const std::uint32_t v : survey.rig.triangles)
-        survey.islands[survey.island_of[v]].triangles.push_back(v);
+bool runs_along_lips(const FlatRig& rig, const Anatomy& anatomy, const Seam& seam) {
+    const Vec3 a = anatomy.frame.to_face(rig.positions[seam.here[0]]) - anatomy.mouth,
+               b = anatomy.frame.to_face(rig.positions[seam.here[1]]) - anatomy.mouth;
+    return lip_line.contains(a) && std::abs(a.x - b.x) > std::abs(a.y - b.y);
 }
 
 /// The skin is the island that the most shapes act on most. Where others carry on from its open edges,
 /// as a neck or the far side of a crack does, they are skin too.
-void find_skin(const Survey& survey, std::span<const Vec3> areas, Anatomy& anatomy) {
-    std::vector<double> votes(survey.islands.size());
-    for (const FaceShape& shape : survey.shapes.all) {
+void find_skin(const FaceMesh& mesh, Anatomy& anatomy) {
+    const std::vector<Vec3> areas = vertex_areas(mesh.at, mesh.rig.triangles);
+    std::vector<double> votes(mesh.islands.size());
+    for (const FaceShape& shape : mesh.shapes.all) {
+        if (shape.standard->group == ShapeGroup::tongue) continue;
         const auto work_at = [&](std::size_t i) {
             return double{length(shape.deltas.positions[i])} * length(areas[shape.deltas.vertices[i]]);
         };
         double total = 0;
         for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i) total += work_at(i);
         for (std::size_t i = 0; total > 0 && i < shape.deltas.vertices.size(); ++i)
-            if (!survey.hinted[shape.deltas.vertices[i]])
-                votes[survey.island_of[shape.deltas.vertices[i]]] += work_at(i) / total;
+            if (!mesh.hinted[shape.deltas.vertices[i]])
+                votes[mesh.island_of[shape.deltas.vertices[i]]] += work_at(i) / total;
     }
-    // A thick beard or a set of teeth can outvote the skin on a rig made for speech, but is never as tall.
+    // A thick beard or a set of teeth can outvote the skin on a rig made for speech, but does not reach from
+    // the chin to the eyes.
+    constexpr double outvoted = 1e-3;
     for (std::size_t i = 0; i < votes.size(); ++i)
-        if (survey.islands[i].bounds.max.y < anatomy.mouth.y / 4) votes[i] /= 10;
-    // With hints and no shapes, it is the island that comes nearest to the eyes and the mouth together.
+        if (const Bounds& bounds = mesh.islands[i].bounds; bounds.max.y < 0 || bounds.min.y > anatomy.mouth.y)
+            votes[i] *= outvoted;
+    // With no shapes, it is the island that comes nearest to the eyes and the mouth together.
     const bool has_votes = std::ranges::max(votes) > 0;
     for (std::size_t i = 0; i < votes.size() && !has_votes; ++i)
         for (const Vec3 place : {anatomy.eyes[0].centre, anatomy.eyes[1].centre, anatomy.mouth}) {
             float nearest = Bounds::far;
-            for (const std::uint32_t v : survey.islands[i].triangles)
-                nearest = std::min(nearest, length(survey.at[v] - place));
+            for (const std::uint32_t v : mesh.islands[i].triangles)
+                nearest = std::min(nearest, length(mesh.at[v] - place));
             votes[i] -= nearest;
         }
-    if (std::ranges::find(survey.hinted, Tissue::skin) == survey.hinted.end())
-        label(survey.islands[std::ranges::max_element(votes) - votes.begin()].vertices, Tissue::skin,
-              anatomy);
-    for (std::uint32_t v = 0; v < survey.hinted.size(); ++v)
-        anatomy.tissues[v] = survey.hinted[v].value_or(anatomy.tissues[v]);
+    if (std::ranges::find(mesh.hinted, Tissue::skin) == mesh.hinted.end())
+        label(mesh.islands[std::ranges::max_element(votes) - votes.begin()].vertices, Tissue::skin, anatomy);
+    for (std::uint32_t v = 0; v < mesh.hinted.size(); ++v)
+        anatomy.tissues[v] = mesh.hinted[v].value_or(anatomy.tissues[v]);
 
     for (const Seam& crack : anatomy.parting_seams)
         for (const auto& [from, to] :
              {std::pair(crack.here[0], crack.there[0]), std::pair(crack.there[0], crack.here[0])}) {
-            const Island& island = survey.islands[survey.island_of[to]];
-            const bool is_large = length(island.bounds.size()) > 1.5F;
-            if (anatomy.tissues[from] == Tissue::skin && is_large && survey.is_free(island, anatomy))
+            const Island& island = mesh.islands[mesh.island_of[to]];
+            const bool is_large = length(island.bounds.size()) > least_skin_size;
+            if (anatomy.tissues[from] == Tissue::skin && is_large && mesh.is_free(island, anatomy))
                 label(island.vertices, Tissue::skin, anatomy);
         }
 }
 
 } // namespace
+
+FaceMesh face_mesh(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes, const Anatomy& anatomy) {
+    std::vector<Vec3> at = rig.positions;
+    for (Vec3& place : at) place = anatomy.frame.to_face(place);
+    return {welded_mesh(at, rig.triangles, anatomy.welding), asset, rig, shapes, at,
+            std::vector<std::optional<Tissue>>(at.size())};
+}
 
 std::vector<std::string> hint_roles() {
     std::vector<std::string> names;
@@ -150,26 +154,36 @@ void check_anatomy_hints(const Asset& asset, const FlatRig& rig, const AnatomyHi
                 fail("anatomy: {}: no node, mesh or material is called \"{}\"", role, glob);
 }
 
-std::optional<Anatomy> find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
-                                    const AnatomyHints& hints) {
-    if (rig.triangles.empty()) return std::nullopt;
-    const std::vector<Vec3> areas = vertex_areas(rig.positions, rig.triangles);
-    std::optional<Anatomy> anatomy = find_frame(rig, shapes, areas, hints);
-    if (!anatomy) return std::nullopt;
-
-    weld_still_seams(rig, shapes, *anatomy);
-    anatomy->tissues.assign(rig.positions.size(), Tissue::other);
-    Survey survey{asset, rig, shapes};
-    survey.hinted = hinted_tissues(asset, rig, hints);
-    gather_islands(survey, *anatomy);
-    find_skin(survey, areas, *anatomy);
-    if (!anatomy->is_size_estimated) find_eyes(survey, *anatomy);
-    find_lips(survey, *anatomy);
-    // A frame that was guessed from the mouth alone, and has no chin under it, was a bad guess.
-    if (anatomy->is_size_estimated && !anatomy->chin) return std::nullopt;
-    find_teeth_and_tongue(survey, *anatomy);
-    find_attachments(survey, *anatomy);
-    return anatomy;
+Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
+                     std::span<const Seam> seams, const Placement& placement, const AnatomyHints& hints) {
+    const auto traced = [&](const std::vector<bool>& is_open) {
+        Anatomy anatomy{placement.frame, placement.is_size_estimated};
+        anatomy.mouth = placement.mouth;
+        anatomy.eyes[0].centre = {0.5F, 0, 0};
+        anatomy.eyes[1].centre = {-0.5F, 0, 0};
+        std::vector<Seam> shut;
+        for (std::size_t s = 0; s < seams.size(); ++s)
+            (is_open[s] ? anatomy.parting_seams : shut).push_back(seams[s]);
+        anatomy.welding = weld_seams(shut, rig.positions.size());
+        anatomy.tissues.assign(rig.positions.size(), Tissue::other);
+        FaceMesh mesh = face_mesh(asset, rig, shapes, anatomy);
+        mesh.hinted = hinted_tissues(asset, rig, hints);
+        find_skin(mesh, anatomy);
+        if (!anatomy.is_size_estimated) find_eyes(mesh, anatomy);
+        find_lips(mesh, anatomy);
+        find_teeth_and_tongue(mesh, anatomy);
+        find_attachments(mesh, anatomy);
+        return anatomy;
+    };
+    const std::vector<bool> parted = parted_by_shapes(rig, shapes, seams, placement.frame.eye_distance);
+    Anatomy anatomy = traced(parted);
+    if (!anatomy.lips.empty() || shapes["jawOpen"].peak > 0 || shapes["viseme_aa"].peak > 0) return anatomy;
+    std::vector<bool> with_lips = parted;
+    for (std::size_t s = 0; s < seams.size(); ++s)
+        if (runs_along_lips(rig, anatomy, seams[s])) with_lips[s] = true;
+    if (with_lips == parted) return anatomy;
+    Anatomy unsewn = traced(with_lips);
+    return unsewn.lips.empty() ? anatomy : unsewn;
 }
 
 } // namespace morphkit

@@ -6,10 +6,9 @@
 
 namespace morphkit {
 
-/// Works out the anatomy from where the standard shapes act and from the geometry there. It holds even if
-/// a few shapes are dead, swapped or inverted. Absent if too few move to place a face.
-std::optional<Anatomy> find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
-                                    const AnatomyHints& hints = {});
+/// Traces the parts of the face that a placement proposes. `seams` are the rig's `find_near_seams`.
+Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
+                     std::span<const Seam> seams, const Placement& placement, const AnatomyHints& hints);
 
 /// Throws `Error` for an unknown role, or a glob that matches nothing.
 void check_anatomy_hints(const Asset& asset, const FlatRig& rig, const AnatomyHints& hints);

@@ -6,24 +6,27 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "face/proportions.hpp"
 #include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
 namespace {
 
-// Proportions of a usual face, in eye distances.
-constexpr float mouth_below_eyes = 1.12F;
-constexpr float mouth_before_eyes = 0.25F;
+// How far to the sides of the mouth these shapes act: a root mean square.
 constexpr float spread_of_arkit_lips = 0.38F;
 constexpr float spread_of_visemes = 0.26F;
 
 // Riggers set a head square to the axes, so an axis this near to the measured one is the better guess.
 constexpr float square_across_deg = 6;
-constexpr float square_upright_deg = 25;
+constexpr float square_nod_deg = 14;     ///< For a frame that is fitted to the whole profile.
+constexpr float square_upright_deg = 25; ///< For one from three places.
 constexpr float square_without_eyes_deg = 40;
 constexpr float square_with_muzzle_deg = 45;
 constexpr float lids_square_deg = 25;
+/// The pairs of eye shapes of one rig lie equally far apart, to within this share.
+constexpr float span_tolerance = 0.2F;
+constexpr Bounds possible_mouths{{-0.5F, -4, -4}, {0.5F, -0.2F, 4}};
 
 /// Where a shape acts: means over the surface, weighted by the square of the motion.
 struct Footprint {
@@ -83,7 +86,7 @@ std::optional<Pair> find_eyes(const Footprints& prints) {
     }
     const float usual = median(spans);
     for (std::size_t i = 0; i < pairs.size(); ++i)
-        if (std::abs(spans[i] - usual) < 0.2F * usual) return pairs[i];
+        if (std::abs(spans[i] - usual) < span_tolerance * usual) return pairs[i];
     return std::nullopt;
 }
 
@@ -106,7 +109,8 @@ Vec3 find_facing(const Footprints& prints, const std::string& shapes = "*") {
     return normalized(sum);
 }
 
-Vec3 squared_up(Vec3 direction, float within_deg) {
+/// Or the direction itself, if no axis is that near.
+Vec3 nearest_axis(Vec3 direction, float within_deg) {
     for (std::size_t axis = 0; axis < 3; ++axis) {
         Vec3 unit;
         unit[axis] = std::copysign(1.0F, direction[axis]);
@@ -121,23 +125,27 @@ Vec3 at_right_angles(Vec3 direction, Vec3 unit) {
 
 /// A muzzle sets the mouth so far before the eyes that the face seems to look up. Its lids still face ahead.
 Vec3 upright(Vec3 by_proportions, Vec3 left, Vec3 lids_facing) {
-    const Vec3 axis = squared_up(by_proportions, square_with_muzzle_deg);
-    const bool has_muzzle = lids_facing != Vec3{} && dot(axis, cross(left, by_proportions)) > 0 &&
+    const Vec3 axis = nearest_axis(by_proportions, square_with_muzzle_deg);
+    const bool has_muzzle = dot(axis, cross(left, by_proportions)) > 0 &&
                             angle_deg(to_double(at_right_angles(lids_facing, left)),
-                                      to_double(cross(left, axis))) < lids_square_deg;
-    return has_muzzle ? axis : squared_up(by_proportions, square_upright_deg);
+                                      to_double(cross(left, axis))) < lids_square_deg &&
+                            (lids_facing != Vec3{} || axis == Vec3{0, 1, 0});
+    return has_muzzle ? axis : nearest_axis(by_proportions, square_upright_deg);
 }
 
-/// `facing` tells the left eye from the right. Zero trusts their order.
-FaceFrame frame_from_eyes(const Pair& eyes, Vec3 mouth, Vec3 facing, Vec3 lids_facing) {
-    FaceFrame frame{.origin = (eyes[0] + eyes[1]) / 2, .eye_distance = length(eyes[0] - eyes[1])};
-    frame.left = squared_up(eyes[0] - eyes[1], square_across_deg);
-    const Vec3 slanted_up = at_right_angles(frame.origin - mouth, frame.left);
-    if (dot(cross(frame.left, slanted_up), facing) < 0) frame.left = -frame.left;
-    const Vec3 up = slanted_up * mouth_below_eyes + cross(frame.left, slanted_up) * mouth_before_eyes;
-    frame.up = at_right_angles(upright(up, frame.left, lids_facing), frame.left);
-    frame.forward = cross(frame.left, frame.up);
-    return frame;
+std::optional<Placement> placement_of(const FaceFrame& frame, Vec3 mouth, bool is_size_estimated) {
+    const Vec3 at = frame.to_face(mouth);
+    if (!(length(frame.forward) > 0) || !possible_mouths.contains(at)) return std::nullopt;
+    return Placement{frame, {0, at.y, at.z}, is_size_estimated};
+}
+
+/// From the middle of the surface that lies within `reach` of the mouth, toward the mouth. A face is on the
+/// outside of its head, however its triangles are wound.
+Vec3 outward_at(const FlatRig& rig, std::span<const Vec3> areas, Vec3 mouth, float reach) {
+    Vec3 sum;
+    for (std::size_t v = 0; v < areas.size(); ++v)
+        if (const Vec3 arm = mouth - rig.positions[v]; length(arm) < reach) sum += arm * length(areas[v]);
+    return normalized(sum);
 }
 
 /// The eye distance, guessed from how far to the sides the lips' motion reaches.
@@ -168,46 +176,60 @@ std::optional<FaceFrame> frame_from_mouth(const FlatRig& rig, const FaceShapes& 
          prints.gather({"jawOpen", "mouthLowerDown*", "viseme_aa", "viseme_E"}, &Footprint::motion))
         down += normalized(motion);
     const Vec3 facing = find_facing(prints);
-    FaceFrame frame{.left = squared_up(cross(-down, facing), square_across_deg)};
-    frame.forward =
-        at_right_angles(squared_up(at_right_angles(facing, frame.left), square_without_eyes_deg), frame.left);
+    FaceFrame frame{.left = nearest_axis(cross(-down, facing), square_across_deg)};
+    frame.forward = at_right_angles(
+        nearest_axis(at_right_angles(facing, frame.left), square_without_eyes_deg), frame.left);
     frame.up = cross(frame.forward, frame.left);
     frame.eye_distance = size_from_lips(rig, shapes, areas, mouth, frame.left);
     frame.origin = mouth + frame.vector_to_world({0, mouth_below_eyes, -mouth_before_eyes});
     return down == Vec3{} ? std::nullopt : std::optional(frame);
 }
 
-bool is_sound(const FaceFrame& frame, Vec3 mouth) {
-    const Vec3 at = frame.to_face(mouth);
-    return length(frame.forward) > 0.5F && at.y < -0.2F && at.y > -4 && std::abs(at.x) < 0.5F;
-}
-
 } // namespace
 
-std::optional<Anatomy> find_frame(const FlatRig& rig, const FaceShapes& shapes, std::span<const Vec3> areas,
-                                  const AnatomyHints& hints) {
-    const bool is_given = hints.left_eye && hints.right_eye && hints.mouth;
-    if (!is_given && (hints.left_eye || hints.right_eye || hints.mouth))
-        fail("anatomy: give left-eye, right-eye and mouth together");
+FaceFrame squared_up(FaceFrame frame) {
+    frame.left = nearest_axis(frame.left, square_across_deg);
+    frame.up = at_right_angles(nearest_axis(frame.up, square_nod_deg), frame.left);
+    frame.forward = cross(frame.left, frame.up);
+    return frame;
+}
+
+std::optional<Placement> placement_by_features(Vec3 left_eye, Vec3 right_eye, Vec3 mouth, Vec3 lids_facing) {
+    FaceFrame frame{.origin = (left_eye + right_eye) / 2, .eye_distance = length(left_eye - right_eye)};
+    frame.left = nearest_axis(left_eye - right_eye, square_across_deg);
+    const Vec3 slanted_up = at_right_angles(frame.origin - mouth, frame.left);
+    const Vec3 up = slanted_up * mouth_below_eyes + cross(frame.left, slanted_up) * mouth_before_eyes;
+    frame.up = at_right_angles(upright(up, frame.left, lids_facing), frame.left);
+    frame.forward = cross(frame.left, frame.up);
+    return placement_of(frame, mouth, false);
+}
+
+std::optional<Placement> placement_by_motion(const FlatRig& rig, const FaceShapes& shapes,
+                                             const AnatomyHints& hints) {
+    const std::vector<Vec3> areas = vertex_areas(rig.positions, rig.triangles);
     const Footprints prints(rig, shapes, areas);
-    const std::optional<Pair> eyes = is_given ? Pair{*hints.left_eye, *hints.right_eye} : find_eyes(prints);
-    const std::optional<Vec3> mouth = is_given ? hints.mouth : find_mouth(prints);
+    const Vec3 lids_facing = find_facing(prints, "eyeBlink*") + find_facing(prints, "eyeSquint*");
+    if (hints.left_eye || hints.right_eye || hints.mouth) {
+        if (!hints.left_eye || !hints.right_eye || !hints.mouth)
+            fail("anatomy: give left-eye, right-eye and mouth together");
+        const auto given =
+            placement_by_features(*hints.left_eye, *hints.right_eye, *hints.mouth, lids_facing);
+        if (!given) fail("anatomy: left-eye, right-eye and mouth do not make a face");
+        return given;
+    }
+    const std::optional<Vec3> mouth = find_mouth(prints);
     if (!mouth) return std::nullopt;
-
-    std::optional<FaceFrame> frame;
-    if (eyes)
-        frame = frame_from_eyes(*eyes, *mouth, is_given ? Vec3{} : find_facing(prints),
-                                find_facing(prints, "eyeBlink*") + find_facing(prints, "eyeSquint*"));
-    const bool has_eyes = frame && is_sound(*frame, *mouth);
-    if (is_given && !has_eyes) fail("anatomy: left-eye, right-eye and mouth do not make a face");
-    if (!has_eyes) frame = frame_from_mouth(rig, shapes, areas, prints, *mouth);
-    if (!frame || !is_sound(*frame, *mouth)) return std::nullopt;
-
-    Anatomy anatomy{.frame = *frame, .is_size_estimated = !has_eyes, .mouth = frame->to_face(*mouth)};
-    anatomy.mouth.x = 0;
-    anatomy.eyes[0].centre = {0.5F, 0, 0};
-    anatomy.eyes[1].centre = {-0.5F, 0, 0};
-    return anatomy;
+    if (std::optional<Pair> eyes = find_eyes(prints)) {
+        constexpr float head_depth = 3;
+        auto& [left, right] = *eyes;
+        const Vec3 outward = outward_at(rig, areas, *mouth, head_depth * length(left - right));
+        // A flat mask has no outside but the one that its triangles face.
+        if (dot(cross(left - right, left - *mouth), outward + find_facing(prints) / 2) < 0)
+            std::swap(left, right);
+        if (const auto placement = placement_by_features(left, right, *mouth, lids_facing)) return placement;
+    }
+    const std::optional<FaceFrame> frame = frame_from_mouth(rig, shapes, areas, prints, *mouth);
+    return frame ? placement_of(*frame, *mouth, true) : std::nullopt;
 }
 
 } // namespace morphkit

@@ -1,12 +1,24 @@
 #pragma once
 
-#include "face/find_anatomy.hpp"
+#include <optional>
+
+#include "face/anatomy.hpp"
+#include "face/face_shapes.hpp"
+#include "morphkit/hints.hpp"
 
 namespace morphkit {
 
-/// The first stage of `find_anatomy`: the frame, and rough places for the mouth and the eyes.
-/// `areas` are the `vertex_areas` of the rig.
-std::optional<Anatomy> find_frame(const FlatRig& rig, const FaceShapes& shapes, std::span<const Vec3> areas,
-                                  const AnatomyHints& hints);
+/// Where the hints or the standard shapes put a face. It holds even if a few shapes are dead, swapped or
+/// inverted. Absent if too few move.
+std::optional<Placement> placement_by_motion(const FlatRig& rig, const FaceShapes& shapes,
+                                             const AnatomyHints& hints);
+
+/// From three places in world space. `lids_facing` tells a muzzle from a head that looks up; zero means that
+/// it is not known. Absent if the places make no face.
+std::optional<Placement> placement_by_features(Vec3 left_eye, Vec3 right_eye, Vec3 mouth,
+                                               Vec3 lids_facing = {});
+
+/// The frame turned onto the world's axes where it is near them, since most models are built square to them.
+FaceFrame squared_up(FaceFrame frame);
 
 } // namespace morphkit

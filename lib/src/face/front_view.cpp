@@ -27,7 +27,8 @@ FrontView::Sight find_edge(const FrontView::Cover& cover, float& shut, float cle
 std::optional<FrontView::Sight> FrontView::look(float x, float y, float from_z) const {
     const auto hit = tree_.cast(frame_.to_world({x, y, from_z}), -frame_.forward);
     if (!hit) return std::nullopt;
-    return Sight{hit->point, from_z - hit->distance / frame_.eye_distance, hit->is_front};
+    return Sight{hit->point, from_z - hit->distance / frame_.eye_distance, hit->is_front,
+                 dot(hit->normal, frame_.forward)};
 }
 
 std::optional<FrontView::Sight> FrontView::look_at_fronts(float x, float y) const {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "face/anatomy.hpp"
+#include "face/proportions.hpp"
 
 namespace morphkit {
 
@@ -13,6 +14,7 @@ public:
         SurfacePoint point;
         float z = 0;
         bool is_front = false;
+        float facing = 0; ///< The cosine between the triangle's normal and the way to the viewer.
     };
 
     /// A stretch of one column through which the view is clear, with a surface above it and below it.
@@ -29,8 +31,14 @@ public:
               std::span<const std::uint32_t> triangles)
         : frame_(frame), tree_(world_positions, triangles) {}
 
+    /// For positions that are in face space already.
+    FrontView(std::span<const Vec3> at, std::span<const std::uint32_t> triangles)
+        : FrontView({}, at, triangles) {}
+
+    const TriangleTree& tree() const { return tree_; }
+
     /// The nearest surface behind `from_z`.
-    std::optional<Sight> look(float x, float y, float from_z = 3) const;
+    std::optional<Sight> look(float x, float y, float from_z = head_region.max.z) const;
 
     /// The same, passing through surfaces that face away.
     std::optional<Sight> look_at_fronts(float x, float y) const;

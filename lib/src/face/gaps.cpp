@@ -104,9 +104,7 @@ std::vector<std::uint32_t> lip_triangles(const FlatRig& rig, const Anatomy& anat
     return triangles_in_box(rig, anatomy, Tissue::skin, anatomy.mouth, lip_box);
 }
 
-std::vector<std::optional<FrontView::Opening>> lip_openings(const FlatRig& rig, const Anatomy& anatomy,
-                                                            std::span<const Vec3> posed,
-                                                            std::span<const float> columns) {
+Gap lip_gap(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> posed) {
     const std::vector<std::uint32_t> triangles = lip_triangles(rig, anatomy);
     const FrontView view(anatomy.frame, posed, triangles);
     float top = anatomy.mouth.y, bottom = top;
@@ -115,16 +113,11 @@ std::vector<std::optional<FrontView::Opening>> lip_openings(const FlatRig& rig, 
         top = std::max(top, y);
         bottom = std::min(bottom, y);
     }
-    std::vector<std::optional<FrontView::Opening>> openings;
-    for (const float x : columns)
-        openings.push_back(FrontView::widest_opening([&](float y) { return view.look(x, y); }, top, bottom));
-    return openings;
-}
-
-Gap lip_gap(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> posed) {
     Gap gap{0, anatomy.frame.to_world(anatomy.mouth)};
-    for (const auto& opening : lip_openings(rig, anatomy, posed, middle_columns))
-        if (opening) gap.size += opening->height() / middle_columns.size();
+    for (const float x : middle_columns)
+        if (const auto opening =
+                FrontView::widest_opening([&](float y) { return view.look(x, y); }, top, bottom))
+            gap.size += opening->height() / middle_columns.size();
     if (!anatomy.lips.empty()) {
         const Contact& middle = anatomy.lips[anatomy.lips.size() / 2];
         gap.place = (middle.upper.in(posed) + middle.lower.in(posed)) / 2;

@@ -42,11 +42,6 @@ Gap lid_penetration(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, 
 /// The outer skin around the mouth.
 std::vector<std::uint32_t> lip_triangles(const FlatRig& rig, const Anatomy& anatomy);
 
-/// The opening between the lips in each column; absent where they are shut.
-std::vector<std::optional<FrontView::Opening>> lip_openings(const FlatRig& rig, const Anatomy& anatomy,
-                                                            std::span<const Vec3> posed,
-                                                            std::span<const float> columns);
-
 /// The mean height of the opening over the middle of the mouth.
 Gap lip_gap(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> posed);
 

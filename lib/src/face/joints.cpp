@@ -11,6 +11,8 @@ namespace {
 /// Chins drop 0.35 eye distances or more under a jawOpen that works alone.
 constexpr float corrective_chin_travel = 0.12F;
 constexpr double open_jaw_deg = 18;
+/// Shares of the skin weight that a joint of one part carries.
+constexpr float most_of_part = 0.6F, little_of_rest = 0.3F;
 /// The upper face, around the origin of face space: no joint of the face carries all of this.
 constexpr Vec3 skull_box{0.9F, 0.7F, 1.2F};
 
@@ -75,7 +77,8 @@ int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
                              of_skull = shares_carried(asset, rig, skull);
     const std::vector<float> of_others = shares_carried(asset, rig, others);
     const auto is_own = [&](int node) {
-        return node != none && of_part[node] > 0.6F && std::max(of_skull[node], of_others[node]) < 0.3F;
+        return node != none && of_part[node] > most_of_part &&
+               std::max(of_skull[node], of_others[node]) < little_of_rest;
     };
     const std::vector<int> parents = parents_of(asset);
     for (int node = 0; node < std::ssize(parents); ++node)
@@ -85,7 +88,9 @@ int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
 
 int head_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy) {
     const std::vector<float> carried = shares_carried(asset, rig, skull_of(rig, anatomy));
-    const auto carries_skull = [&](int node) { return carried[node] > 0.7F && is_skin_joint(asset, node); };
+    const auto carries_skull = [&](int node) {
+        return carried[node] > 1 - little_of_rest && is_skin_joint(asset, node);
+    };
     for (int node = 0; node < std::ssize(carried); ++node)
         if (carries_skull(node) && std::ranges::none_of(asset.nodes[node].children, carries_skull))
             return node;

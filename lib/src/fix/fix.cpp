@@ -3,12 +3,12 @@
 #include "bones/poses_to_shapes.hpp"
 #include "deform/write_back.hpp"
 #include "fix/on_joints.hpp"
-#include "fix/workshop.hpp"
+#include "fix/repair_context.hpp"
 #include "rig/edit_targets.hpp"
 
 namespace morphkit {
 
-std::vector<Finding> Workshop::findings(std::string_view rule) const {
+std::vector<Finding> RepairContext::findings(std::string_view rule) const {
     std::vector<Finding> found = result.validation.findings;
     std::erase_if(found, [&](const Finding& finding) {
         return finding.rule != rule || finding.severity == Severity::info;
@@ -16,7 +16,7 @@ std::vector<Finding> Workshop::findings(std::string_view rule) const {
     return found;
 }
 
-std::vector<const FaceShape*> Workshop::shapes_found_by(std::string_view rule) const {
+std::vector<const FaceShape*> RepairContext::shapes_found_by(std::string_view rule) const {
     std::vector<const FaceShape*> shapes;
     for (const Finding& finding : findings(rule))
         if (const StandardShape* standard = find_standard(finding.shape))
@@ -24,7 +24,7 @@ std::vector<const FaceShape*> Workshop::shapes_found_by(std::string_view rule) c
     return shapes;
 }
 
-void Workshop::reshape(const FaceShape& shape, const Shape& deltas) {
+void RepairContext::reshape(const FaceShape& shape, const Shape& deltas) {
     // A mesh that gains the shape gets the name that the others have for it.
     std::string name = spelt_as(*shape.standard, options.rename.value_or(Convention::arkit));
     if (!shape.sources.empty() && shape.sources[0].spelling < Spelling::piece)
@@ -44,18 +44,18 @@ Fixed fix(Asset asset, const FixOptions& options) {
     if (options.adds_visemes) steps.push_back(add_visemes);
     steps.push_back(bind_vrm_expressions);
 
-    Workshop shop{options, {std::move(asset)}};
+    RepairContext context{options, {std::move(asset)}};
     const auto look_again = [&] {
-        shop.face = inspect(shop.result.asset, options.validation);
-        shop.result.validation = judge(shop.face, options.validation);
+        context.face = inspect(context.result.asset, options.validation);
+        context.result.validation = judge(context.face, options.validation);
     };
     look_again();
     for (const auto step : steps) {
-        const std::size_t before = shop.result.repairs.size();
-        step(shop);
-        if (shop.result.repairs.size() > before) look_again();
+        const std::size_t before = context.result.repairs.size();
+        step(context);
+        if (context.result.repairs.size() > before) look_again();
     }
-    return std::move(shop.result);
+    return std::move(context.result);
 }
 
 } // namespace morphkit

@@ -2,7 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "fix/workshop.hpp"
+#include "fix/repair_context.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/rename.hpp"
 #include "rig/vrm.hpp"
@@ -11,13 +11,13 @@
 namespace morphkit {
 namespace {
 
-bool is_enabled(const Workshop& shop, const std::string& rule) {
-    const auto settings = shop.options.validation.rules.find(rule);
-    return settings == shop.options.validation.rules.end() || settings->second.is_enabled;
+bool is_enabled(const RepairContext& context, const std::string& rule) {
+    const auto settings = context.options.validation.rules.find(rule);
+    return settings == context.options.validation.rules.end() || settings->second.is_enabled;
 }
 
-const std::string& name_at(const Workshop& shop, const ShapeSource& source) {
-    return shop.result.asset.meshes[source.mesh].targets[source.target].name;
+const std::string& name_at(const RepairContext& context, const ShapeSource& source) {
+    return context.result.asset.meshes[source.mesh].targets[source.target].name;
 }
 
 /// Whether the shape is one whole target on each of its meshes, known by its name.
@@ -28,34 +28,34 @@ bool has_plain_names(const FaceShape& shape) {
 }
 
 /// The name that each shape's expression has or should get. Perfect Sync apps look for Unreal's spelling.
-std::string expression_name(const Workshop& shop, std::span<const VrmExpression> expressions,
+std::string expression_name(const RepairContext& context, std::span<const VrmExpression> expressions,
                             const StandardShape& shape) {
     for (const VrmExpression& expression : expressions)
-        if (match_name(aliased(expression.name, shop.face.hints.aliases)).shape == &shape)
+        if (match_name(aliased(expression.name, context.face.hints.aliases)).shape == &shape)
             return expression.name;
     return spelt_as(shape, Convention::unreal);
 }
 
 } // namespace
 
-void unify_names(Workshop& shop) {
-    if (!shop.options.rename || !is_enabled(shop, "names/spelling")) return;
-    Asset& asset = shop.result.asset;
+void unify_names(RepairContext& context) {
+    if (!context.options.rename || !is_enabled(context, "names/spelling")) return;
+    Asset& asset = context.result.asset;
     std::map<const StandardShape*, std::set<std::string>> old_names;
-    for (const FaceShape& shape : std::span(shop.face.shapes.all).first(arkit_count)) {
+    for (const FaceShape& shape : std::span(context.face.shapes.all).first(arkit_count)) {
         for (const ShapeSource& source : shape.sources) {
             if (source.spelling == Spelling::unknown) continue;
-            const std::string name = name_at(shop, source);
+            const std::string name = name_at(context, source);
             old_names[shape.standard].insert(name);
             const std::string known = source.spelling == Spelling::near_miss
                                           ? shape.name()
-                                          : aliased(name, shop.face.hints.aliases);
+                                          : aliased(name, context.face.hints.aliases);
             rename_target(asset.meshes[source.mesh], source.target, known);
         }
     }
     rename_to_arkit(asset);
     for (auto& [standard, names] : old_names) {
-        const std::string name = spelt_as(*standard, *shop.options.rename);
+        const std::string name = spelt_as(*standard, *context.options.rename);
         for (Mesh& mesh : asset.meshes)
             for (int t = 0; t < std::ssize(mesh.targets); ++t)
                 if (mesh.targets[t].name == standard->name) rename_target(mesh, t, name);
@@ -66,81 +66,81 @@ void unify_names(Workshop& shop) {
             });
         });
         if (!names.empty())
-            shop.note("names/spelling", std::string(standard->name),
-                      fmt::format("{} \"{}\" to {}", names.size() > 1 ? "merged and renamed" : "renamed",
-                                  joined(std::vector(names.begin(), names.end()), "\" and \""), name));
+            context.note("names/spelling", std::string(standard->name),
+                         fmt::format("{} \"{}\" to {}", names.size() > 1 ? "merged and renamed" : "renamed",
+                                     joined(std::vector(names.begin(), names.end()), "\" and \""), name));
     }
 }
 
-void swap_reversed_sides(Workshop& shop) {
+void swap_reversed_sides(RepairContext& context) {
     std::set<std::string> reversed;
-    for (const Finding& finding : shop.findings("shape/side"))
+    for (const Finding& finding : context.findings("shape/side"))
         if (finding.severity == Severity::error || !finding.shape.starts_with("mouth") ||
             !is_sideways(*find_standard(finding.shape)))
             reversed.insert(finding.shape);
-    for (const FaceShape& left : shop.face.shapes.all) {
-        const FaceShape& right = shop.face.shapes[mirror_of(*left.standard)];
+    for (const FaceShape& left : context.face.shapes.all) {
+        const FaceShape& right = context.face.shapes[mirror_of(*left.standard)];
         if (side_of(*left.standard) != Side::left || !reversed.contains(left.name()) ||
             !reversed.contains(right.name()) || !has_plain_names(left) || !has_plain_names(right))
             continue;
-        const std::array names{name_at(shop, right.sources[0]), name_at(shop, left.sources[0])};
+        const std::array names{name_at(context, right.sources[0]), name_at(context, left.sources[0])};
         for (const FaceShape* shape : {&left, &right})
             for (const ShapeSource& source : shape->sources)
-                rename_target(shop.result.asset.meshes[source.mesh], source.target,
+                rename_target(context.result.asset.meshes[source.mesh], source.target,
                               names[shape == &left ? 0 : 1]);
-        shop.note("shape/side", left.name(),
-                  fmt::format("swapped the names of {} and {}", left.name(), right.name()));
+        context.note("shape/side", left.name(),
+                     fmt::format("swapped the names of {} and {}", left.name(), right.name()));
     }
 }
 
-void zero_default_weights(Workshop& shop) {
-    if (shop.findings("rig/default-weights").empty()) return;
-    const auto raised = raised_targets(shop.face);
+void zero_default_weights(RepairContext& context) {
+    if (context.findings("rig/default-weights").empty()) return;
+    const auto raised = raised_targets(context.face);
     for (const auto& [mesh, target] : raised) {
-        shop.result.asset.meshes[mesh].targets[target].default_weight = 0;
-        for (Node& node : shop.result.asset.nodes)
+        context.result.asset.meshes[mesh].targets[target].default_weight = 0;
+        for (Node& node : context.result.asset.nodes)
             if (node.mesh == mesh && !node.weights.empty()) node.weights[target] = 0;
     }
-    shop.note("rig/default-weights", "",
-              fmt::format("set the default weight of {} to zero", counted(raised.size(), "target")));
+    context.note("rig/default-weights", "",
+                 fmt::format("set the default weight of {} to zero", counted(raised.size(), "target")));
 }
 
-void refresh_normals(Workshop& shop) {
-    const std::vector<Finding> found = shop.findings("normals/stale");
+void refresh_normals(RepairContext& context) {
+    const std::vector<Finding> found = context.findings("normals/stale");
     if (found.empty()) return;
     // If they were too many to list, those that turn too little to measure are no better.
     const bool is_general = found[0].shape.empty();
-    const std::vector<std::optional<double>> misses = normal_misses(shop.face);
+    const std::vector<std::optional<double>> misses = normal_misses(context.face);
     std::map<int, std::vector<std::size_t>> targets_of_mesh;
     for (std::size_t s = 0; s < misses.size(); ++s) {
-        const FaceShape& shape = shop.face.shapes.all[s];
+        const FaceShape& shape = context.face.shapes.all[s];
         const bool is_stale = is_general
                                   ? !misses[s] || *misses[s] > found[0].limit
                                   : std::ranges::find(found, shape.name(), &Finding::shape) != found.end();
         if (!is_stale || shape.peak == 0) continue;
         for (const ShapeSource& source : shape.sources) targets_of_mesh[source.mesh].push_back(source.target);
-        shop.note("normals/stale", shape.name(),
-                  fmt::format("recomputed the normal deltas of {}", shape.name()));
+        context.note("normals/stale", shape.name(),
+                     fmt::format("recomputed the normal deltas of {}", shape.name()));
     }
     for (auto& [mesh, targets] : targets_of_mesh) {
         std::ranges::sort(targets);
         targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
-        recompute_normal_deltas(shop.result.asset.meshes[mesh], targets);
+        recompute_normal_deltas(context.result.asset.meshes[mesh], targets);
     }
 }
 
-void bind_vrm_expressions(Workshop& shop) {
-    if (!is_vrm(shop.result.asset) || !is_enabled(shop, "vrm/bind")) return;
-    const std::vector<VrmExpression> expressions = vrm_expressions(shop.result.asset);
-    const std::vector<const FaceShape*> misbound = shop.shapes_found_by("vrm/bind");
-    for (const FaceShape& shape : std::span(shop.face.shapes.all).first(arkit_count)) {
-        VrmExpression wanted{expression_name(shop, expressions, *shape.standard)};
+void bind_vrm_expressions(RepairContext& context) {
+    if (!is_vrm(context.result.asset) || !is_enabled(context, "vrm/bind")) return;
+    const std::vector<VrmExpression> expressions = vrm_expressions(context.result.asset);
+    const std::vector<const FaceShape*> misbound = context.shapes_found_by("vrm/bind");
+    for (const FaceShape& shape : std::span(context.face.shapes.all).first(arkit_count)) {
+        VrmExpression wanted{expression_name(context, expressions, *shape.standard)};
         const auto present = std::ranges::find(expressions, wanted.name, &VrmExpression::name);
         const bool is_new = present == expressions.end(),
                    is_misbound = std::ranges::find(misbound, &shape) != misbound.end();
         if (!is_new && !is_misbound) wanted.binds = present->binds;
         // A sound expression gains only the meshes that a repair has given the shape.
-        const bool was_repaired = std::ranges::any_of(shop.result.repairs, [&](const Repair& repair) {
+        const bool was_repaired = std::ranges::any_of(context.result.repairs, [&](const Repair& repair) {
             return repair.shape == shape.name() && repair.rule != "names/spelling" &&
                    repair.rule != "normals/stale";
         });
@@ -150,9 +150,9 @@ void bind_vrm_expressions(Workshop& shop) {
             if (std::ranges::find(kept, source.mesh, &VrmBind::mesh) == kept.end())
                 wanted.binds.push_back({source.mesh, source.target, source.weight});
         if (wanted.binds.size() == kept.size()) continue;
-        set_vrm_expression(shop.result.asset, wanted);
-        shop.note("vrm/bind", shape.name(),
-                  fmt::format("{} the VRM expression \"{}\"", is_new ? "added" : "rebound", wanted.name));
+        set_vrm_expression(context.result.asset, wanted);
+        context.note("vrm/bind", shape.name(),
+                     fmt::format("{} the VRM expression \"{}\"", is_new ? "added" : "rebound", wanted.name));
     }
 }
 

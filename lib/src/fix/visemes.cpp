@@ -3,7 +3,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "deform/write_back.hpp"
-#include "fix/workshop.hpp"
+#include "fix/repair_context.hpp"
 #include "names/viseme_recipe.hpp"
 #include "rig/edit_targets.hpp"
 
@@ -12,9 +12,9 @@ namespace {
 
 using Mix = std::vector<std::pair<const FaceShape*, float>>;
 
-std::map<const StandardShape*, Mix> mixes_of(const Workshop& shop) {
+std::map<const StandardShape*, Mix> mixes_of(const RepairContext& context) {
     std::map<const StandardShape*, Mix> mixes;
-    for (const VisemeRecipe* recipe : {&default_viseme_recipe(), &shop.options.recipe}) {
+    for (const VisemeRecipe* recipe : {&default_viseme_recipe(), &context.options.recipe}) {
         for (const auto& [name, weights] : *recipe) {
             const NameMatch viseme = match_name(name);
             if (!viseme.is_known() || viseme.shape->group != ShapeGroup::visemes)
@@ -23,7 +23,7 @@ std::map<const StandardShape*, Mix> mixes_of(const Workshop& shop) {
             for (const auto& [glob, weight] : weights) {
                 const std::size_t before = mix.size();
                 for (const StandardShape& shape : arkit_shapes())
-                    if (matches_glob(shape.name, glob)) mix.emplace_back(&shop.face.shapes[shape], weight);
+                    if (matches_glob(shape.name, glob)) mix.emplace_back(&context.face.shapes[shape], weight);
                 if (mix.size() == before)
                     fail("viseme-recipe: {} asks for \"{}\", which is no ARKit shape", name, glob);
             }
@@ -39,21 +39,21 @@ Shape on_skin(const Inspection& face, const Shape& shape) {
     return part;
 }
 
-void compare(Workshop& shop, const FaceShape& authored, const Shape& mixed) {
-    const Shape theirs = on_skin(shop.face, authored.deltas), ours = on_skin(shop.face, mixed);
+void compare(RepairContext& context, const FaceShape& authored, const Shape& mixed) {
+    const Shape theirs = on_skin(context.face, authored.deltas), ours = on_skin(context.face, mixed);
     const double their_size = std::sqrt(dot(theirs, theirs)), our_size = std::sqrt(dot(ours, ours));
     if (their_size > 0 && our_size > 0)
-        shop.result.kept_visemes.push_back(
+        context.result.kept_visemes.push_back(
             {authored.name(), dot(theirs, ours) / (their_size * our_size), our_size / their_size});
 }
 
 } // namespace
 
-void add_visemes(Workshop& shop) {
-    const FaceShape& open = shop.face.shapes["jawOpen"];
+void add_visemes(RepairContext& context) {
+    const FaceShape& open = context.face.shapes["jawOpen"];
     if (open.peak == 0) fail("visemes are mixed from ARKit shapes, and the rig has no working jawOpen");
-    for (const auto& [standard, mix] : mixes_of(shop)) {
-        const FaceShape& viseme = shop.face.shapes[*standard];
+    for (const auto& [standard, mix] : mixes_of(context)) {
+        const FaceShape& viseme = context.face.shapes[*standard];
         Shape deltas;
         std::vector<std::string> lacking;
         for (const auto& [shape, weight] : mix) {
@@ -61,15 +61,15 @@ void add_visemes(Workshop& shop) {
             if (shape->peak == 0) lacking.push_back(shape->name());
         }
         if (!viseme.sources.empty()) {
-            compare(shop, viseme, deltas);
+            compare(context, viseme, deltas);
             continue;
         }
         // Apps expect the whole set on a mesh, silence included, and in order.
         std::set<int> meshes;
         for (const ShapeSource& source : open.sources) meshes.insert(source.mesh);
-        for (const int mesh : meshes) add_target(shop.result.asset, mesh, {viseme.name()});
-        add_world_deltas(shop.result.asset, shop.face.rig, viseme.name(), deltas);
-        shop.note(
+        for (const int mesh : meshes) add_target(context.result.asset, mesh, {viseme.name()});
+        add_world_deltas(context.result.asset, context.face.rig, viseme.name(), deltas);
+        context.note(
             "names/missing", viseme.name(),
             fmt::format("added {}{}", viseme.name(), lacking.empty() ? "" : ", without " + joined(lacking)));
     }

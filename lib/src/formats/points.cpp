@@ -3,23 +3,16 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
+#include "formats/obj/statements.hpp"
 
 namespace morphkit {
 namespace {
 
-/// Reads the number after any blanks, and moves past it.
-bool take_number(std::string_view& text, double& number) {
-    while (!text.empty() && (static_cast<unsigned char>(text[0]) <= ' ' || text[0] == '+'))
-        text.remove_prefix(1);
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    text.remove_prefix(end - text.data());
-    return error == std::errc() &&
-           (text.empty() || static_cast<unsigned char>(text[0]) <= ' ' || text[0] == '#');
-}
+using obj::take_number;
 
 struct PlyType {
     std::string_view name, sized_name;
@@ -126,31 +119,12 @@ bool has_points_extension(const fs::path& path) {
     return extension_of(path) == ".obj" || extension_of(path) == ".ply";
 }
 
-void for_each_obj_point(std::string_view text, const std::function<void(Vec3, std::string_view)>& visit) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
-    for (std::size_t number = 1; !text.empty(); ++number) {
-        std::string_view line = text.substr(0, text.find(line_end));
-        text.remove_prefix(std::min(line.size() + 1, text.size()));
-        while (!line.empty() && (line[0] == ' ' || line[0] == '\t')) line.remove_prefix(1);
-        if (line.size() < 2 || line[0] != 'v' || (line[1] != ' ' && line[1] != '\t')) continue;
-        line.remove_prefix(2);
-        std::string_view rest = line;
-        Vec3 point;
-        bool is_read = true;
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            double coordinate = 0;
-            is_read = is_read && take_number(rest, coordinate);
-            point[axis] = static_cast<float>(coordinate);
-        }
-        if (!is_read || !is_finite(point)) fail("the vertex on line {} is not three finite numbers", number);
-        visit(point, line.substr(0, line.size() - rest.size()));
-    }
-}
-
 std::vector<Vec3> parse_obj_points(std::string_view text) {
     std::vector<Vec3> points;
-    for_each_obj_point(text, [&](Vec3 point, std::string_view) { points.push_back(point); });
+    obj::for_each_statement(decoded_text(bytes_of(text)), [&](obj::Statement statement) {
+        if (statement.keyword == "v")
+            points.push_back(obj::take_position(statement.arguments, statement.line));
+    });
     return points;
 }
 

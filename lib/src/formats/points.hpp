@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -19,8 +18,5 @@ std::vector<Vec3> parse_ply_points(ByteView bytes);
 
 /// Replaces the positions in the bytes of a binary PLY file, which must have as many, and nothing else.
 void set_ply_points(Bytes& file, std::span<const Vec3> points);
-
-/// Calls `visit` for each `v` line with its position and the text of its three coordinates.
-void for_each_obj_point(std::string_view text, const std::function<void(Vec3, std::string_view)>& visit);
 
 } // namespace morphkit

@@ -2,6 +2,7 @@
 #include "formats/assimp_import.hpp"
 #include "formats/fbx/read_fbx.hpp"
 #include "formats/gltf/read_gltf.hpp"
+#include "formats/obj/read_obj.hpp"
 #include "formats/shape_folder.hpp"
 #include "formats/sniff.hpp"
 #include "morphkit/io.hpp"
@@ -21,6 +22,7 @@ Loaded read_asset(ByteView content, const fs::path& name, const ReadOptions& opt
         const FileFormat format = sniff_format(content, name);
         if (format == FileFormat::gltf) return read_gltf(content, name, options);
         if (format == FileFormat::fbx) return read_fbx(content, name, options);
+        if (format == FileFormat::obj) return read_obj(content, name, options);
         return import_with_assimp(content, name, options);
     });
 }

@@ -6,7 +6,6 @@
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
-#include "formats/assimp_import.hpp"
 #include "formats/points.hpp"
 #include "formats/units.hpp"
 #include "names/spelling.hpp"
@@ -133,7 +132,8 @@ Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
             shapes[s] = sparse_shape(deltas);
         });
 
-        Loaded loaded = import_with_assimp(neutral_bytes, neutral_file, with_unit);
+        Loaded loaded = read_asset(neutral_file, with_unit);
+        loaded.sought.push_back(folder);
         loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
         loaded.sources.insert(loaded.sources.end(), files.begin(), files.end());
         for (Mesh& mesh : loaded.asset.meshes) {

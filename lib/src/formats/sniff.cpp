@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace morphkit {
 namespace {
@@ -30,8 +31,7 @@ constexpr std::array<Unread, 6> unread{{
 } // namespace
 
 void refuse_stand_ins(std::string_view content) {
-    const std::string text =
-        lower_case(trimmed(content.substr(content.starts_with("\xEF\xBB\xBF") ? 3 : 0, 1024)));
+    const std::string text = lower_case(trimmed(decoded_text(bytes_of(content.substr(0, 1024)))));
     if (text.empty() && content.size() <= 1024) fail("the file is empty");
     if (text.starts_with("version ") && text.find("\noid sha256:") != std::string::npos)
         fail("this is a Git LFS pointer, not the content; run: git lfs pull");
@@ -41,11 +41,10 @@ void refuse_stand_ins(std::string_view content) {
 }
 
 FileFormat sniff_format(ByteView bytes, const fs::path& path) {
-    std::string_view start = as_text(bytes).substr(0, 1024);
+    const std::string_view start = as_text(bytes).substr(0, 1024);
     if (start.starts_with("glTF")) return FileFormat::gltf;
     if (start.starts_with("Kaydara FBX Binary")) return FileFormat::fbx;
-    if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
-    const std::string text = lower_case(trimmed(start));
+    const std::string text = lower_case(trimmed(decoded_text(bytes_of(start))));
     const std::string extension = extension_of(path.extension() == ".sc" ? path.stem() : path);
 
     refuse_stand_ins(as_text(bytes));
@@ -54,14 +53,11 @@ FileFormat sniff_format(ByteView bytes, const fs::path& path) {
             fail("{}", format.message);
     for (const Unread& format : unread)
         if (start.starts_with(format.signature) && extension != ".3mf") fail("{}", format.message);
-    if (start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF"))
-        fail("the text is UTF-16; save it as UTF-8");
-
     if (text.starts_with("{")) return FileFormat::gltf;
     if (extension == ".fbx" || text.starts_with("; fbx")) return FileFormat::fbx;
     if (extension == ".glb" || extension == ".vrm" || extension == ".gltf")
         fail("it starts with neither a GLB header nor JSON, so it is truncated or not glTF");
-    return FileFormat::other;
+    return extension == ".obj" ? FileFormat::obj : FileFormat::other;
 }
 
 } // namespace morphkit

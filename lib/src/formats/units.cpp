@@ -1,9 +1,9 @@
 #include "formats/units.hpp"
 
 #include <array>
-#include <charconv>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
 
 namespace morphkit {
@@ -36,7 +36,7 @@ double parse_unit(std::string_view text) {
         if (lower_case(text) == unit.symbol || lower_case(text) == unit.name) return unit.metres;
     double metres = 0;
     const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, metres).ptr != end || !(metres > 0) || !std::isfinite(metres))
+    if (parse_double(text.data(), end, metres).ptr != end || !(metres > 0) || !std::isfinite(metres))
         fail("\"{}\" is not a unit; give m, dm, cm, mm, in, ft or a number of metres", printable(text));
     return metres;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "morphkit/math.hpp"
+#include <memory>
 
 namespace morphkit {
 
@@ -20,17 +21,8 @@ public:
     std::vector<std::uint32_t> within(Vec3 centre, float radius, std::size_t most) const;
 
 private:
-    struct Entry {
-        Vec3 point;
-        std::uint32_t index;
-        std::uint8_t axis;
-    };
-
-    static void build(std::span<Entry> entries);
-    template <typename Visit>
-    static void search(std::span<const Entry> entries, Vec3 centre, float& radius, Visit& visit);
-
-    std::vector<Entry> entries_;
+    struct Index;
+    std::shared_ptr<const Index> index_;
 };
 
 } // namespace morphkit

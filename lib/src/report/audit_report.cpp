@@ -102,7 +102,9 @@ std::string audit_text(const Audit& audit, const fs::path& path, const Engine& e
     std::string text = printable(path.string()) + ": " + format_bytes(audit.file_bytes);
     if (audit.is_converted)
         text += ", or " + format_bytes(audit.gltf.bytes) + " as the plain GLB described below";
-    if (audit.gltf.brotli_bytes > 0) text += ", " + format_bytes(audit.gltf.brotli_bytes) + " after Brotli";
+    if (audit.gltf.brotli_bytes > 0)
+        text += fmt::format(", {} after Brotli{}", format_bytes(audit.gltf.brotli_bytes),
+                            audit.is_brotli_estimate ? " (estimated from samples)" : "");
     text += "\n\n" + table_text(kind_table(audit)) + "\n" + table_text(mesh_table(audit, engine));
     if (!audit.shapes.empty()) text += "\n" + shape_text(audit, lists_all_shapes);
     if (!audit.volume_losses.empty()) text += "\n" + volume_text(audit, lists_all_shapes);
@@ -113,7 +115,7 @@ std::string audit_text(const Audit& audit, const fs::path& path, const Engine& e
         format_bytes(audit.still_vertex_gpu_bytes));
     for (const Advice& advice : audit.advice) {
         if (advice.flags.empty())
-            text += fmt::format("  morphkit compress saves {} of the file, {}.\n",
+            text += fmt::format("  morphkit compress saves at least {} of the file, {}.\n",
                                 format_bytes(advice.file_bytes_saved), advice.reason);
         else
             text += fmt::format("  morphkit compress {} saves {} in {}: {}.\n", advice.flags,
@@ -127,6 +129,7 @@ Json audit_json(const Audit& audit) {
         audit, audit.gltf,
         {{"file_bytes", audit.file_bytes},
          {"converted", audit.is_converted},
+         {"brotli_estimated", audit.is_brotli_estimate},
          {"meshes", Json::array()},
          {"shapes", Json::array()},
          {"advice", Json::array()},

@@ -1,10 +1,9 @@
 #include <set>
 
 #include "core/fail.hpp"
+#include "deform/attachment_motion.hpp"
 #include "face/face.hpp"
 #include "retarget/install.hpp"
-#include "retarget/locate.hpp"
-#include "retarget/riders.hpp"
 #include "rig/shapes.hpp"
 
 namespace morphkit {
@@ -30,7 +29,7 @@ std::vector<bool> loose_vertices(const FlatRig& rig, const Anatomy& anatomy, con
 } // namespace
 
 Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOptions& options) {
-    // The rig and the accessory become one figure, the accessory's vertices last.
+    // The rig and the accessory become one rig, the accessory's vertices last.
     Face rigged = std::move(find_faces(rig, options.donor_hints).front());
     FlatRig& both = rigged.rig;
     const FlatRig added = flatten(accessory);
@@ -40,7 +39,7 @@ Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOption
              "names");
     const std::vector<DonorShape> shapes = donor_shapes(rig, rigged);
     const std::vector<bool> is_loose = loose_vertices(both, *anatomy, added);
-    std::optional<TracedFace> face = rigged_face(both, figure_of(both, anatomy->welding), *anatomy);
+    std::optional<TracedFace> face = traced_face(both, *anatomy);
     if (!face) fail("the rig's face could not be measured");
 
     const auto first = static_cast<std::uint32_t>(both.positions.size());
@@ -53,27 +52,24 @@ Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOption
         anatomy->welding.point_of.push_back(anatomy->welding.point_count + point);
     anatomy->welding.point_count += seams.point_count;
     anatomy->tissues.resize(both.positions.size(), Tissue::other);
-    face->figure = figure_of(both, anatomy->welding);
+    const FaceShapes still = no_face_shapes();
+    FaceMesh mesh = face_mesh(rig, both, still, *anatomy);
+    std::fill_n(mesh.hinted.begin(), first, Tissue::other);
+    anatomy->attachments.clear();
+    find_attachments(mesh, *anatomy);
+    face->anatomy = *anatomy;
     for (const Vec3 position : added.positions) face->at.push_back(face->frame.to_face(position));
+    face->mesh = welded_mesh(face->at, both.triangles, anatomy->welding);
     face->depths.resize(face->at.size(), Bounds::far);
-
-    anatomy->attachments = find_riding_pieces(*face, *anatomy);
-    std::erase_if(anatomy->attachments,
-                  [&](const Attachment& attachment) { return attachment.vertices[0] < first; });
     Retargeted result{.reason = "no mesh without shapes lies on the rig's face; both files must stand in the "
                                 "same place, at the same scale"};
     if (anatomy->attachments.empty()) return result;
-    for (const Attachment& attachment : anatomy->attachments)
-        for (const std::uint32_t v : attachment.vertices) anatomy->tissues[v] = Tissue::attachment;
-
-    const Riders riders(both, *face, *anatomy);
+    const AttachmentMotion attachments(both, *face);
     const auto deltas_of = [&](const DonorShape& shape) {
-        std::vector<Vec3> posed = face->at, deltas;
-        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
-            posed[shape.deltas.vertices[i]] += face->frame.vector_to_face(shape.deltas.positions[i]);
-        riders.carry(face->at, std::vector<bool>(posed.size()), posed);
-        if (!shape.is("mouthClose")) riders.keep_out_of_skin(posed);
-        for (const std::uint32_t v : std::span(face->figure.same_as).subspan(first))
+        std::vector<Vec3> posed = face->with_shape(face->at, shape.deltas), deltas;
+        attachments.carry(face->at, std::vector<bool>(posed.size()), posed);
+        if (!shape.is("mouthClose")) attachments.keep_out_of_skin(posed);
+        for (const std::uint32_t v : std::span(face->mesh.same_as).subspan(first))
             deltas.push_back(face->frame.vector_to_world(posed[v] - face->at[v]));
         return deltas;
     };

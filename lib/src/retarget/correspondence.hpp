@@ -1,9 +1,9 @@
 #pragma once
 
+#include "face/traced_face.hpp"
 #include "morphkit/retarget.hpp"
 #include "retarget/donor_shapes.hpp"
-#include "retarget/proportions.hpp"
-#include "retarget/traced_face.hpp"
+#include "retarget/gradient_field.hpp"
 
 namespace morphkit {
 
@@ -25,9 +25,7 @@ struct Correspondence {
 struct Pairing {
     const Asset* head_asset = nullptr;
     FlatRig donor_rig, head_rig;
-    std::optional<Anatomy> donor_anatomy, head_anatomy; ///< As their own shapes and hints show them.
     std::vector<DonorShape> donor_shapes, head_shapes;
-    AnatomyHints head_hints;
     std::vector<std::string> other_faces; ///< Those of the head's asset that `head_rig` leaves out.
     /// Both are there, or neither: meshes of one topology need not be faces.
     std::optional<TracedFace> donor, head;
@@ -52,8 +50,8 @@ struct PairingOptions {
 Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options);
 
 /// Places for the pieces of the head that are pieces of the donor, in whatever order and however split.
-Places match_topology(const Asset& donor, const FlatRig& donor_rig, const Figure& donor_figure,
-                      const Asset& head, const FlatRig& head_rig, const Figure& head_figure);
+Places match_topology(const Asset& donor, const FlatRig& donor_rig, const WeldedMesh& donor_mesh,
+                      const Asset& head, const FlatRig& head_rig, const WeldedMesh& head_mesh);
 
 struct Fit {
     Places places;

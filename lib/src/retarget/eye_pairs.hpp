@@ -1,11 +1,11 @@
 #pragma once
 
-#include "retarget/traced_face.hpp"
+#include "face/traced_face.hpp"
 
 namespace morphkit {
 
-/// Upright faces that twin pieces could be the eyes of, the roundest first. They find a face whose relief is
+/// Upright faces that twin islands could be the eyes of, the roundest first. They find a face whose relief is
 /// unlike the donor's, and most of them are wrong.
-std::vector<Placement> placements_by_eyes(const FlatRig& rig, const Figure& figure);
+std::vector<Placement> placements_by_eyes(const FlatRig& rig, const WeldedMesh& mesh);
 
 } // namespace morphkit

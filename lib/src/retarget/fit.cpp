@@ -13,21 +13,25 @@ constexpr double landmark_slack = 0.03;
 /// Skin this near to any that shows, along the surface, is the rim of a lip and is matched too.
 constexpr float rim_depth = 0.08F;
 constexpr float match_reach = 0.1F;
+/// How alike two normals must be: to pull the skin, and for a match on open skin and on a lid or lip.
+constexpr float pulling_cosine = 0.6F, skin_cosine = 0.3F, edge_cosine = -0.2F;
 
 enum Edge : std::size_t { neither, upper, lower };
 
 /// Which lid or lip a vertex belongs to, going by the way along the skin.
 Edge edge_of(const TracedFace& face, std::uint32_t v) {
+    constexpr float lip_height = 0.3F, lid_height = 0.1F, least_lead = 0.03F;
     for (const Outline* outline : face.outlines()) {
         const float above = outline->from_upper[v], below = outline->from_lower[v];
-        if (std::min(above, below) < (outline == &face.lips ? 0.3F : 0.1F) && std::abs(above - below) > 0.03F)
+        if (std::min(above, below) < (outline == &face.lips ? lip_height : lid_height) &&
+            std::abs(above - below) > least_lead)
             return above < below ? upper : lower;
     }
     return neither;
 }
 
 bool is_outer(const TracedFace& face, std::uint32_t v) {
-    const bool is_lip = std::min(face.lips.from_upper[v], face.lips.from_lower[v]) < 2 * rim_depth;
+    const bool is_lip = face.lips.distance_of(v) < 2 * rim_depth;
     return face.depths[v] <= (is_lip ? rim_depth : 0);
 }
 
@@ -74,16 +78,9 @@ std::vector<Pin> outline_pins(const TracedFace& donor, const TracedFace& head) {
     std::vector<Pin> pins;
     for (std::size_t o = 0; o < 3; ++o)
         for (std::size_t i = 0; i < Outline::columns && !head.outlines()[o]->is_guessed; ++i) {
-            const Outline& theirs = *donor.outlines()[o];
-            const float column = std::lerp(theirs.parting[0], theirs.parting[1],
-                                           static_cast<float>(i) / (Outline::columns - 1));
-            const std::size_t before = std::min(static_cast<std::size_t>(column), Outline::columns - 2);
-            for (const auto edge : {&Contact::upper, &Contact::lower}) {
-                const Vec3 a = (theirs.contacts[before].*edge).in(donor.at),
-                           b = (theirs.contacts[before + 1].*edge).in(donor.at);
+            for (const auto edge : {&Contact::upper, &Contact::lower})
                 pins.push_back({head.outlines()[o]->contacts[i].*edge,
-                                a + (b - a) * (column - static_cast<float>(before))});
-            }
+                                (donor.outlines()[o]->contacts[i].*edge).in(donor.at)});
         }
     return pins;
 }
@@ -106,8 +103,8 @@ std::vector<Vec3> warped_by_landmarks(const TracedFace& donor, const TracedFace&
 
 /// From the brows to the chin and from cheek to cheek, where the fit must be good.
 bool is_on_mask(const TracedFace& face, std::uint32_t v) {
-    const Vec3 at = face.at[v];
-    return face.depths[v] == 0 && std::abs(at.x) < 0.8F && at.y < 0.5F && at.y > face.chin.y && at.z > -0.6F;
+    const Bounds mask{{-0.8F, face.chin.y, -0.6F}, {0.8F, 0.5F, 4}};
+    return face.depths[v] == 0 && mask.contains(face.at[v]);
 }
 
 } // namespace
@@ -127,8 +124,8 @@ Fit fit_faces(const TracedFace& donor, const TracedFace& head) {
         };
         for (const std::uint32_t v : head.skin_vertices)
             if (head.depths[v] == 0)
-                if (const auto hit =
-                        skin.match(bent[v], head.normals[v], edge_of(head, v), match_reach + stiffness, 0.6F))
+                if (const auto hit = skin.match(bent[v], head.normals[v], edge_of(head, v),
+                                                match_reach + stiffness, pulling_cosine))
                     pull(v, hit->point.in(donor.at) - start[v], head.areas[v] / (stiffness * stiffness));
         for (const Pin& pin : pins)
             for (std::size_t k = 0; k < 3; ++k)
@@ -143,13 +140,12 @@ Fit fit_faces(const TracedFace& donor, const TracedFace& head) {
     for (const std::uint32_t v : head.skin_vertices) {
         if (!is_outer(head, v)) continue;
         const Edge edge = edge_of(head, v);
-        const bool is_rim =
-            edge != neither && std::min(head.lips.from_upper[v], head.lips.from_lower[v]) < rim_depth;
+        const bool is_rim = edge != neither && head.lips.distance_of(v) < rim_depth;
         // The rim of a lid or lip turns too fast for its normal to mean much.
         const auto hit = skin.match(bent[v], head.normals[v], edge, match_reach,
                                     is_rim            ? -1
-                                    : edge == neither ? 0.3F
-                                                      : -0.2F);
+                                    : edge == neither ? skin_cosine
+                                                      : edge_cosine);
         if (hit) fit.places[v] = hit->point;
         if (!is_on_mask(head, v)) continue;
         const auto before = skin.match(start[v], {}, neither, 1, -1);

@@ -2,9 +2,9 @@
 #include "core/text.hpp"
 #include "deform/write_back.hpp"
 #include "face/face.hpp"
+#include "face/traced_face.hpp"
 #include "geometry/transform.hpp"
 #include "morphkit/retarget.hpp"
-#include "retarget/traced_face.hpp"
 #include "rig/edit_targets.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/shapes.hpp"
@@ -32,14 +32,15 @@ Shape blend_of(const FlatRig& rig, const std::map<std::string, double>& weights)
 /// behind.
 void reseat(const FlatRig& rig, const Anatomy& anatomy, std::span<const std::uint32_t> part,
             std::vector<Vec3>& deltas) {
-    const Bounds bounds = bounds_at(rig.positions, part);
+    const Bounds bounds = bounds_of(rig.positions, part);
     const bool is_left_behind =
         std::ranges::all_of(part, [&](std::uint32_t v) { return deltas[v] == Vec3{}; });
     std::vector<std::uint32_t> guides(part.begin(), part.end());
     if (is_left_behind) {
+        constexpr float guide_reach = 0.6F; // As a share of the size of the part.
         guides = vertices_of(anatomy, Tissue::skin);
         std::erase_if(guides, [&](std::uint32_t v) {
-            return length(rig.positions[v] - bounds.centre()) > 0.6F * length(bounds.size());
+            return length(rig.positions[v] - bounds.centre()) > guide_reach * length(bounds.size());
         });
     }
     std::vector<Vec3> from, to;

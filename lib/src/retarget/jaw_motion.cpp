@@ -8,6 +8,8 @@ namespace {
 
 /// In face space: just before the ears.
 constexpr Vec3 hinge{0, -0.4F, -1.3F};
+/// From the height of the chin: where the skin of the throat stops going with the jaw.
+constexpr float on_jaw = -0.3F, under_jaw = -0.6F;
 
 /// The mean over the face, from the donor's face space to the head's.
 Linear mean_stretch(const Pairing& pairing) {
@@ -16,7 +18,7 @@ Linear mean_stretch(const Pairing& pairing) {
     float area = 0;
     for (const std::uint32_t v : head.skin_vertices) {
         const Vec3 at = head.at[v];
-        if (!pairing.correspondence.places[v] || head.depths[v] > 0 || at.y > -0.4F || at.y < head.chin.y ||
+        if (!pairing.correspondence.places[v] || head.depths[v] > 0 || at.y > hinge.y || at.y < head.chin.y ||
             at.z < hinge.z)
             continue;
         area += head.areas[v];
@@ -34,17 +36,12 @@ Linear mean_stretch(const Pairing& pairing) {
 JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
     : pairing_(&pairing), stretch_(mean_stretch(pairing)), shares_(pairing.head->at.size()) {
     const TracedFace& donor = *pairing.donor;
-    for (const std::uint32_t v : donor.skin_vertices) {
-        const Vec3 arm = donor.at[v] - donor.chin;
-        if (donor.depths[v] == 0 && std::abs(arm.x) < 0.45F && arm.z > -0.45F && arm.y > -0.2F &&
-            donor.at[v].y < donor.mouth().y - 0.25F)
-            donor_chin_.push_back(v);
-    }
+    donor_chin_ = chin_patch(donor.anatomy, pairing.donor_rig.positions);
     if (jaw_open == nullptr) return;
-    const float chin_travel = length(delta_at(jaw_open->deltas, *pairing.donor_anatomy->chin));
-    const std::vector<std::uint32_t> teeth = vertices_of(*pairing.donor_anatomy, Tissue::lower_teeth);
+    const float chin_travel = length(delta_at(jaw_open->deltas, *pairing.donor->anatomy.chin));
+    const std::vector<std::uint32_t> teeth = vertices_of(donor.anatomy, Tissue::lower_teeth);
     for (const std::uint32_t v : teeth)
-        if (length(delta_at(jaw_open->deltas, v)) > 0.25F * chin_travel) donor_teeth_.push_back(v);
+        if (length(delta_at(jaw_open->deltas, v)) > chin_travel / 4) donor_teeth_.push_back(v);
     if (2 * donor_teeth_.size() < teeth.size()) donor_teeth_.clear();
 
     const Mat4 open = on_donor(*jaw_open);
@@ -54,8 +51,8 @@ JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
         const Vec3 at = place->in(donor.at), with_jaw = transform_point(open, at) - at;
         const float share = dot(donor.frame.vector_to_face(delta_at(jaw_open->deltas, *place)), with_jaw) /
                             (dot(with_jaw, with_jaw) + 1e-3F);
-        shares_[v] =
-            std::clamp(share, 0.0F, 1.0F) * ramp(pairing.head->at[v].y - pairing.head->chin.y, -0.6F, -0.3F);
+        shares_[v] = std::clamp(share, 0.0F, 1.0F) *
+                     ramp(pairing.head->at[v].y - pairing.head->chin.y, under_jaw, on_jaw);
     }
 }
 

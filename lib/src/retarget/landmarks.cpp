@@ -3,7 +3,7 @@
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "formats/takes/text_table.hpp"
+#include "core/unicode.hpp"
 
 namespace morphkit {
 namespace {

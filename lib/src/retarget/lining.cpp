@@ -7,6 +7,7 @@ namespace {
 constexpr float thin_flesh = 0.2F, thick_flesh = 0.45F;
 /// Along the skin, no tooth is nearer than this to the outside of a lip.
 constexpr float least_bone_depth = 0.17F;
+constexpr float clearly_facing = 0.5F, ray_margin = 0.01F, same_lip_slack = 0.01F;
 
 /// Where the skin carries rows of teeth, what lies beyond them is the palate and the floor of the mouth.
 void spread_past_teeth(const TracedFace& head, Lining& lining) {
@@ -27,8 +28,9 @@ void spread_past_teeth(const TracedFace& head, Lining& lining) {
 } // namespace
 
 bool is_in_mouth(const TracedFace& face, std::uint32_t vertex) {
-    const float from_lips = std::min(face.lips.from_upper[vertex], face.lips.from_lower[vertex]);
-    return face.depths[vertex] > 0 && from_lips < face.depths[vertex] + 0.15F;
+    constexpr float detour = 0.15F; // From the line of the lips to the nearest skin that shows.
+    const float from_lips = face.lips.distance_of(vertex);
+    return face.depths[vertex] > 0 && from_lips < face.depths[vertex] + detour;
 }
 
 Lining find_lining(const TracedFace& head, const Places& places) {
@@ -44,13 +46,14 @@ Lining find_lining(const TracedFace& head, const Places& places) {
         // way.
         const Vec3 outward = normalized(hit->point.in(head.at) - head.at[v]);
         const float facing = -dot(head.normals[v], outward);
-        const auto between =
-            whole.cast(head.at[v] + outward * (0.01F * hit->distance), outward, 0.97F * hit->distance);
-        if (head.depths[v] > least_bone_depth && (between || facing < -0.5F))
+        const auto between = whole.cast(head.at[v] + outward * (ray_margin * hit->distance), outward,
+                                        (1 - 3 * ray_margin) * hit->distance);
+        if (head.depths[v] > least_bone_depth && (between || facing < -clearly_facing))
             lining.is_bony[v] = true;
-        else if (!between && !hit->is_front && lead(v) * lead(hit->point.nearest_vertex()) > -0.01F)
+        else if (!between && !hit->is_front && lead(v) * lead(hit->point.nearest_vertex()) > -same_lip_slack)
             lining.backings.push_back(
-                {v, hit->point, ramp(hit->distance, thick_flesh, thin_flesh) * ramp(facing, 0, 0.5F)});
+                {v, hit->point,
+                 ramp(hit->distance, thick_flesh, thin_flesh) * ramp(facing, 0, clearly_facing)});
     }
     spread_past_teeth(head, lining);
     return lining;

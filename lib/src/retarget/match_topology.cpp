@@ -70,7 +70,7 @@ struct Web {
     std::vector<std::uint32_t> across; ///< For the edge that leaves each corner, the one that runs back.
     std::vector<std::uint64_t> looks;  ///< The valences around each corner's triangle.
 
-    explicit Web(const Figure::Piece& piece) : corners(piece.triangles) {
+    explicit Web(const Island& piece) : corners(piece.triangles) {
         std::unordered_map<std::uint64_t, std::uint32_t> corner_of;
         std::unordered_map<std::uint32_t, std::uint64_t> valences;
         for (std::uint32_t c = 0; c < corners.size(); ++c) {
@@ -117,8 +117,7 @@ VertexPairs walk(const Web& head, std::size_t head_start, const Web& donor, std:
 
 /// Of the walks that agree, as several do on a sphere, the one that `misfit` likes best.
 template <typename Misfit>
-VertexPairs match_piece(const Figure::Piece& head_piece, const Figure::Piece& donor_piece,
-                        const Misfit& misfit) {
+VertexPairs match_piece(const Island& head_piece, const Island& donor_piece, const Misfit& misfit) {
     const Web head(head_piece), donor(donor_piece);
     std::map<std::uint64_t, std::size_t> counts;
     for (const std::uint64_t look : head.looks) ++counts[look];
@@ -130,26 +129,26 @@ VertexPairs match_piece(const Figure::Piece& head_piece, const Figure::Piece& do
         if (donor.looks[corner] != head.looks[start]) continue;
         ++tries;
         VertexPairs pairs = walk(head, start, donor, corner);
-        if (2 * pairs.size() > head_piece.vertices.size() && (best.empty() || misfit(pairs) < misfit(best)))
+        if (2 * pairs.size() > head_piece.point_count && (best.empty() || misfit(pairs) < misfit(best)))
             best = std::move(pairs);
     }
     return best;
 }
 
-Places match_by_walking(const FlatRig& donor_rig, const Figure& donor, const FlatRig& head_rig,
-                        const Figure& head) {
-    std::vector<const Figure::Piece*> pieces;
-    for (const Figure::Piece& piece : head.pieces)
+Places match_by_walking(const FlatRig& donor_rig, const WeldedMesh& donor, const FlatRig& head_rig,
+                        const WeldedMesh& head) {
+    std::vector<const Island*> pieces;
+    for (const Island& piece : head.islands)
         if (!piece.triangles.empty()) pieces.push_back(&piece);
     std::ranges::stable_sort(pieces, std::greater{},
-                             [](const Figure::Piece* piece) { return piece->triangles.size(); });
-    std::multimap<std::pair<std::size_t, std::size_t>, const Figure::Piece*> by_size;
-    for (const Figure::Piece& piece : donor.pieces)
-        by_size.emplace(std::pair(piece.vertices.size(), piece.triangles.size()), &piece);
+                             [](const Island* piece) { return piece->triangles.size(); });
+    std::multimap<std::pair<std::size_t, std::size_t>, const Island*> by_size;
+    for (const Island& piece : donor.islands)
+        by_size.emplace(std::pair(piece.point_count, piece.triangles.size()), &piece);
 
     // The first piece to match tells where the others should be, which decides between twins such as the
     // eyes.
-    std::optional<Proportions> guide;
+    std::optional<GradientField> guide;
     Vec3 head_centre = bounds_of(head_rig.positions).centre(),
          donor_centre = bounds_of(donor_rig.positions).centre();
     const auto to_donor = [&](Vec3 p) {
@@ -162,11 +161,11 @@ Places match_by_walking(const FlatRig& donor_rig, const Figure& donor, const Fla
         return sum;
     };
     Places places(head_rig.positions.size());
-    for (const Figure::Piece* piece : pieces) {
-        const auto [first, end] = by_size.equal_range({piece->vertices.size(), piece->triangles.size()});
-        const Vec3 expected = to_donor(bounds_at(head_rig.positions, piece->vertices).centre());
+    for (const Island* piece : pieces) {
+        const auto [first, end] = by_size.equal_range({piece->point_count, piece->triangles.size()});
+        const Vec3 expected = to_donor(bounds_of(head_rig.positions, piece->vertices).centre());
         const auto twin = std::ranges::min_element(first, end, {}, [&](const auto& entry) {
-            return length(bounds_at(donor_rig.positions, entry.second->vertices).centre() - expected);
+            return length(bounds_of(donor_rig.positions, entry.second->vertices).centre() - expected);
         });
         if (twin == end) continue;
         std::vector<Vec3> from, to;
@@ -188,14 +187,14 @@ Places match_by_walking(const FlatRig& donor_rig, const Figure& donor, const Fla
 
 } // namespace
 
-Places match_topology(const Asset& donor, const FlatRig& donor_rig, const Figure& donor_figure,
-                      const Asset& head, const FlatRig& head_rig, const Figure& head_figure) {
+Places match_topology(const Asset& donor, const FlatRig& donor_rig, const WeldedMesh& donor_mesh,
+                      const Asset& head, const FlatRig& head_rig, const WeldedMesh& head_mesh) {
     Places places = match_by_number(donor_rig, source_numbers(donor, donor_rig), head_rig,
                                     source_numbers(head, head_rig));
     if (places.empty())
         places = match_by_number(donor_rig, unwelded(donor_rig.positions.size()).point_of, head_rig,
                                  unwelded(head_rig.positions.size()).point_of);
-    return places.empty() ? match_by_walking(donor_rig, donor_figure, head_rig, head_figure) : places;
+    return places.empty() ? match_by_walking(donor_rig, donor_mesh, head_rig, head_mesh) : places;
 }
 
 } // namespace morphkit

@@ -29,14 +29,15 @@ std::vector<Vec3> uvs_of(const Asset& asset, const FlatRig& rig) {
 
 /// For each vertex: how deep it is hidden, and which lip and which lid it is nearer to.
 std::vector<Vec3> bearings_of(const TracedFace& face) {
-    const auto side = [](const Outline& outline, std::uint32_t v) {
+    constexpr float greatest_lead = 0.2F, greatest_depth = 0.5F;
+    const auto side = [&](const Outline& outline, std::uint32_t v) {
         const float lead = outline.from_upper[v] - outline.from_lower[v];
-        return std::isfinite(lead) ? std::clamp(lead, -0.2F, 0.2F) : 0;
+        return std::isfinite(lead) ? std::clamp(lead, -greatest_lead, greatest_lead) : 0;
     };
     std::vector<Vec3> bearings;
     bearings.reserve(face.at.size());
-    for (const std::uint32_t v : face.figure.same_as)
-        bearings.push_back({std::min(face.depths[v], 0.5F), side(face.lips, v),
+    for (const std::uint32_t v : face.mesh.same_as)
+        bearings.push_back({std::min(face.depths[v], greatest_depth), side(face.lips, v),
                             side(face.lids[face.at[v].x > 0 ? 0 : 1], v)});
     return bearings;
 }
@@ -45,9 +46,9 @@ std::vector<Vec3> bearings_of(const TracedFace& face) {
 class UvGrid {
 public:
     UvGrid(std::vector<Vec3> uvs, std::vector<std::uint32_t> triangles)
-        : uvs_(std::move(uvs)), triangles_(std::move(triangles)), bounds_(bounds_at(uvs_, triangles_)) {
+        : uvs_(std::move(uvs)), triangles_(std::move(triangles)), bounds_(bounds_of(uvs_, triangles_)) {
         for (std::uint32_t first = 0; first < triangles_.size(); first += 3) {
-            const Bounds box = bounds_at(uvs_, std::span(triangles_).subspan(first, 3));
+            const Bounds box = bounds_of(uvs_, std::span(triangles_).subspan(first, 3));
             const Vec3 low = box.min - box.size() * chart_margin, high = box.max + box.size() * chart_margin;
             for (std::size_t row = cell(low, 1); row <= cell(high, 1); ++row)
                 for (std::size_t column = cell(low, 0); column <= cell(high, 0); ++column)
@@ -118,7 +119,7 @@ Places match_uvs(const Asset& donor_asset, const Asset& head_asset, const Pairin
     const TracedFace &donor = *pairing.donor, &head = *pairing.head;
     const UvGrid grid(uvs_of(donor_asset, pairing.donor_rig),
                       triangles_where(pairing.donor_rig.triangles, [&](std::uint32_t v) {
-                          return donor.areas[donor.figure.same_as[v]] > 0;
+                          return donor.areas[donor.mesh.same_as[v]] > 0;
                       }));
     const std::vector<Vec3> uvs = uvs_of(head_asset, pairing.head_rig), theirs = bearings_of(donor),
                             ours = bearings_of(head);

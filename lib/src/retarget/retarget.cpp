@@ -4,6 +4,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "retarget/install.hpp"
+#include "retarget/landmarks.hpp"
 #include "retarget/transfer.hpp"
 
 namespace morphkit {

@@ -11,14 +11,16 @@ constexpr float hidden_reach = 0.22F, outer_reach = 0.5F;
 /// By this depth in the mouth, a vertex belongs to the jaw or to the skull and to nothing else.
 constexpr float bone_depth = 0.5F;
 
-constexpr float lip_depth = 0.12F;
+constexpr float top_of_forehead = 1.6F, beyond_ears = 2;
+/// In the mouth, a share of the jaw's motion below the first is none, and one above the second is all.
+constexpr float skull_share = 0.3F, jaw_share = 0.7F;
 /// Above and below these heights over the line of the lips, the lining is surely the roof or the floor.
 constexpr float roof_height = 0.1F, floor_height = -0.17F;
 
 bool is_settled(const Pairing& pairing, std::uint32_t v) {
     const TracedFace& head = *pairing.head;
-    return pairing.correspondence.places[v] || head.at[v].y < head.chin.y - 1.1F || head.at[v].y > 1.6F ||
-           std::abs(head.at[v].x) > 2;
+    return pairing.correspondence.places[v] || head.at[v].y < head.chin.y + foot_of_neck ||
+           head.at[v].y > top_of_forehead || std::abs(head.at[v].x) > beyond_ears;
 }
 
 std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
@@ -27,9 +29,10 @@ std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
     for (const std::uint32_t v : head.skin_vertices) {
         // The rim of a lid must keep up with its outer edge, so the pull starts behind it.
         const float reach = head.depths[v] > 0 ? hidden_reach : outer_reach;
-        pulls[v] = is_settled(pairing, v) || lining.is_bony[v]
-                       ? SmoothField::fixed
-                       : head.areas[v] / (reach * reach) * (1 + 8 * ramp(head.depths[v], 0.1F, bone_depth));
+        pulls[v] =
+            is_settled(pairing, v) || lining.is_bony[v]
+                ? SmoothField::fixed
+                : head.areas[v] / (reach * reach) * (1 + 8 * ramp(head.depths[v], lip_thickness, bone_depth));
     }
     for (const Lining::Backing& backing : lining.backings)
         pulls[backing.vertex] +=
@@ -44,14 +47,12 @@ SmoothField facet_smoother(const Pairing& pairing) {
     const Places& places = pairing.correspondence.places;
     std::vector<float> pulls(head.at.size(), SmoothField::fixed);
     for (const std::uint32_t v : head.skin_vertices) {
-        const auto is_rim = [&](const Outline* outline) {
-            return std::min(outline->from_upper[v], outline->from_lower[v]) < rim_width;
-        };
+        const auto is_rim = [&](const Outline* outline) { return outline->distance_of(v) < rim_width; };
         if (!places[v] || pairing.method == RetargetMethod::frames ||
             std::ranges::any_of(head.outlines(), is_rim))
             continue;
         const float excess =
-            share_of_edge * (std::sqrt(donor.areas[donor.figure.same_as[places[v]->nearest_vertex()]]) -
+            share_of_edge * (std::sqrt(donor.areas[donor.mesh.same_as[places[v]->nearest_vertex()]]) -
                              std::sqrt(head.areas[v]));
         if (excess > 1e-3F) pulls[v] = head.areas[v] / (excess * excess);
     }
@@ -93,7 +94,7 @@ void SkinMotion::find_jaw_shares(const DonorShape& jaw_open) {
             if (head.at[v].y < head.mouth().y / 2)
                 shares[v].x = std::clamp(
                     dot(open.at[v] - head.at[v], with_jaw) / (dot(with_jaw, with_jaw) + 1e-3F), 0.0F, 1.0F);
-        } else if (is_in_mouth(head, v) && head.depths[v] > lip_depth &&
+        } else if (is_in_mouth(head, v) && head.depths[v] > lip_thickness &&
                    (height > roof_height || height < floor_height)) {
             pulls[v] = SmoothField::fixed;
             shares[v].x = height > 0 ? 0 : 1;
@@ -104,8 +105,8 @@ void SkinMotion::find_jaw_shares(const DonorShape& jaw_open) {
     for (const std::uint32_t v : head.skin_vertices) {
         jaw_shares_[v] = shares[v].x;
         if (is_in_mouth(head, v))
-            jaw_shares_[v] += (ramp(shares[v].x, 0.3F, 0.7F) - shares[v].x) *
-                              ramp(head.depths[v], lip_depth / 2, 2 * lip_depth);
+            jaw_shares_[v] += (ramp(shares[v].x, skull_share, jaw_share) - shares[v].x) *
+                              ramp(head.depths[v], lip_thickness / 2, 2 * lip_thickness);
     }
 }
 

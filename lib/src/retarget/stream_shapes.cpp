@@ -9,8 +9,8 @@
 #include "formats/shape_folder.hpp"
 #include "names/selection.hpp"
 #include "names/spelling.hpp"
+#include "retarget/gradient_field.hpp"
 #include "retarget/install.hpp"
-#include "retarget/proportions.hpp"
 
 namespace morphkit {
 namespace {
@@ -40,7 +40,7 @@ FileGroups files_by_name(std::span<const fs::path> files, const RetargetOptions&
 }
 
 /// Whether points that are neighbours on the donor are neighbours on the head, going by a sample.
-bool share_order(std::span<const Vec3> donor, std::span<const Vec3> head, const Proportions& proportions) {
+bool share_order(std::span<const Vec3> donor, std::span<const Vec3> head, const GradientField& proportions) {
     constexpr std::size_t samples = 5000;
     /// Of the head's size. Shuffled points miss by about all of it, and other faces by a twentieth.
     constexpr double greatest_miss = 0.3;
@@ -78,7 +78,7 @@ Retargeted stream_shapes(FileSet& written, const fs::path& donor, const fs::path
              rest.size(), neutral.size());
     Bytes file = read_file(head, read.limits.file_bytes);
     set_ply_points(file, rest);
-    const Proportions proportions(neutral, rest);
+    const GradientField proportions(neutral, rest);
     if (!share_order(neutral, rest, proportions)) {
         result.reason =
             "the head has as many vertices as the donor, but in another order; name a .glb as the output";

@@ -10,11 +10,11 @@ constexpr float tongue_length = 0.9F, half_width = 0.2F;
 constexpr float tooth_thickness = 0.09F;
 
 /// For each vertex, how freely it moves with the tongue. Empty unless the tongue is whole pieces.
-std::vector<float> loose_tongue(const TracedFace& head, const Anatomy& anatomy) {
+std::vector<float> loose_tongue(const TracedFace& head) {
     std::vector<float> freedom;
-    for (const Figure::Piece& piece : head.figure.pieces) {
+    for (const Island& piece : head.mesh.islands) {
         if (piece.triangles.empty() || std::ranges::any_of(piece.vertices, [&](std::uint32_t v) {
-                return anatomy.tissues[v] != Tissue::tongue;
+                return head.anatomy.tissues[v] != Tissue::tongue;
             }))
             continue;
         freedom.resize(head.at.size());
@@ -24,15 +24,15 @@ std::vector<float> loose_tongue(const TracedFace& head, const Anatomy& anatomy) 
 }
 
 /// Places along the top of whatever lies on the floor of the mouth, from its middle forward to its tip.
-std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const Anatomy& anatomy,
-                                      const TriangleTree& inside) {
+std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const TriangleTree& inside) {
     constexpr float step = 0.01F, steepest_fall = 0.05F;
-    constexpr Vec3 down{0, -1, 0};
+    constexpr Vec3 down{0, -1, 0}, over_tongue{off_midline, 0.35F, -0.6F};
     const Vec3 mouth = head.mouth();
     float end = mouth.z - 2 * tooth_thickness;
-    if (!anatomy.lower_incisors.empty())
-        end = anatomy.lower_incisors[anatomy.lower_incisors.size() / 2].in(head.at).z - tooth_thickness;
-    Vec3 above = mouth + Vec3{0.001F, 0.35F, -0.6F};
+    if (!head.anatomy.lower_incisors.empty())
+        end = head.anatomy.lower_incisors[head.anatomy.lower_incisors.size() / 2].in(head.at).z -
+              tooth_thickness;
+    Vec3 above = mouth + over_tongue;
     auto top = inside.cast(above, down);
     // The roof of the mouth is met from behind.
     while (top && !top->is_front) {
@@ -40,7 +40,7 @@ std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const Anatomy& ana
         top = inside.cast(above, down);
     }
     std::vector<SurfacePoint> ridge;
-    while (top && top->is_front && above.z < end && above.y - top->distance > mouth.y - 0.35F) {
+    while (top && top->is_front && above.z < end && above.y - top->distance > mouth.y - over_tongue.y) {
         ridge.push_back(top->point);
         above += {0, step - top->distance, step};
         top = inside.cast(above, down, step + steepest_fall);
@@ -49,22 +49,23 @@ std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const Anatomy& ana
 }
 
 /// The same for a tongue that runs on into the gums: free along its ridge, and fast where teeth could stand.
-std::vector<float> joined_tongue(const TracedFace& head, const Anatomy& anatomy) {
+std::vector<float> joined_tongue(const TracedFace& head) {
+    constexpr float arch_flare = 0.6F, ridge_width = 0.1F, upward = 0.3F, lift = 0.002F, wholly_free = 0.7F;
     const auto is_inside = [&](std::uint32_t v) {
-        const bool is_outer_skin = head.figure.piece_of[v] == head.skin_piece && !(head.depths[v] > 0);
-        return !is_outer_skin && anatomy.tissues[v] != Tissue::attachment &&
+        const bool is_outer_skin = head.mesh.island_of[v] == head.skin_island && !(head.depths[v] > 0);
+        return !is_outer_skin && head.anatomy.tissues[v] != Tissue::attachment &&
                length(head.at[v] - head.mouth()) < 2;
     };
-    const std::vector<std::uint32_t> triangles = triangles_where(head.figure.triangles, is_inside);
+    const std::vector<std::uint32_t> triangles = triangles_where(head.mesh.triangles, is_inside);
     const TriangleTree inside(head.at, triangles);
-    const std::vector<SurfacePoint> ridge = trace_ridge(head, anatomy, inside);
+    const std::vector<SurfacePoint> ridge = trace_ridge(head, inside);
     if (ridge.size() < 10) return {};
     const Vec3 tip = ridge.back().in(head.at);
     const float top = std::max(tip.y, ridge.front().in(head.at).y);
     std::vector<std::uint32_t> seeds;
     seeds.reserve(ridge.size());
     for (const SurfacePoint& point : ridge) seeds.push_back(point.nearest_vertex());
-    const std::vector<float> distances = distances_along(head.at, triangles, seeds);
+    const std::vector<float> distances = geodesic_distances(head.at, triangles, seeds);
     const std::vector<Vec3> normals = vertex_areas(head.at, triangles);
 
     std::vector<float> pulls(head.at.size(), SmoothField::fixed), freedom;
@@ -72,32 +73,31 @@ std::vector<float> joined_tongue(const TracedFace& head, const Anatomy& anatomy)
     for (std::uint32_t v = 0; v < head.at.size(); ++v) {
         const Vec3 at = head.at[v];
         const bool is_in_arch =
-            at.z < tip.z + 0.05F && std::abs(at.x) < std::min(0.2F + 0.6F * (tip.z - at.z), 0.4F);
-        if (!(distances[v] < tongue_length) || !is_in_arch || at.y > top + 0.1F) continue;
+            at.z < tip.z + tooth_thickness / 2 &&
+            std::abs(at.x) < std::min(half_width + arch_flare * (tip.z - at.z), 2 * half_width);
+        if (!(distances[v] < tongue_length) || !is_in_arch || at.y > top + ridge_width) continue;
         const bool is_floor =
-            distances[v] > 0.1F && normalized(normals[v]).y > 0.3F &&
-            inside.cast(at + Vec3{0, 0.002F, 0}, {0, 1, 0}, std::max(top - at.y - 0.02F, 0.0F));
+            distances[v] > ridge_width && normalized(normals[v]).y > upward &&
+            inside.cast(at + Vec3{0, lift, 0}, {0, 1, 0}, std::max(top - at.y - 10 * lift, 0.0F));
         if (is_floor) continue;
         wanted[v].x = 1;
         if (distances[v] > half_width) pulls[v] = 0;
     }
     for (const Vec3 share : SmoothField(head.at, triangles, pulls).solve(std::move(wanted)))
-        freedom.push_back(ramp(share.x, 0, 0.7F));
+        freedom.push_back(ramp(share.x, 0, wholly_free));
     return freedom;
 }
 
 } // namespace
 
-Tongue::Tongue(const Pairing& pairing, const Anatomy& anatomy, const JawMotion& jaw)
-    : pairing_(&pairing), jaw_(&jaw) {
+Tongue::Tongue(const Pairing& pairing, const JawMotion& jaw) : pairing_(&pairing), jaw_(&jaw) {
     const TracedFace &donor = *pairing.donor, &head = *pairing.head;
-    const std::vector<std::uint32_t> theirs = triangles_where(donor.figure.triangles, [&](std::uint32_t v) {
-        return pairing.donor_anatomy->tissues[v] == Tissue::tongue;
-    });
+    const std::vector<std::uint32_t> theirs = triangles_where(
+        donor.mesh.triangles, [&](std::uint32_t v) { return donor.anatomy.tissues[v] == Tissue::tongue; });
     if (theirs.empty()) return;
-    std::vector<float> freedom = loose_tongue(head, anatomy);
+    std::vector<float> freedom = loose_tongue(head);
     const bool is_loose = !freedom.empty();
-    if (!is_loose) freedom = joined_tongue(head, anatomy);
+    if (!is_loose) freedom = joined_tongue(head);
     std::vector<std::uint32_t> ours;
     for (std::uint32_t v = 0; v < freedom.size(); ++v)
         if (freedom[v] > 0) ours.push_back(v);
@@ -108,7 +108,7 @@ Tongue::Tongue(const Pairing& pairing, const Anatomy& anatomy, const JawMotion& 
         ours, {}, [&](std::uint32_t v) { return head.at[v].z + freedom[v] - std::abs(head.at[v].x); })];
 
     // Loose tongues are matched as if each were stretched to fill the same box. Any other follows the tip.
-    const Bounds from = bounds_at(head.at, ours), to = bounds_at(donor.at, theirs);
+    const Bounds from = bounds_of(head.at, ours), to = bounds_of(donor.at, theirs);
     const TriangleTree tongue(donor.at, theirs);
     for (const std::uint32_t v : ours) {
         const float lead = ramp(tip_.z - head.at[v].z, tongue_length, 0);

@@ -9,7 +9,7 @@ namespace morphkit {
 class Tongue {
 public:
     /// The pairing must have faces. It and `jaw` must outlive this.
-    Tongue(const Pairing& pairing, const Anatomy& anatomy, const JawMotion& jaw);
+    Tongue(const Pairing& pairing, const JawMotion& jaw);
 
     /// Adds to a pose in which the tongue has gone with the jaw. `is_out` brings its tip as far past the lips
     /// as the donor's.

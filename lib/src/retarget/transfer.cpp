@@ -33,11 +33,11 @@ void describe_face(const Pairing& pairing, Retargeted& result) {
 Transfer::Transfer(const Pairing& pairing, const RetargetCorrections& corrections, const Shape* own_jaw_open)
     : pairing_(&pairing) {
     if (pairing.head && pairing.method != RetargetMethod::delta)
-        shaper_.emplace(pairing, pairing.donor_shapes, corrections, own_jaw_open);
+        corrected_.emplace(pairing, pairing.donor_shapes, corrections, own_jaw_open);
 }
 
 std::vector<Vec3> Transfer::operator()(const DonorShape& shape) const {
-    if (shaper_) return (*shaper_)(shape);
+    if (corrected_) return (*corrected_)(shape);
     return pairing_->correspondence.carry(
         dense_deltas(shape.deltas, shape.deltas.positions, pairing_->donor_rig.positions.size()));
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "retarget/shaper.hpp"
+#include "retarget/corrections.hpp"
 
 namespace morphkit {
 
 /// Turns any motion of the donor into the head's: with corrections if both are faces, or else as it is.
 class Transfer {
 public:
-    /// The pairing must outlive this. See `Shaper` for the rest.
+    /// The pairing must outlive this. See `CorrectedTransfer` for the rest.
     Transfer(const Pairing& pairing, const RetargetCorrections& corrections,
              const Shape* own_jaw_open = nullptr);
     Transfer(const Transfer&) = delete;
@@ -19,7 +19,7 @@ public:
 private:
     const Pairing* pairing_;
 
-    std::optional<Shaper> shaper_;
+    std::optional<CorrectedTransfer> corrected_;
 };
 
 /// The method, landmarks, measures and warnings of a pairing.

@@ -24,6 +24,19 @@ bool is_known_extension(std::string_view name) {
     return is_storage_extension(name) || matches_any_glob(name, known);
 }
 
+void declare_extension(Asset& asset, const std::string& name, ExtensionUse use) {
+    Json root = parse_kept(asset.kept);
+    for (const auto& [key, least] :
+         {std::pair{"extensionsUsed", ExtensionUse::used}, {"extensionsRequired", ExtensionUse::required}}) {
+        auto names = root.value(key, std::vector<std::string>());
+        std::erase(names, name);
+        if (use >= least) names.push_back(name);
+        root[key] = names;
+        if (names.empty()) root.erase(key);
+    }
+    asset.kept = dump_kept(root);
+}
+
 std::vector<std::string> used_extensions(const Asset& asset) {
     return parse_kept(asset.kept).value("extensionsUsed", std::vector<std::string>());
 }

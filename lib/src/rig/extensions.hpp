@@ -21,6 +21,11 @@ bool is_storage_extension(std::string_view name);
 /// Whether we know what the extension refers to. An unknown one may hold any index.
 bool is_known_extension(std::string_view name);
 
+enum class ExtensionUse { unused, used, required };
+
+/// Puts the name into the asset's lists of extensions, or takes it out.
+void declare_extension(Asset& asset, const std::string& name, ExtensionUse use);
+
 /// The extensions that the asset declares.
 std::vector<std::string> used_extensions(const Asset& asset);
 

@@ -109,6 +109,21 @@ VertexSet select_vertices(const VertexSet& set, std::span<const std::uint32_t> o
     return selected;
 }
 
+void unshare_vertex_sets(Mesh& mesh) {
+    std::vector<VertexSet> sets;
+    for (Primitive& primitive : mesh.primitives) {
+        std::vector<std::uint32_t> drawn = primitive.indices;
+        if (drawn.empty()) drawn.push_back(0);
+        std::ranges::sort(drawn);
+        drawn.erase(std::unique(drawn.begin(), drawn.end()), drawn.end());
+        for (std::uint32_t& index : primitive.indices)
+            index = std::ranges::lower_bound(drawn, index) - drawn.begin();
+        sets.push_back(select_vertices(mesh.vertex_sets[primitive.vertex_set], drawn));
+        primitive.vertex_set = static_cast<std::uint32_t>(sets.size() - 1);
+    }
+    mesh.vertex_sets = std::move(sets);
+}
+
 const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::string_view semantic) {
     const auto found = std::ranges::find(attributes, semantic, &Attribute::semantic);
     return found == attributes.end() ? nullptr : &*found;

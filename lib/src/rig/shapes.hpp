@@ -29,6 +29,9 @@ float largest_delta(const Shape& shape);
 /// A set whose vertex i is vertex `order[i]` of `set`. Vertices may be repeated or left out.
 VertexSet select_vertices(const VertexSet& set, std::span<const std::uint32_t> order);
 
+/// Gives each primitive a vertex set of its own, with only the vertices that it draws, in their order.
+void unshare_vertex_sets(Mesh& mesh);
+
 const Attribute* find_attribute(const std::vector<Attribute>& attributes, std::string_view semantic);
 
 /// The corners of every triangle that draws from one of a mesh's vertex sets.

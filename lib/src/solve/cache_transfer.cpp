@@ -22,7 +22,7 @@ std::vector<std::size_t> skull_points(const Pairing& pairing, const Capture& cap
     std::vector<std::size_t> points;
     for (std::size_t p = 0; p < capture.vertices.size(); ++p)
         if (const std::uint32_t v = capture.vertices[p];
-            donor.areas[donor.figure.same_as[v]] > 0 && donor.at[v].y > donor.mouth().y / 2) {
+            donor.areas[donor.mesh.same_as[v]] > 0 && donor.at[v].y > donor.mouth().y / 2) {
             points.push_back(p);
             candidates.push_back(mobility[v]);
         }
@@ -49,7 +49,7 @@ CacheTransfer::CacheTransfer(const Asset& donor, const Pairing& pairing, const C
     : donor_(&donor), pairing_(&pairing), capture_(&capture), transfer_(pairing, corrections),
       layout_(point_layout(donor, pairing.donor_rig)), skull_points_(skull_points(pairing, capture)) {
     if (!pairing.donor) return;
-    const Anatomy& anatomy = *pairing.donor_anatomy;
+    const Anatomy& anatomy = pairing.donor->anatomy;
     std::vector<bool> is_captured(layout_.vertex_of_point.size());
     for (const std::uint32_t v : capture.vertices) is_captured[layout_.point_of_vertex[v]] = true;
     const auto is_seen = [&](std::uint32_t v) { return is_captured[layout_.point_of_vertex[v]]; };
@@ -59,9 +59,9 @@ CacheTransfer::CacheTransfer(const Asset& donor, const Pairing& pairing, const C
             unseen_jaw_.push_back(v);
     for (const Attachment& attachment : anatomy.attachments)
         if (!is_seen(attachment.vertices[0]))
-            std::ranges::copy(mount_on_skin(pairing.donor_rig, anatomy, attachment),
-                              std::back_inserter(unseen_riders_));
-    std::ranges::sort(unseen_riders_, {}, &Rider::vertex);
+            std::ranges::copy(bind_to_skin(pairing.donor_rig, anatomy, attachment),
+                              std::back_inserter(unseen_attachments_));
+    std::ranges::sort(unseen_attachments_, {}, &BoundVertex::vertex);
 }
 
 void CacheTransfer::layer(const std::string& clip) {
@@ -87,9 +87,9 @@ Shape CacheTransfer::captured(std::size_t frame) const {
             transform_point(to_rest, points[p]) - rig.positions[capture_->vertices[p]];
     deltas.reserve(rig.positions.size());
     for (const std::uint32_t point : layout_.point_of_vertex) deltas.push_back(of_point[point]);
-    Shape shape = with_riders_carried(sparse_shape(deltas), unseen_riders_);
+    Shape shape = with_bound_motion(sparse_shape(deltas), unseen_attachments_);
     if (unseen_jaw_.empty()) return shape;
-    return with_rigid_part(rig, shape, unseen_jaw_, track_jaw(rig, *pairing_->donor_anatomy, shape));
+    return with_rigid_part(rig, shape, unseen_jaw_, track_jaw(rig, pairing_->donor->anatomy, shape));
 }
 
 std::vector<Vec3> CacheTransfer::operator()(std::size_t frame) const {

@@ -30,7 +30,7 @@ private:
     std::vector<std::size_t> skull_points_; ///< Of the capture.
     /// What the capture lacks of the donor, and is moved for it.
     std::vector<std::uint32_t> unseen_jaw_;
-    std::vector<Rider> unseen_riders_;
+    std::vector<BoundVertex> unseen_attachments_;
     const Clip *donor_clip_ = nullptr, *head_clip_ = nullptr;
 };
 

@@ -92,14 +92,11 @@ bool fits_rig(const Asset& asset, const FlatRig& rig, const PointCache& cache) {
 }
 
 std::vector<std::uint32_t> jaw_vertices(const FlatRig& rig, const Anatomy& anatomy, const Capture& capture) {
-    constexpr float chin_radius = 0.35F; // In eye distances.
+    const std::vector<std::uint32_t> patch = chin_patch(anatomy, rig.positions);
     std::vector<std::uint32_t> teeth, chin;
     for (const std::uint32_t v : capture.vertices) {
         if (anatomy.tissues[v] == Tissue::lower_teeth) teeth.push_back(v);
-        if (anatomy.chin && anatomy.tissues[v] == Tissue::skin &&
-            length(rig.positions[v] - rig.positions[*anatomy.chin]) <
-                chin_radius * anatomy.frame.eye_distance)
-            chin.push_back(v);
+        if (std::ranges::binary_search(patch, v)) chin.push_back(v);
     }
     return teeth.size() >= 3 ? teeth : chin;
 }

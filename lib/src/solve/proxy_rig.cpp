@@ -24,13 +24,9 @@ ProxyRig proxy_rig_for(const Asset& rig, const Asset& mesh, RetargetMethod metho
         const StandardShape* standard = matches[s].spelling < Spelling::piece ? matches[s].shape : nullptr;
         proxy.rig.shapes[s] = {name, sparse_shape(transfer({name, standard, deltas}))};
     });
-    for (std::uint32_t v = 0; v < proxy.rig.positions.size(); ++v) {
-        proxy.is_matched.push_back(pairing.correspondence.places[v].has_value());
-        constexpr float chin_size = 0.35F; // In eye distances.
-        if (pairing.head && proxy.is_matched[v] &&
-            length(pairing.head->at[v] - pairing.head->chin) < chin_size)
-            proxy.chin.push_back(v);
-    }
+    for (const auto& place : pairing.correspondence.places) proxy.is_matched.push_back(place.has_value());
+    if (pairing.head) proxy.chin = chin_patch(pairing.head->anatomy, pairing.head_rig.positions);
+    std::erase_if(proxy.chin, [&](std::uint32_t v) { return !proxy.is_matched[v]; });
     return proxy;
 }
 

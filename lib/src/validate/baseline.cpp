@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace morphkit {
 namespace {
@@ -24,7 +25,7 @@ bool is_worse(const Finding& finding, std::optional<double> before) {
 
 Baseline Baseline::read(const fs::path& path) {
     return naming_file(path, [&] {
-        const Json root = parse_json(as_text(read_file(path)));
+        const Json root = parse_json(decoded_text(read_file(path)));
         if (!member(root, "rigs").is_object()) fail("it is no baseline; --write-baseline makes one");
         if (member(root, "version") != baseline_version)
             fail("it has version {}, and this morphkit reads version {}", member(root, "version").dump(),

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "deform/riding.hpp"
+#include "deform/surface_binding.hpp"
 #include "face/joints.hpp"
 #include "geometry/transform.hpp"
 #include "validate/describe.hpp"
@@ -143,11 +143,11 @@ void check_attachments(Check& check) {
     std::map<const FaceShape*, Lag> worst_of_shape;
     const std::vector<const FaceShape*> shapes = check.shapes_to_judge();
     for (const Attachment& attachment : check.anatomy().attachments) {
-        const std::vector<Rider> riders = mount_on_skin(check.face.rig, check.anatomy(), attachment);
+        const std::vector<BoundVertex> bindings = bind_to_skin(check.face.rig, check.anatomy(), attachment);
         std::vector<Lag> lagging;
         std::size_t followed = 0;
         for (const FaceShape* shape : shapes) {
-            const Lag following{measure_following(riders, shape->deltas), &attachment, shape};
+            const Lag following{measure_following(bindings, shape->deltas), &attachment, shape};
             if (following.skin_mm < check.to_mm(least_travel)) continue;
             if (following.share < check.limit())
                 lagging.push_back(following);

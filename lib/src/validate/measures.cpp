@@ -74,16 +74,16 @@ double jaw_in_mouth_close(const Inspection& face) {
     return median(shares);
 }
 
-Following measure_following(std::span<const Rider> riders, const Shape& shape) {
+Following measure_following(std::span<const BoundVertex> bindings, const Shape& shape) {
     Following following;
     double along = 0, squares = 0, fourths = 0, most = 0;
-    for (const Rider& rider : riders) {
-        if (!rider.is_root) continue;
-        const Vec3d skin = to_double(delta_at(shape, rider.mount));
-        along += dot(skin, to_double(delta_at(shape, rider.vertex)));
+    for (const BoundVertex& binding : bindings) {
+        if (!binding.is_root) continue;
+        const Vec3d skin = to_double(delta_at(shape, binding.anchor));
+        along += dot(skin, to_double(delta_at(shape, binding.vertex)));
         squares += dot(skin, skin);
         fourths += std::pow(dot(skin, skin), 2);
-        if (dot(skin, skin) > most) following.vertex = rider.vertex;
+        if (dot(skin, skin) > most) following.vertex = binding.vertex;
         most = std::max(most, dot(skin, skin));
     }
     if (squares == 0) return following;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "deform/riding.hpp"
+#include "deform/surface_binding.hpp"
 #include "validate/rule.hpp"
 
 // Measurements that the rules share with the repairs.
@@ -22,7 +22,7 @@ struct Following {
     std::uint32_t vertex = 0; ///< The root on the skin that moves furthest.
 };
 
-Following measure_following(std::span<const Rider> riders, const Shape& shape);
+Following measure_following(std::span<const BoundVertex> bindings, const Shape& shape);
 
 /// The targets of drawn meshes that are not zero at rest, and should be, as pairs of mesh and target.
 /// A body or identity shape may be set on purpose, unless all of a mesh's targets are set alike.

@@ -26,6 +26,7 @@ Assimp::IOStream* ConfinedFiles::Open(const char* name, const char* /*mode*/) {
     if (name == input_ || is_same_file(name, input_))
         return new Assimp::MemoryIOStream(bytes_.data(), bytes_.size());
     if (!Exists(name)) {
+        if (is_allowed(name)) loaded_.sought.emplace_back(name);
         // Assimp tries several spellings of one name; the first is the file's own.
         if (std::ranges::find(loaded_.notes, "file/missing", &Note::code) == loaded_.notes.end())
             loaded_.notes.push_back(

@@ -96,13 +96,6 @@ std::vector<SourceMaterial> materials_of(const aiScene& scene) {
         const auto finite = [](const aiColor3D& c) {
             return Vec3d{finite_or_zero(c.r), finite_or_zero(c.g), finite_or_zero(c.b)};
         };
-        // Maya's OBJ files say "clear" with a transmission filter of zero alone.
-        aiColor3D filter(1, 1, 1);
-        int illumination = 0;
-        source->Get("$mat.illum", 0, 0, illumination);
-        if (illumination == 4 && source->Get(AI_MATKEY_COLOR_TRANSPARENT, filter) == aiReturn_SUCCESS &&
-            opacity == 1)
-            opacity = (filter.r + filter.g + filter.b) / 3;
         materials.push_back(
             {.name = text_of(source->GetName()),
              .colour = finite(colour),

@@ -16,9 +16,6 @@ public:
     AsciiParser(std::string_view text, Budget& budget) : text_(text), budget_(budget) {}
 
     RecordFile parse() {
-        if (text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF"))
-            fail("this ASCII FBX file was saved as UTF-16; save it as UTF-8");
-        if (text_.starts_with("\xEF\xBB\xBF")) at_ = 3;
         RecordFile file;
         while (skip_space()) {
             add_record(file.root, 1);

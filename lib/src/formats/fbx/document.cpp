@@ -8,6 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace morphkit::fbx {
 namespace {
@@ -73,8 +74,8 @@ const Object* Object::first_member(std::string_view member_kind) const {
 }
 
 Document::Document(ByteView bytes, const Limits& limits)
-    : budget_(limits),
-      file_(has_binary_magic(bytes) ? parse_binary(bytes, budget_) : parse_ascii(as_text(bytes), budget_)) {
+    : budget_(limits), text_(has_binary_magic(bytes) ? "" : decoded_text(bytes)),
+      file_(has_binary_magic(bytes) ? parse_binary(bytes, budget_) : parse_ascii(text_, budget_)) {
     for (const std::string_view section : {"Objects", "Connections"})
         if (file_.root[section].children.empty())
             fail("the FBX file is empty or cut short: it has no {}", section);

@@ -67,6 +67,7 @@ public:
 
 private:
     mutable Budget budget_;
+    std::string text_; ///< Of an ASCII file.
     RecordFile file_;
     std::deque<Object> objects_;
     Object settings_;

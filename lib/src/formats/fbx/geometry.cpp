@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/images/srgb.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit::fbx {
@@ -90,6 +91,7 @@ void read_attributes(const Document& document, const Object& geometry, PolygonMe
         } else if (layer.name == "LayerElementColor") {
             std::vector<float> colours = corner_values(document, layer, "Colors", "ColorIndex", 4, 1, mesh);
             for (float& value : colours) value = std::clamp(value, 0.0F, 1.0F);
+            make_linear(colours);
             if (!colours.empty())
                 mesh.attributes.push_back({fmt::format("COLOR_{}", colour_sets++), 4, std::move(colours)});
         }

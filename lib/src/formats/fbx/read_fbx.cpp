@@ -86,7 +86,7 @@ public:
             try {
                 entry->second = read_mesh(model.name, geometry, mesh_from_file, slots, notes);
             } catch (const Error& error) {
-                fail("{}{}", label, error.what());
+                fail(error.code(), "{}{}", label, error.what());
             }
             for (const Note& note : notes)
                 loaded_.notes.push_back({note.kind, note.code, label + note.message});

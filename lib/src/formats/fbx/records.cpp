@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
 
 namespace morphkit::fbx {
@@ -90,7 +91,8 @@ std::vector<T> read_text_array(const Record& record, Budget& budget) {
 void Budget::take(std::uint64_t count, std::uint64_t bytes_each) {
     const std::uint64_t limit = limits_.decoded_bytes;
     if ((bytes_each > 0 && count > limit / bytes_each) || (taken_ += count * bytes_each) > limit)
-        fail("the file unpacks to more than the limit of {}; --limit decoded-size=N raises it",
+        fail(ErrorCode::limit_exceeded,
+             "the file unpacks to more than the limit of {}; --limit decoded-size=N raises it",
              format_bytes(limit));
 }
 
@@ -124,7 +126,7 @@ const char* parse_number(const char* first, const char* last, Value& number) {
         number.real = static_cast<double>(number.integer);
         return read.ptr;
     }
-    read = std::from_chars(start, last, number.real);
+    read = parse_double(start, last, number.real);
     if (read.ptr == start) return first;
     // Microsoft's runtime prints 1.#INF and -1.#IND.
     if (read.ptr != last && *read.ptr == '#') {

@@ -195,7 +195,7 @@ std::vector<Slider> read_shapes(const Document& document, const Object& geometry
         try {
             in_betweens[c] = read_stops(document, channels[c], mesh_from_file, point_count);
         } catch (const Error& error) {
-            fail("shape \"{}\": {}", printable(channels[c].name), error.what());
+            fail(error.code(), "shape \"{}\": {}", printable(channels[c].name), error.what());
         }
         unused[c] = channels[c].shapes.size() - in_betweens[c].size();
         shapes[c] = take_main_shape(in_betweens[c]);

@@ -251,7 +251,7 @@ void add_takes(const Document& document, const Hierarchy& hierarchy,
                     {Note::Kind::loss, "fbx/layers",
                      fmt::format("{}: its {} layers were merged into one clip", label, layers.used_count())});
         } catch (const Error& error) {
-            fail("{}: {}", label, error.what());
+            fail(error.code(), "{}: {}", label, error.what());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/unicode.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
 #include "formats/gltf/uri.hpp"
 #include "rig/extensions.hpp"
@@ -67,7 +68,7 @@ Document::Document(ByteView file, const fs::path& path, const ReadOptions& optio
     : path_(path), options_(options) {
     const Chunks chunks = split_container(file);
     json_text_ = chunks.json;
-    root_ = parse_json(as_text(chunks.json), options.limits.nesting);
+    root_ = parse_json(decoded_text(chunks.json), options.limits.nesting);
     check_version_and_extensions(root_);
     const std::vector<ByteView> buffers = load_buffers(chunks.binary);
     const Json& views = list("bufferViews");

@@ -81,7 +81,7 @@ auto within(std::string_view kind, std::size_t index, Work&& work) {
     try {
         return work();
     } catch (const Error& error) {
-        fail("{} {}: {}", kind, index, error.what());
+        fail(error.code(), "{} {}: {}", kind, index, error.what());
     } catch (const Json::exception& error) {
         const std::string_view cause = error.what();
         fail("{} {}: a property has the wrong form ({})", kind, index, cause.substr(cause.find("] ") + 2));

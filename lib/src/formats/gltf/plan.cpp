@@ -158,8 +158,7 @@ Stream plain_inverse_binds(const Skin& skin) {
 }
 
 ChannelPlan plain_channel(const Channel& channel) {
-    const bool is_scalar = channel.property == Property::weights || channel.width > 4 ||
-                           channel.kept.find("/weights\"") != std::string::npos;
+    const bool is_scalar = channel.property == Property::weights || channel.width > 4;
     return {pack(channel.times, {}), pack(channel.values, {.width = is_scalar ? 1 : channel.width})};
 }
 

@@ -1,10 +1,12 @@
 #include "formats/gltf/read_gltf.hpp"
 
 #include "formats/gltf/accessors.hpp"
+#include "formats/gltf/node_pointers.hpp"
 #include "formats/gltf/read_mesh.hpp"
 #include "formats/gltf/read_scene.hpp"
 #include "formats/gltf/uri.hpp"
 #include "formats/gltf/usage.hpp"
+#include "formats/materials/texture_uses.hpp"
 #include "rig/extensions.hpp"
 
 namespace morphkit {
@@ -38,6 +40,7 @@ Image read_image(const Document& document, const Json& json, Loaded& loaded) {
             document.charge(image.bytes.size());
         } else {
             image.kept = kept_without(json, {"name", "mimeType"});
+            if (!path.empty()) loaded.sought.push_back(path);
             loaded.notes.push_back(
                 {Note::Kind::warning, "texture/missing",
                  fmt::format("the image \"{}\" is not beside the file; its URI is kept", uri)});
@@ -115,6 +118,8 @@ Loaded read_gltf(ByteView bytes, const fs::path& path, const ReadOptions& option
     });
     asset.images = read_each(document, "images", "image",
                              [&](const Json& json) { return read_image(document, json, loaded); });
+    assign_image_roles(asset);
+    resolve_node_pointers(asset);
     read_foreign_data(document, asset);
     return loaded;
 }

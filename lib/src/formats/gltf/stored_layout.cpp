@@ -1,5 +1,6 @@
 #include "formats/gltf/stored_layout.hpp"
 
+#include "core/unicode.hpp"
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
 #include "formats/gltf/uri.hpp"
@@ -165,7 +166,7 @@ StoredLayout stored_layout(ByteView bytes, const fs::path& path, const ReadOptio
 }
 
 TargetSemantics stored_target_semantics(ByteView bytes) {
-    const Json root = Json::parse(as_text(json_chunk(bytes)));
+    const Json root = Json::parse(decoded_text(json_chunk(bytes)));
     TargetSemantics semantics;
     for (const Json& mesh : array_member(root, "meshes")) {
         semantics.emplace_back();

@@ -12,21 +12,11 @@ namespace {
 
 constexpr std::size_t green = 1, blue = 2, alpha = 3;
 
-/// Alpha this near either end is taken for the end: paint programs leave such traces.
-constexpr int alpha_margin = 16;
-/// The antialiased rim of a cut-out covers less of an image than this; strands of hair cover more.
-constexpr double largest_rim_share = 0.02;
-
-AlphaUse alpha_use_of(const Bitmap& bitmap) {
-    std::size_t clear = 0, partial = 0;
-    for (std::size_t at = alpha; at < bitmap.rgba.size(); at += 4) {
-        clear += bitmap.rgba[at] < alpha_margin;
-        partial += bitmap.rgba[at] >= alpha_margin && bitmap.rgba[at] <= 255 - alpha_margin;
-    }
-    if (clear + partial == 0) return AlphaUse::opaque;
-    return static_cast<double>(partial) > largest_rim_share * bitmap.width * bitmap.height
-               ? AlphaUse::blended
-               : AlphaUse::cut_out;
+bool has_alpha(const Bitmap& bitmap) {
+    constexpr int least_opaque = 240; // Paint programs leave traces just under 255.
+    for (std::size_t at = alpha; at < bitmap.rgba.size(); at += 4)
+        if (bitmap.rgba[at] < least_opaque) return true;
+    return false;
 }
 
 /// Takes the nearest pixel where the sizes differ. An empty bitmap gives white.
@@ -46,8 +36,8 @@ Bitmap large_enough_for(const Bitmap& a, const Bitmap& b) {
 
 } // namespace
 
-ImageStore::ImageStore(const fs::path& model, const ReadOptions& options, Loaded& loaded)
-    : files_(model, options), limits_(options.limits), loaded_(loaded) {}
+ImageStore::ImageStore(TextureFiles& files, const ReadOptions& options, Loaded& loaded)
+    : files_(files), options_(options), loaded_(loaded) {}
 
 int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
     if (!texture) return none;
@@ -74,7 +64,8 @@ int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
         return none;
     }
     try {
-        sources_.push_back({valid_utf8(file->filename().string()), read_file(*file, limits_.file_bytes)});
+        sources_.push_back(
+            {valid_utf8(file->filename().string()), read_file(*file, options_.limits.file_bytes)});
         loaded_.sources.push_back(*file);
         entry->second = static_cast<int>(sources_.size() - 1);
     } catch (const Error& error) {
@@ -86,9 +77,7 @@ int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
 Bitmap ImageStore::decoded(int source) {
     if (source == none || sources_[source].is_unreadable) return {};
     try {
-        Bitmap bitmap = decode_image(sources_[source].bytes);
-        sources_[source].alpha = alpha_use_of(bitmap);
-        return bitmap;
+        return decode_image(sources_[source].bytes);
     } catch (const Error& error) {
         sources_[source].is_unreadable = true;
         loaded_.notes.push_back({Note::Kind::loss, "texture/unreadable",
@@ -98,11 +87,18 @@ Bitmap ImageStore::decoded(int source) {
     }
 }
 
-AlphaUse ImageStore::alpha_use(int source) {
-    if (source == none) return AlphaUse::opaque;
-    const std::optional<ImageInfo> info = image_info(sources_[source].bytes);
-    if (!sources_[source].alpha && (!info || info->may_have_alpha)) decoded(source);
-    return sources_[source].alpha.value_or(AlphaUse::opaque);
+bool ImageStore::is_normal_map(int source) {
+    if (!options_.convert_images) return true;
+    const Bitmap bitmap = decoded(source);
+    // Most normals point nearly straight out, which is light blue. Heights are grey.
+    constexpr int least_blue_lead = 48;
+    std::size_t blue_texels = 0, black_texels = 0;
+    for (std::size_t at = 0; at < bitmap.rgba.size(); at += 4) {
+        blue_texels +=
+            bitmap.rgba[at + blue] > std::max(bitmap.rgba[at], bitmap.rgba[at + green]) + least_blue_lead;
+        black_texels += bitmap.rgba[at + blue] == 0;
+    }
+    return bitmap.rgba.empty() || 2 * blue_texels > bitmap.rgba.size() / 4 - black_texels;
 }
 
 int ImageStore::add_image(std::tuple<Recipe, int, int> key, int named_after, std::string_view mime_type,
@@ -120,12 +116,14 @@ int ImageStore::image_of(int source) {
     const std::optional<ImageInfo> info = image_info(sources_[source].bytes);
     if (info && (info->mime_type == "image/png" || info->mime_type == "image/jpeg"))
         return add_image(key, source, info->mime_type, sources_[source].bytes);
+    if (!options_.convert_images) return add_image(key, source, "", sources_[source].bytes);
     const Bitmap bitmap = decoded(source);
     return bitmap.rgba.empty() ? none : add_image(key, source, "image/png", encode_png(bitmap));
 }
 
 int ImageStore::image_with_opacity(int colour, int opacity) {
     if (opacity == none || opacity == colour) return image_of(colour);
+    if (!options_.convert_images) return image_of(colour == none ? opacity : colour);
     const std::tuple key(Recipe::opacity, colour, opacity);
     if (images_.contains(key)) return images_[key];
     const Bitmap mask = decoded(opacity);
@@ -133,19 +131,23 @@ int ImageStore::image_with_opacity(int colour, int opacity) {
     const Bitmap paint = decoded(colour);
     Bitmap both = large_enough_for(paint, mask);
     for (std::size_t channel = 0; channel < alpha; ++channel) copy_channel(paint, channel, both, channel);
-    copy_channel(mask, alpha_use(opacity) == AlphaUse::opaque ? green : alpha, both, alpha);
+    copy_channel(mask, has_alpha(mask) ? alpha : green, both, alpha);
     return add_image(key, colour == none ? opacity : colour, "image/png", encode_png(both));
 }
 
-int ImageStore::image_of_metal(int roughness, int metallic) {
+int ImageStore::image_of_metal(int roughness, int metallic, bool is_gloss) {
+    is_gloss = is_gloss && roughness != none;
     // One file for both is already packed.
-    if (roughness == metallic) return image_of(roughness);
-    const std::tuple key(Recipe::metal, roughness, metallic);
+    if ((roughness == metallic && !is_gloss) || !options_.convert_images)
+        return image_of(roughness == none ? metallic : roughness);
+    const std::tuple key(is_gloss ? Recipe::gloss : Recipe::metal, roughness, metallic);
     if (images_.contains(key)) return images_[key];
     const Bitmap rough = decoded(roughness), metal = decoded(metallic);
     if ((roughness != none && rough.rgba.empty()) || (metallic != none && metal.rgba.empty())) return none;
     Bitmap both = large_enough_for(rough, metal);
     copy_channel(rough, green, both, green);
+    for (std::size_t at = green; is_gloss && at < both.rgba.size(); at += 4)
+        both.rgba[at] = 255 - both.rgba[at];
     copy_channel(metal, blue, both, blue);
     copy_channel({}, alpha, both, alpha);
     return add_image(key, roughness == none ? metallic : roughness, "image/png", encode_png(both));

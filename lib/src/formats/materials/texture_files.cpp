@@ -21,25 +21,29 @@ bool has_image_extension(const fs::path& path) {
     return std::ranges::find(image_extensions, extension_of(path)) != image_extensions.end();
 }
 
-TextureFiles::TextureFiles(const fs::path& model, const ReadOptions& options)
+TextureFiles::TextureFiles(const fs::path& model, const ReadOptions& options, std::vector<fs::path>& sought)
     : model_(model), folder_(model.has_parent_path() ? model.parent_path() : "."),
-      texture_folders_(options.texture_folders), allowed_(options.texture_folders) {
+      texture_folders_(options.texture_folders), allowed_(options.texture_folders), sought_(sought) {
     allowed_.push_back(folder_);
     if (!options.root.empty()) allowed_.push_back(options.root);
 }
 
 std::optional<fs::path> TextureFiles::find(std::string_view reference) {
-    std::string path(trimmed(reference));
-    std::ranges::replace(path, '\\', '/');
+    const std::string path(trimmed(reference));
     if (auto found = find_exactly(path)) return found;
-    if (!fs::path(path).has_extension()) return std::nullopt;
+    if (!fs::path(file_name_of(path)).has_extension()) return std::nullopt;
     for (const char* extension : image_extensions)
         if (auto found = find_exactly(fs::path(path).replace_extension(extension).string())) return found;
     return std::nullopt;
 }
 
-std::optional<fs::path> TextureFiles::find_exactly(const std::string& reference) {
-    if (fs::path(reference).is_absolute() && may_read(reference)) return reference;
+std::optional<fs::path> TextureFiles::find_exactly(std::string_view given) {
+    std::string reference(given);
+    std::ranges::replace(reference, '\\', '/');
+    if (fs::path(reference).is_absolute()) {
+        if (may_read(reference)) return reference;
+        remember(reference);
+    }
     const std::vector<std::string_view> parts = split(reference, '/');
     if (parts.empty()) return std::nullopt;
     for (std::size_t first = 0; first + 1 < parts.size(); ++first)
@@ -69,7 +73,10 @@ std::optional<fs::path> TextureFiles::descend(fs::path folder, std::span<const s
         }
         const Listing& entries = listing(folder, false);
         const std::string name = lower_case(part);
-        if (!entries.contains(name)) return std::nullopt;
+        if (!entries.contains(name)) {
+            remember(folder / part);
+            return std::nullopt;
+        }
         folder = entries.lower_bound(name)->second;
     }
     return may_read(folder) ? std::optional(folder) : std::nullopt;
@@ -78,17 +85,25 @@ std::optional<fs::path> TextureFiles::descend(fs::path folder, std::span<const s
 const TextureFiles::Listing& TextureFiles::listing(const fs::path& folder, bool is_deep) {
     const auto [entry, is_new] = listings_.try_emplace({folder, is_deep});
     if (!is_new) return entry->second;
+    remember(folder);
     std::vector<fs::path> paths;
     std::error_code error;
     for (fs::recursive_directory_iterator at(folder, fs::directory_options::skip_permission_denied, error),
          end;
          !error && at != end; at.increment(error)) {
         paths.push_back(at->path());
+        if (std::error_code ignored; is_deep && at->is_directory(ignored)) remember(at->path());
         if (!is_deep) at.disable_recursion_pending();
     }
     std::ranges::sort(paths); // Among files of one name, the same wins on every run.
     for (const fs::path& path : paths) entry->second.emplace(lower_case(path.filename().string()), path);
     return entry->second;
+}
+
+void TextureFiles::remember(const fs::path& place) {
+    const auto holds_place = [&](const fs::path& folder) { return is_inside(place, folder); };
+    if (remembered_.insert(place).second && std::ranges::any_of(allowed_, holds_place))
+        sought_.push_back(place);
 }
 
 bool TextureFiles::may_read(const fs::path& file) const {

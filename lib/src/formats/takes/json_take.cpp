@@ -122,8 +122,11 @@ LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, con
                      !values.empty()) // A tracker finds no face in some.
                 add_frame(values, seconds, columns, loaded.take);
             check_limit(columns.size(), limits.targets, "curves", "targets");
+            // Frames may name few curves each, but every curve is stored at every frame.
+            check_limit(columns.size() * frames.size() * sizeof(float), limits.decoded_bytes, "decoded bytes",
+                        "decoded-size");
         } catch (const Error& error) {
-            fail("frame {}: {}", i, error.what());
+            fail(error.code(), "frame {}: {}", i, error.what());
         }
     }
     return loaded;

@@ -65,7 +65,7 @@ bool is_take_file(const fs::path& path) {
 
 LoadedTake read_take(const fs::path& path, std::optional<double> fps, const Limits& limits) {
     return naming_file(path, [&] {
-        const std::string text = decoded_text(read_file(path, limits.file_bytes));
+        const std::string text = take_text(read_file(path, limits.file_bytes));
         refuse_stand_ins(text);
         const bool is_json = trimmed(text).starts_with('{') ||
                              (trimmed(text).starts_with('[') && extension_of(path).starts_with(".json"));

@@ -12,7 +12,7 @@ namespace {
 [[noreturn]] void fail_at(const TextTable& table, const TextRow& row, std::size_t column,
                           std::string_view expected) {
     constexpr std::size_t longest_quote = 40;
-    const std::string& cell = row.cells[column];
+    const std::string cell(row.cell(column));
     fail("row {}: {} is {}, not {}", row.line, table.headings[column],
          cell.empty() ? "empty" : '"' + cell.substr(0, longest_quote) + '"', expected);
 }
@@ -20,7 +20,7 @@ namespace {
 std::vector<double> numbers_in(const TextTable& table, std::size_t column, double factor = 1) {
     std::vector<double> numbers;
     for (const TextRow& row : table.rows) {
-        const std::optional<double> number = parse_cell(row.cells[column]);
+        const std::optional<double> number = parse_cell(row.cell(column));
         if (!number) fail_at(table, row, column, "a number");
         numbers.push_back(*number * factor);
     }
@@ -31,7 +31,7 @@ std::vector<double> timecodes_in(const TextTable& table, std::size_t column, std
                                  std::vector<Note>& notes) {
     std::vector<Timecode> codes;
     for (const TextRow& row : table.rows) {
-        const std::optional<Timecode> code = parse_timecode(row.cells[column]);
+        const std::optional<Timecode> code = parse_timecode(row.cell(column));
         if (!code || (!codes.empty() && code->frame.has_value() != codes[0].frame.has_value()))
             fail_at(table, row, column, "a timecode like the first");
         if (fps && code->frame >= std::ceil(*fps))
@@ -58,7 +58,7 @@ std::vector<double> times_in(const TextTable& table, std::optional<double> fps, 
     };
     std::vector<double> times;
     if (const std::size_t column = find_column(seconds_per_unit); column < table.headings.size()) {
-        const bool is_timecode = table.rows[0].cells[column].find(':') != std::string::npos;
+        const bool is_timecode = table.rows[0].cell(column).find(':') != std::string::npos;
         times = is_timecode ? timecodes_in(table, column, fps, notes)
                             : numbers_in(table, column, seconds_per_unit(table.headings[column]));
     } else if (!fps) {
@@ -84,25 +84,34 @@ LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
         visemes != table.headings.end()) {
         for (std::size_t r = 0; r < table.rows.size(); ++r)
             loaded.cues.push_back(
-                {loaded.take.times[r], table.rows[r].cells[visemes - table.headings.begin()]});
+                {loaded.take.times[r], std::string(table.rows[r].cell(visemes - table.headings.begin()))});
         return loaded;
     }
+    std::vector<bool> has_numbers(table.headings.size());
+    for (const TextRow& row : table.rows)
+        for (std::size_t column = 0; column < row.cells.size(); ++column)
+            has_numbers[column] = has_numbers[column] || parse_cell(row.cells[column]);
+    std::vector<std::string> text_columns;
     for (std::size_t column = 0; column < table.headings.size(); ++column) {
         const std::string &heading = table.headings[column], key = plain_key(heading);
         if (heading.empty() || seconds_per_unit(heading) > 0 || is_frame_number(heading) ||
             key == "blendshapecount" || key == "index" || key == "unnamed0")
             continue;
-        if (std::ranges::none_of(
-                table.rows, [&](const TextRow& row) { return parse_cell(row.cells[column]).has_value(); })) {
-            loaded.notes.push_back(
-                {Note::Kind::warning, "take/text-column",
-                 fmt::format("the column \"{}\" holds no numbers and is left out", heading)});
+        if (!has_numbers[column]) {
+            text_columns.push_back(heading);
             continue;
         }
         const std::vector<double> numbers = numbers_in(table, column);
         loaded.take.curves.push_back(
             {heading.substr(heading.starts_with('\'') ? 1 : 0), {numbers.begin(), numbers.end()}});
     }
+    if (!text_columns.empty())
+        loaded.notes.push_back(
+            {Note::Kind::warning, "take/text-column",
+             text_columns.size() == 1
+                 ? fmt::format("the column \"{}\" holds no numbers and is left out", text_columns[0])
+                 : fmt::format("the column \"{}\" and {} more hold no numbers and are left out",
+                               text_columns[0], text_columns.size() - 1)});
     return loaded;
 }
 

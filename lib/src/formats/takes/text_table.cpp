@@ -1,34 +1,15 @@
 #include "formats/takes/text_table.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
+#include "core/unicode.hpp"
 
 namespace morphkit {
 namespace {
-
-void append_utf8(std::string& text, std::uint32_t code) {
-    const int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    text += static_cast<char>(following == 0 ? code : (0xFF80U >> following | code >> 6 * following));
-    for (int i = following; i-- > 0;) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
-}
-
-std::string from_utf16(ByteView bytes, bool is_big_endian) {
-    std::string text;
-    const auto unit = [&](std::size_t at) -> std::uint32_t {
-        return bytes[at + (is_big_endian ? 0 : 1)] << 8 | bytes[at + (is_big_endian ? 1 : 0)];
-    };
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        std::uint32_t code = unit(at);
-        if (code >> 10 == 0x36 && at + 3 < bytes.size())
-            code = 0x10000 + ((code & 0x3FF) << 10 | (unit(at += 2) & 0x3FF));
-        append_utf8(text, code);
-    }
-    return text;
-}
 
 void replace_all(std::string& text, std::string_view old, std::string_view with) {
     if (text.find(old) == std::string::npos) return;
@@ -93,13 +74,9 @@ std::optional<std::size_t> heading_row(const std::vector<TextRow>& rows) {
 
 } // namespace
 
-std::string decoded_text(ByteView bytes) {
-    const bool is_big_endian =
-        bytes.size() >= 2 && ((bytes[0] == 0xFE && bytes[1] == 0xFF) || (bytes[0] == 0 && bytes[1] != 0));
-    const bool is_little_endian =
-        bytes.size() >= 2 && ((bytes[0] == 0xFF && bytes[1] == 0xFE) || (bytes[0] != 0 && bytes[1] == 0));
-    std::string text =
-        is_big_endian || is_little_endian ? from_utf16(bytes, is_big_endian) : valid_utf8(as_text(bytes));
+std::string take_text(ByteView bytes) {
+    std::string text = decoded_text(bytes);
+    std::erase(text, '\0');
     constexpr std::string_view bom = "\uFEFF", no_break_space = "\u00A0", minus_sign = "\u2212";
     replace_all(text, bom, "");
     replace_all(text, no_break_space, " ");
@@ -116,7 +93,7 @@ std::optional<double> parse_cell(std::string_view cell) {
                             cell.size() - (is_percent ? 1 : 0) - (cell.starts_with('+') ? 1 : 0))));
     std::ranges::replace(text, ',', '.');
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = parse_double(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(static_cast<float>(value)))
         return std::nullopt;
     return is_percent ? value / 100 : value;
@@ -144,7 +121,6 @@ TextTable parse_table(std::string_view text) {
         if (row.cells.size() > most_columns)
             fail("row {} has {} cells under {} headings{}", row.line, row.cells.size(), most_columns,
                  separator == ',' ? "; with decimal commas, save it with semicolons between the cells" : "");
-        row.cells.resize(most_columns);
         table.rows.push_back(std::move(row));
     }
     if (table.rows.empty()) fail("there are no rows under the headings");

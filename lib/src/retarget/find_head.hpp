@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+
+#include "face/face.hpp"
+#include "face/traced_face.hpp"
+
+namespace morphkit {
+
+/// Finds the face of a head by its geometry. Shapes that it has are no more than one proposal of where it is.
+class HeadFinder {
+public:
+    /// The arguments must outlive this.
+    HeadFinder(const Asset& asset, const Face& head, const Landmarks& given);
+
+    /// In world space, with every seam shut.
+    const WeldedMesh& mesh() const { return mesh_; }
+
+    std::optional<TracedFace> trace(const Placement& placement) const;
+
+    /// Of the places where a face may be, the first at which most of the lids and lips open.
+    std::optional<TracedFace> search(const TracedFace& donor) const;
+
+private:
+    std::optional<Placement> placement_by_landmarks(const TracedFace& donor,
+                                                    const std::optional<Placement>& found) const;
+
+    const Asset* asset_;
+    const Face* head_;
+    const Landmarks* given_;
+    FaceShapes shapes_;
+    std::vector<Seam> seams_;
+    WeldedMesh mesh_;
+};
+
+/// How many of the two eyes and the mouth open.
+int openings_of(const TracedFace& face);
+
+} // namespace morphkit
