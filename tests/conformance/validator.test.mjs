@@ -9,6 +9,7 @@ const jobs = [
   ['convert'],
   ...codecs().map((codec) => ['compress', '--codec', codec]),
   ['compress', '--lossless'],
+  ...['core', 'godot', 'unity', 'three'].map((engine) => ['compress', '--engine', engine]),
   ['compress', '--codec', 'none', '--keep-transforms', '--split-still', '--drop-empty'],
 ];
 

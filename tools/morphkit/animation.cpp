@@ -45,6 +45,7 @@ void declare_animation(Flags& flags, AnimateOptions& options, CommonSettings& co
     flags.number("--max-error", options.max_error_mm, "MM",
                  fmt::format("How far dropping keys may move a vertex (default: {})", options.max_error_mm));
     common.declare_in_place(flags);
+    common.declare_engine(flags);
     common.declare_page(flags).local();
 }
 

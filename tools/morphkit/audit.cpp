@@ -24,6 +24,9 @@ struct AuditSettings {
         flags.size("--max-size", options.budgets.file_bytes, "Exit 1 if the file is larger")
             .formerly("--max-file");
         flags.size("--max-gpu", options.budgets.gpu_bytes, "Exit 1 if morph data takes more GPU memory");
+        flags.size("--max-gpu-total", options.budgets.gpu_total_bytes,
+                   "Exit 1 if morphs, textures and vertices take more");
+        flags.count("--max-triangles", options.budgets.triangles, "Exit 1 if more triangles are drawn");
         flags.count("--max-targets", options.budgets.targets, "Exit 1 if a mesh has more targets");
         common.declare_inputs(flags);
         common.declare(flags, {"csv", "markdown"});
@@ -38,6 +41,12 @@ std::vector<RuleText> rules_of(const Budgets& budgets) {
     if (budgets.gpu_bytes)
         rules.push_back({"budget/gpu", "Morph memory is within --max-gpu",
                          "It is that of the engine chosen with --engine."});
+    if (budgets.gpu_total_bytes)
+        rules.push_back({"budget/gpu-total", "All GPU memory is within --max-gpu-total",
+                         "It counts morphs, textures with their mipmaps, vertices and indices."});
+    if (budgets.triangles)
+        rules.push_back({"budget/triangles", "The triangles are within --max-triangles",
+                         "Each instance of a mesh counts."});
     if (budgets.targets)
         rules.push_back({"budget/targets", "No mesh has more than --max-targets",
                          "Engines limit the targets of one mesh."});
@@ -59,7 +68,7 @@ FileResult audit_one(Job& job, const AuditSettings& settings) {
     }
     FileResult result{.exit_code = has_any(audited.findings, Severity::error) ? exit_findings : exit_done,
                       .text = (job.settings.quiet ? ""
-                                                  : audit_text(audited, path, engine_named(options.engine),
+                                                  : audit_text(audited, path, memory_model(options.engine),
                                                                job.settings.verbose)) +
                               coloured_findings(path, audited.findings),
                       .json = audit_json(audited),
@@ -68,12 +77,12 @@ FileResult audit_one(Job& job, const AuditSettings& settings) {
     // A table has one engine and one format, whatever is asked for beside each rig.
     const auto run = settings_of<AuditSettings>(job.invocation);
     result.extra["row"] =
-        audit_row(audited, path, engine_named(run.options.engine), run.common.format != "csv");
+        audit_row(audited, path, memory_model(run.options.engine), run.common.format != "csv");
     return result;
 }
 
 void print_table(std::span<const FileResult> results, const AuditSettings& settings) {
-    Table table{audit_headings(engine_named(settings.options.engine))};
+    Table table{audit_headings(memory_model(settings.options.engine))};
     const std::size_t columns = table[0].size();
     table[0].emplace_back("status");
     for (const FileResult& result : results) {

@@ -2,9 +2,18 @@
 
 #include "pipeline/chain.hpp"
 #include "report/compress_report.hpp"
+#include <utility>
 
 namespace morphkit::cli {
 namespace {
+
+/// Whether the size is met at the usual error, with the textures untouched.
+bool fits_as_it_is(const Asset& asset, CompressOptions options) {
+    const std::uint64_t limit = *std::exchange(options.max_size_bytes, std::nullopt);
+    std::uint64_t image_bytes = 0;
+    for (const Image& image : asset.images) image_bytes += image.bytes.size();
+    return image_bytes < limit && compress(asset, options).glb.size() <= limit;
+}
 
 class CompressStep : public Step {
 public:
@@ -18,12 +27,12 @@ public:
                      "How far a normal may turn (default: 2)");
         flags.size("--max-size", options_.max_size_bytes,
                    "Find the least error that fits this size, such as 500KB");
-        flags.choice<Codec>("--codec", options_.codec,
-                            {{"meshopt", Codec::meshopt},
-                             {"meshopt-khr", Codec::meshopt_khr},
-                             {"draco", Codec::draco},
-                             {"none", Codec::uncoded}},
-                            "Default: meshopt");
+        flags.choice<std::optional<Codec>>("--codec", codec_,
+                                           {{"meshopt", Codec::meshopt},
+                                            {"meshopt-khr", Codec::meshopt_khr},
+                                            {"draco", Codec::draco},
+                                            {"none", Codec::uncoded}},
+                                           "Default: meshopt, or none for an engine without it");
         flags.choice<Effort>("--effort", options_.effort,
                              {{"fast", Effort::fast}, {"default", Effort::normal}, {"max", Effort::max}},
                              "Time against size");
@@ -32,6 +41,24 @@ public:
         flags.toggle("--keep-transforms", options_.keep_transforms,
                      "Leave node scales and bind matrices as they are");
         flags.toggle("--brotli", brotli_, "Also report the size after Brotli");
+
+        flags.number("--simplify", options_.simplify_ratio, "RATIO", "Keep this share of the triangles");
+
+        flags.group("Textures");
+        flags.choice<std::optional<TextureFormat>>("--textures", texture_format_,
+                                                   {{"keep", TextureFormat::keep},
+                                                    {"auto", TextureFormat::automatic},
+                                                    {"webp", TextureFormat::webp},
+                                                    {"jpeg", TextureFormat::jpeg},
+                                                    {"png", TextureFormat::png},
+                                                    {"ktx2", TextureFormat::ktx2}},
+                                                   "Default: keep, or auto where --max-size needs it");
+        flags.count("--texture-size", options_.textures.max_size,
+                    "Shrink images to this many texels on their longer side");
+        flags.number("--texture-psnr", options_.textures.min_psnr_db, "DB",
+                     "The least PSNR over the texels in use (default: 36)");
+        flags.number("--texture-normal-error", options_.textures.max_normal_error_deg, "DEGREES",
+                     "How far a normal map may turn, as a root mean square (default: 2.5)");
 
         flags.group("GPU memory");
         Restructuring& changes = options_.restructuring;
@@ -55,9 +82,21 @@ public:
         const Uncompressed before = measure_uncompressed(chain.loaded, job.task.input, brotli_);
         CompressOptions options = options_;
         options.hints = job.hints_for(asset);
+        options.engine = codec_ ? job.settings.write.engine : job.engine();
+        options.codec = codec_.value_or(options.codec);
+        if (codec_) check_codec(*codec_, options.engine);
+        options.textures.format = texture_format_.value_or(TextureFormat::keep);
         options.restructuring.drop_normals |= normals_ == MorphNormals::remove;
         if (normals_ == MorphNormals::recompute) apply_conversion(asset, {normals_});
+        if (options.max_size_bytes && !texture_format_ && before.has_images && !fits_as_it_is(asset, options))
+            options.textures.format = TextureFormat::automatic;
         Compressed compressed = compress(std::move(asset), options);
+        if (const auto& done = compressed.simplification;
+            done &&
+            double(done->triangles_after) > 1.02 * options.simplify_ratio * double(done->triangles_before))
+            job.note({{{Note::Kind::warning, "simplify/short",
+                        fmt::format("seams, borders, lids and lips allow no fewer than {} triangles",
+                                    done->triangles_after)}}});
         chain.result.json["fits"] = compressed.fits;
         if (!compressed.fits) {
             chain.is_withheld = true;
@@ -66,7 +105,8 @@ public:
                                    "{}: even at {:.3g} mm it takes {}, over --max-size; nothing was written",
                                    job.task.input.string(), compressed.budget_mm,
                                    format_bytes(compressed.glb.size()))) +
-                               (before.has_images ? "\n  Textures pass through untouched." : "\n ") +
+                               (before.has_images && compressed.images.empty() ? "\n  Textures were kept."
+                                                                               : "\n ") +
                                " `morphkit audit` shows where the bytes are.\n",
                        .json = {{"smallest_bytes", compressed.glb.size()}}});
             return;
@@ -78,6 +118,8 @@ public:
 
 private:
     CompressOptions options_;
+    std::optional<Codec> codec_;
+    std::optional<TextureFormat> texture_format_;
     MorphNormals normals_ = MorphNormals::keep;
     bool brotli_ = false;
 };

@@ -6,6 +6,16 @@
 namespace morphkit::cli {
 namespace {
 
+std::pair<std::string, AlphaMode> parse_alpha(const std::string& text) {
+    const std::map<std::string, AlphaMode> modes{
+        {"opaque", AlphaMode::opaque}, {"mask", AlphaMode::mask}, {"blend", AlphaMode::blend}};
+    const std::size_t equals = text.rfind('=');
+    const auto mode =
+        equals == std::string::npos ? modes.end() : modes.find(lower_case(text.substr(equals + 1)));
+    if (mode == modes.end()) fail("it takes MATERIAL=opaque, mask or blend, not \"{}\"", text);
+    return {text.substr(0, equals), mode->second};
+}
+
 class ConvertStep : public Step {
 public:
     Phase phase() const override { return Phase::edit; }
@@ -17,6 +27,12 @@ public:
                            "Keep in-betweens as extra targets (default), or drop them and report the error");
         flags.choice<bool>("--rename", options_.rename_to_arkit, {{"none", false}, {"arkit", true}},
                            "Give the shapes Apple's names, and sum their halves");
+        flags
+            .custom(
+                "--alpha",
+                [this](const std::string& text) { options_.alpha_modes.push_back(parse_alpha(text)); },
+                "MATERIAL=MODE", "Make the materials that match a glob opaque, mask or blend")
+            .repeated();
     }
 
     void run(Job& job, Chain& chain) const override {

@@ -18,6 +18,7 @@ struct PoseSettings {
     void declare(Flags& flags) {
         flags.path("RIG", input, "A rig file or a shape folder");
         common.declare_output(flags, "An .obj, .ply, .glb or .pc2 file, or a folder").required();
+        common.declare_engine(flags);
         flags.weights("--set", options.sliders, "The shapes' weights; with --clip, they replace the clip's");
         flags.text("--clip", options.clip, "NAME", "Play this clip, by name or number");
         flags.number("--time", options.seconds, "SECONDS", "One moment of the clip (default: all of it)");

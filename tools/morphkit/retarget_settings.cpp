@@ -7,6 +7,7 @@ void RetargetSettings::declare(Flags& flags) {
     flags.path("--to", head, "The head that gets them");
     common.declare_output(flags, "The rig to write, a .pc2, or a folder for PLY files").required();
     common.declare_in_place(flags);
+    common.declare_engine(flags);
     declare_method(flags, options.method, "How head and donor are matched (default: auto)");
     declare_shapes(flags, options.only, "Transfer").formerly("--only");
     flags.toggle("--missing", options.missing_only,

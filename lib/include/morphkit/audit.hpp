@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "morphkit/data_kind.hpp"
+#include "morphkit/engines.hpp"
 #include "morphkit/io.hpp"
 #include "morphkit/validate.hpp"
 
@@ -11,8 +12,10 @@ namespace morphkit {
 
 struct Budgets {
     std::optional<std::uint64_t> file_bytes;
-    std::optional<std::uint64_t> gpu_bytes; ///< Morph memory in the chosen engine.
-    std::optional<std::uint64_t> targets;   ///< On one mesh.
+    std::optional<std::uint64_t> gpu_bytes;       ///< Morph memory in the chosen engine.
+    std::optional<std::uint64_t> targets;         ///< On one mesh.
+    std::optional<std::uint64_t> gpu_total_bytes; ///< Morphs, textures, vertices and indices.
+    std::optional<std::uint64_t> triangles;
 };
 
 struct AuditOptions {
@@ -86,17 +89,17 @@ struct Audit {
     std::vector<VolumeLoss> volume_losses;
     std::vector<Advice> advice;
     std::vector<Finding> findings; ///< An error for each budget that is missed, and the engine's own limits.
-    bool is_brotli_estimate = false; ///< The file is large, so Brotli sizes were judged from samples.
+    bool is_brotli_estimate = false;      ///< The file is large, so Brotli sizes were judged from samples.
+    std::uint64_t triangles = 0;          ///< As drawn, so with each instance.
+    std::uint64_t geometry_gpu_bytes = 0; ///< Vertices as floats, and indices.
+    LoaderSupport loaders;                ///< Empty unless the input is glTF.
 };
 
 /// `loaded` is what `read_asset` gave for `path` under `read`.
 Audit audit(const Loaded& loaded, const std::filesystem::path& path, const ReadOptions& read,
             const AuditOptions& options);
 
-/// The same for a rig in memory, as `write_asset` would store it in a GLB.
+/// The same for a rig in memory, as `write_asset` would store it in a GLB for three.js.
 Audit audit(const Asset& asset, const AuditOptions& options = {});
-
-/// Such as "three" and "unity".
-std::vector<std::string> engine_ids();
 
 } // namespace morphkit

@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "morphkit/asset.hpp"
+#include "morphkit/engines.hpp"
 #include "morphkit/error.hpp"
 #include "morphkit/hints.hpp"
+#include "morphkit/textures.hpp"
 
 namespace morphkit {
 
@@ -45,6 +47,11 @@ struct CompressOptions {
     bool keep_transforms = false; ///< Leaves node transforms and inverse bind matrices as they are.
     Restructuring restructuring;
     FaceHints hints;
+    /// One of `engine_ids()`. Where it lacks meshopt, the default codec gives way to what it loads.
+    std::string engine;
+    /// With `max_size_bytes`, and unless the format is `keep`, their quality and size are traded too.
+    TextureOptions textures;
+    double simplify_ratio = 1; ///< The share of the triangles to keep.
 };
 
 struct ErrorStatistics {
@@ -64,20 +71,32 @@ struct Deviation {
     double skin_weight = 0;
 };
 
+struct Simplification {
+    std::uint64_t triangles_before = 0, triangles_after = 0;
+    double max_distance_mm = 0; ///< Of a removed vertex from the new surface, at rest or under one shape.
+    std::string worst_shape;    ///< Empty if it is greatest at rest.
+};
+
 struct Compressed {
     Bytes glb;
     Asset decoded; ///< What a loader makes of `glb`.
     double budget_mm = 0;
     bool fits = true; ///< False if even the loosest error gave more than `max_size_bytes`.
-    /// Measured on the decoded output, against the input after any restructuring.
+    /// Measured on the decoded output, against the input after any restructuring and simplifying.
     Deviation deviation;
     /// The worst distance with shapes combined. Absent without clips, or without ARKit shapes.
     std::optional<double> clip_error_mm;
     std::optional<double> expression_error_mm;
+    LoaderSupport loaders;
+    std::vector<ImageReport> images; ///< Empty if the textures were kept.
+    std::optional<Simplification> simplification;
 };
 
 /// Encodes `asset` so that no vertex, at rest or under any one shape, strays past the budget.
 /// Throws `Error` rather than return a result that does.
 Compressed compress(Asset asset, const CompressOptions& options = {});
+
+/// Throws `Error` if the engine, unless that is empty, does not load the codec.
+void check_codec(Codec codec, const std::string& engine);
 
 } // namespace morphkit

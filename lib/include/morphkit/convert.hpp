@@ -7,6 +7,8 @@ namespace morphkit {
 
 enum class MorphNormals { keep, recompute, remove };
 
+enum class AlphaMode { opaque, mask, blend };
+
 struct ConvertOptions {
     MorphNormals morph_normals = MorphNormals::keep;
     bool drop_in_betweens = false;
@@ -14,6 +16,8 @@ struct ConvertOptions {
     /// Unless empty, only these shapes stay: globs, or groups such as "arkit52" and "speech".
     std::vector<std::string> shapes;
     FaceHints hints;
+    /// For the materials whose names match each glob. One that matches none gets a warning.
+    std::vector<std::pair<std::string, AlphaMode>> alpha_modes;
 };
 
 /// The changes that a conversion may make to a rig between reading and writing it. Returns what it did.

@@ -63,7 +63,11 @@ Loaded read_asset(const std::filesystem::path& path, const ReadOptions& options 
 Loaded read_asset(std::span<const std::uint8_t> content, const std::filesystem::path& name,
                   const ReadOptions& options = {});
 
-struct WriteOptions {};
+struct WriteOptions {
+    /// One of `engine_ids()`: targets are as sparse as it allows, and what it cannot load is an error. With
+    /// none they play in all, and a .vrm is written for UniVRM.
+    std::string engine;
+};
 
 struct EncodedFile {
     std::filesystem::path path;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "animate/joint_rotations.hpp"
 #include "animate/visemes.hpp"

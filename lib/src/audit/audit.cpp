@@ -11,6 +11,7 @@
 #include "core/parallel.hpp"
 #include "formats/gltf/write_gltf.hpp"
 #include "formats/images/image_info.hpp"
+#include "formats/loader_support.hpp"
 #include "formats/sniff.hpp"
 #include "geometry/transform.hpp"
 #include "rig/flat_rig.hpp"
@@ -90,20 +91,20 @@ MeshAudit describe(const Mesh& mesh, std::size_t index) {
 }
 
 void add_gpu_figures(std::span<const MorphLayout> layouts, const AuditOptions& options, Audit& result) {
-    for (const Engine& engine : engines())
+    for (const Engine& engine : modelled_engines())
         result.gpu_bytes[engine.id] = morph_bytes(engine, layouts, options.max_texture_size);
     for (MorphLayout layout : layouts) {
         MeshAudit& mesh = result.meshes[layout.mesh];
-        const std::uint64_t bytes = engine_named(options.engine).bytes(layout, options.max_texture_size);
+        const std::uint64_t bytes = memory_model(options.engine).bytes(layout, options.max_texture_size);
         mesh.gpu_bytes += bytes;
         result.most_targets = std::max(result.most_targets, layout.targets);
         layout.targets -= mesh.empty_targets;
         const std::uint64_t of_live_targets =
-            engine_named(options.engine).bytes(layout, options.max_texture_size);
+            memory_model(options.engine).bytes(layout, options.max_texture_size);
         result.empty_target_gpu_bytes += bytes - of_live_targets;
         layout.vertices -= layout.vertices * mesh.still_vertices / std::max<std::uint64_t>(mesh.vertices, 1);
         result.still_vertex_gpu_bytes +=
-            of_live_targets - engine_named(options.engine).bytes(layout, options.max_texture_size);
+            of_live_targets - memory_model(options.engine).bytes(layout, options.max_texture_size);
     }
 }
 
@@ -114,9 +115,27 @@ void add_texture_figures(const Asset& asset, Audit& result) {
             ++result.unmeasured_images;
             continue;
         }
-        // KTX2 stays compressed on the GPU. Mipmaps add a third.
-        const std::uint64_t bytes_a_pixel = info->mime_type == "image/ktx2" ? 1 : 4;
-        result.texture_bytes += bytes_a_pixel * info->width * info->height * 4 / 3;
+        result.texture_bytes += gpu_bytes_of(*info);
+    }
+}
+
+void add_geometry_figures(const Asset& asset, Audit& result) {
+    std::set<int> meshes;
+    for (const int node : drawn_nodes(asset)) {
+        const Mesh& mesh = asset.meshes[asset.nodes[node].mesh];
+        for (const Primitive& primitive : mesh.primitives)
+            if (primitive.topology == Topology::triangles) result.triangles += primitive.indices.size() / 3;
+        if (!meshes.insert(asset.nodes[node].mesh).second) continue;
+        for (const Primitive& primitive : mesh.primitives)
+            result.geometry_gpu_bytes +=
+                primitive.indices.size() *
+                (mesh.vertex_sets[primitive.vertex_set].positions.size() <= 0xFFFF ? 2 : 4);
+        for (const VertexSet& set : mesh.vertex_sets) {
+            result.geometry_gpu_bytes +=
+                sizeof(Vec3) * (set.positions.size() + set.normals.size()) + 6 * set.joints.size();
+            for (const Attribute& attribute : set.attributes)
+                result.geometry_gpu_bytes += 4 * attribute.values.size();
+        }
     }
 }
 
@@ -167,6 +186,8 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
     weigh(stored_layout(content, path, read), list_shapes(quiet, result), !options.quick, result);
     add_gpu_figures(morph_layouts(asset, stored_target_semantics(content)), options, result);
     add_texture_figures(asset, result);
+    add_geometry_figures(asset, result);
+    if (!result.is_converted) result.loaders = loader_support(content, asset);
     result.joint_rig_bytes = {joint_rig_bytes(result, 30), joint_rig_bytes(result, 80)};
     result.volume_losses = volume_losses(asset);
     if (!options.quick) {
@@ -176,10 +197,10 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
             if (!result.is_converted && source != path)
                 result.gltf.brotli_bytes += served_size(read_file(source));
         result.advice =
-            advise(asset, result.gltf.bytes, result.gpu_bytes[engine_named(options.engine).id], options);
+            advise(asset, result.gltf.bytes, result.gpu_bytes[memory_model(options.engine).id], options);
     }
     if (path.empty()) result.file_bytes = content.size();
-    result.findings = check_budgets(result, options.budgets, engine_named(options.engine));
+    result.findings = check_budgets(result, options.budgets, memory_model(options.engine));
     return result;
 }
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "audit/engines.hpp"
+#include "audit/morph_memory.hpp"
 #include "audit/volume.hpp"
 #include "morphkit/audit.hpp"
 

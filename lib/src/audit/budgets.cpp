@@ -1,6 +1,7 @@
 #include "audit/budgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -23,14 +24,37 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
     };
     check_bytes("budget/file", audit.file_bytes, budgets.file_bytes, "the file",
                 fmt::format("Run morphkit compress with --max-size {}", budgets.file_bytes.value_or(0)));
-    const auto best = std::ranges::max_element(audit.advice, {}, &Advice::gpu_bytes_saved);
-    const bool has_advice = best != audit.advice.end() && best->gpu_bytes_saved > 0;
+    const auto best = std::ranges::max_element(audit.advice, {}, [](const Advice& advice) {
+        return advice.flags.starts_with("--texture") ? 0 : advice.gpu_bytes_saved;
+    });
+    const bool has_advice =
+        best != audit.advice.end() && best->gpu_bytes_saved > 0 && !best->flags.starts_with("--texture");
     check_bytes("budget/gpu", audit.gpu_bytes.at(engine.id), budgets.gpu_bytes,
                 fmt::format("morph data in {}", engine.name),
                 "Run morphkit compress with " +
                     (has_advice ? best->flags : "--split-still, --shapes or --morph-normals none"));
 
-    const std::uint64_t limit = budgets.targets.value_or(engine.target_limit);
+    check_bytes("budget/gpu-total",
+                audit.gpu_bytes.at(engine.id) + audit.texture_bytes + audit.geometry_gpu_bytes,
+                budgets.gpu_total_bytes, fmt::format("all GPU data in {}", engine.name),
+                audit.texture_bytes > audit.gpu_bytes.at(engine.id)
+                    ? "Run morphkit compress with --texture-size or --textures ktx2"
+                    : "Run morphkit compress with --split-still, --shapes or --simplify");
+    if (budgets.triangles && audit.triangles > *budgets.triangles)
+        findings.push_back(
+            {.rule = "budget/triangles",
+             .message =
+                 fmt::format("it draws {} triangles; the budget is {}", audit.triangles, *budgets.triangles),
+             .remedy =
+                 fmt::format("Run morphkit compress with --simplify {:.3f}",
+                             std::floor(1000 * double(*budgets.triangles) / double(audit.triangles)) / 1000),
+             .value = audit.triangles,
+             .limit = *budgets.triangles,
+             .unit = "triangles"});
+
+    // Some Android phones fail short of the engines' 256.
+    constexpr std::uint64_t safe_on_phones = 240;
+    const std::uint64_t limit = budgets.targets.value_or(std::min(engine.target_limit, safe_on_phones));
     for (const MeshAudit& mesh : audit.meshes) {
         if (mesh.targets <= limit || (limit == 0 && !budgets.targets)) continue;
         findings.push_back(

@@ -121,6 +121,7 @@ Streams base_streams(const VertexSet& set, const Grid& grid, const SnappedSet& s
                      ComponentType weight_type, Codec codec) {
     Streams streams = plain_base(set);
     if (grid.kind != GridKind::exact) streams["POSITION"] = position_stream(grid, snapped, codec);
+    if (grid.floats_only) return streams;
     // What the base spends of the cone is lost to the dead zone of the normal deltas.
     const bool has_deltas =
         std::ranges::any_of(set.shapes, [](const Shape& shape) { return !shape.normals.empty(); });

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "compress/streams.hpp"
 #include "core/parallel.hpp"

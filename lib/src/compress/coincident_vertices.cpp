@@ -207,7 +207,7 @@ int fraction_bits_for(const VertexSet& set, const Grid& grid) {
     for (const Shape& shape : set.shapes) entries += shape.vertices.size();
     const double shapes_a_vertex = double(entries) / double(std::max<std::size_t>(set.positions.size(), 1));
     constexpr double many_shapes = 12;
-    return grid.kind != GridKind::fraction && shapes_a_vertex >= many_shapes ? 2 : 0;
+    return grid.kind != GridKind::fraction && !grid.is_inputs_own && shapes_a_vertex >= many_shapes ? 2 : 0;
 }
 
 } // namespace

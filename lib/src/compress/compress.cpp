@@ -1,45 +1,23 @@
 #include "morphkit/compress.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compress/encode.hpp"
 #include "compress/restructure.hpp"
+#include "compress/simplify.hpp"
+#include "compress/size_budget.hpp"
 #include "core/fail.hpp"
 #include "face/blink_distance.hpp"
 #include "face/proportions.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
 #include "formats/gltf/read_gltf.hpp"
+#include "formats/loader_support.hpp"
 #include "geometry/transform.hpp"
 #include "rig/deviation.hpp"
 
 namespace morphkit {
 namespace {
-
-struct Attempt {
-    double budget_mm = 0;
-    Asset reference;
-    Bytes glb;
-};
-
-Attempt attempt(Asset asset, double budget_mm, const CompressOptions& options) {
-    Bytes glb = encode_within(asset, budget_mm / mm_per_metre, options);
-    return {budget_mm, std::move(asset), std::move(glb)};
-}
-
-/// Bisects the logarithm of the budget. Returns the loosest attempt if even that is too large.
-Attempt tightest_fit(const Asset& asset, double loosest_mm, const CompressOptions& options) {
-    constexpr double widest_range = 1e-4, precision = 1.03;
-    Attempt best = attempt(asset, loosest_mm, options);
-    if (best.glb.size() > *options.max_size_bytes || options.lossless) return best;
-    for (double too_tight_mm = loosest_mm * widest_range; best.budget_mm > precision * too_tight_mm;) {
-        Attempt next = attempt(asset, std::sqrt(too_tight_mm * best.budget_mm), options);
-        if (next.glb.size() <= *options.max_size_bytes)
-            best = std::move(next);
-        else
-            too_tight_mm = next.budget_mm;
-    }
-    return best;
-}
 
 /// Whatever their order and their first corners, which the codec may change.
 std::uint64_t triangle_checksum(const Primitive& primitive) {
@@ -90,19 +68,33 @@ double default_budget_mm(const Asset& asset, const FaceHints& hints) {
            (eyes_mm >= closest_eyes_mm && eyes_mm <= widest_eyes_mm ? 1 : eyes_mm / life_size_mm);
 }
 
-Compressed compress(Asset asset, const CompressOptions& options) {
+Compressed compress(Asset asset, const CompressOptions& asked) {
+    const EncodingOptions options = for_engine(asked);
+    if (!(options.simplify_ratio > 0 && options.simplify_ratio <= 1))
+        fail(ErrorCode::invalid_options, "--simplify takes a share above 0, up to 1");
+    if (options.simplify_ratio < 1 && (options.lossless || options.keep_order))
+        fail(ErrorCode::invalid_options, "--simplify does not go with --lossless or --keep-order");
     if (options.codec == Codec::meshopt_khr && !gltf::has_khr_meshopt())
         fail("--codec meshopt-khr needs a build with meshoptimizer 1.0 or later");
     if (options.lossless && options.codec == Codec::draco)
         fail("--lossless works with the meshopt codecs or with none, not with draco");
     constexpr double loosest_default = 50;
-    const double budget_mm = options.lossless       ? 0
-                             : options.max_error_mm ? *options.max_error_mm
-                                                    : default_budget_mm(asset, options.hints) *
-                                                          (options.max_size_bytes ? loosest_default : 1);
+    const double usual_mm = default_budget_mm(asset, options.hints);
+    const double budget_mm =
+        options.lossless
+            ? 0
+            : options.max_error_mm.value_or(usual_mm * (options.max_size_bytes ? loosest_default : 1));
     restructure(asset, options.restructuring, options.hints.aliases);
-    Attempt made = options.max_size_bytes ? tightest_fit(asset, budget_mm, options)
-                                          : attempt(std::move(asset), budget_mm, options);
+    std::optional<Simplification> simplification;
+    if (options.simplify_ratio < 1) simplification = simplify(asset, options.simplify_ratio, options.hints);
+    Attempt made;
+    if (options.max_size_bytes) {
+        made = fit_size(asset, usual_mm, budget_mm, options);
+    } else {
+        std::vector<ImageReport> images = compress_textures(asset, options.textures, options.engine);
+        made = attempt(std::move(asset), budget_mm, options);
+        made.images = std::move(images);
+    }
 
     constexpr std::uint64_t unlimited = ~std::uint64_t{0};
     Asset decoded =
@@ -121,7 +113,18 @@ Compressed compress(Asset asset, const CompressOptions& options) {
     const std::optional<double> clip_mm = clip_deviation_mm(decoded, made.reference),
                                 expression_mm =
                                     expression_deviation_mm(decoded, made.reference, options.hints);
-    return {std::move(made.glb), std::move(decoded), made.budget_mm, fits, deviation, clip_mm, expression_mm};
+    LoaderSupport loaders = loader_support(made.glb, decoded);
+    if (!options.engine.empty()) require_support(loaders, engine_named(options.engine));
+    return {std::move(made.glb),
+            std::move(decoded),
+            made.budget_mm,
+            fits,
+            deviation,
+            clip_mm,
+            expression_mm,
+            std::move(loaders),
+            std::move(made.images),
+            std::move(simplification)};
 }
 
 } // namespace morphkit

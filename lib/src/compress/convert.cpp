@@ -3,6 +3,7 @@
 #include "compress/restructure.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/materials/alpha_modes.hpp"
 #include "rig/in_betweens.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/rename.hpp"
@@ -25,6 +26,17 @@ std::vector<Note> apply_conversion(Asset& asset, const ConvertOptions& options) 
                 {Note::Kind::info, "shapes/renamed",
                  fmt::format("{} renamed, such as \"{}\" to \"{}\"", counted(changes.size(), "shape"),
                              printable(changes.begin()->first), changes.begin()->second)});
+    }
+    for (const auto& [glob, mode] : options.alpha_modes) {
+        bool has_match = false;
+        for (Material& material : asset.materials) {
+            if (!matches_glob(material.name, glob)) continue;
+            set_alpha_mode(material, mode);
+            has_match = true;
+        }
+        if (!has_match)
+            notes.push_back({Note::Kind::warning, "flags/no-effect",
+                             fmt::format("--alpha: no material is named \"{}\"", printable(glob))});
     }
     for (Mesh& mesh : asset.meshes) {
         if (options.morph_normals == MorphNormals::recompute) recompute_normal_deltas(mesh);

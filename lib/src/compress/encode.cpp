@@ -19,7 +19,7 @@ using namespace gltf;
 
 struct Job {
     Asset& asset;
-    const CompressOptions& options;
+    const EncodingOptions& options;
     RoundedSkeleton skeleton;
     std::vector<bool> is_blended;
     bool keeps_order;
@@ -59,7 +59,9 @@ SetPlan plan_set(const Job& job, const Piece& piece, const SnappedSet& snapped, 
             job.options.lossless
                 ? RoundedShape{set.shapes[t]}
                 : round_shape(base, t, is_draft ? RoundingSearch{} : search_for(job.options));
-        plan.targets[t] = target_streams(rounded, set, piece.grid, job.options.codec, !is_draft);
+        plan.targets[t] =
+            target_streams(rounded, set, piece.grid, is_draft ? Codec::meshopt : job.options.codec,
+                           !is_draft && job.options.viewless != ViewlessAccessors::never);
     });
     return plan;
 }
@@ -115,7 +117,10 @@ bool suits_draco(const Mesh& mesh, std::size_t set) {
 void order_vertices(const Job& job, const Piece& piece) {
     Mesh& mesh = job.asset.meshes[piece.mesh];
     order_for_cache(mesh, piece.set, job.is_blended);
-    if (!uses_meshopt(job.options.codec) || job.options.effort == Effort::fast) return;
+    // Dense targets overlap more where the vertices that move together lie together.
+    const bool pays = uses_meshopt(job.options.codec) || (job.options.codec == Codec::uncoded &&
+                                                          job.options.viewless == ViewlessAccessors::never);
+    if (!pays || job.options.effort == Effort::fast) return;
     const SnappedSet snapped = piece.grid.kind == GridKind::exact
                                    ? SnappedSet{}
                                    : snap_alone(mesh.vertex_sets[piece.set], piece.grid);
@@ -154,14 +159,18 @@ std::vector<MeshPlan> plan_meshes(const Job& job, const std::vector<Grid>& grids
             job.options.codec == Codec::draco && suits_draco(job.asset.meshes[piece.mesh], piece.set);
         plan.sets[piece.set] = is_draco ? plan_draco_set(job, piece, plan.primitives[piece.set])
                                         : plan_set(job, piece, piece.snapped, false);
-        complete_targets(plan.sets[piece.set]);
+        const bool stores_zeros = job.options.viewless != ViewlessAccessors::any;
+        complete_targets(plan.sets[piece.set],
+                         stores_zeros && !job.options.lossless && !job.options.floats_only
+                             ? ComponentType::int8
+                             : ComponentType::float32);
     });
     return plans;
 }
 
 } // namespace
 
-Bytes encode_within(Asset& asset, double budget_m, const CompressOptions& options) {
+Bytes encode_within(Asset& asset, double budget_m, const EncodingOptions& options) {
     // An extension's own accessors may have a row for each vertex.
     const bool may_index_vertices =
         !asset.foreign_accessors.empty() && !std::ranges::all_of(used_extensions(asset), is_known_extension);
@@ -174,10 +183,11 @@ Bytes encode_within(Asset& asset, double budget_m, const CompressOptions& option
     EncodingPlan plan{.codec = options.codec == Codec::meshopt       ? ViewCodec::meshopt
                                : options.codec == Codec::meshopt_khr ? ViewCodec::meshopt_khr
                                                                      : ViewCodec::uncoded,
+                      .viewless = options.viewless,
                       .meshes = plan_meshes(job, grids),
                       .clips = plan_clips(asset, job.skeleton.placements, budget_m, options)};
     std::vector<Skin> skins = asset.skins;
-    absorb_steps(grids, job.skeleton.nodes, skins);
+    absorb_steps(grids, options.scales_skinned_nodes, job.skeleton.nodes, skins);
     for (const Skin& skin : skins) plan.inverse_binds.push_back(plain_inverse_binds(skin));
 
     std::swap(asset.nodes, job.skeleton.nodes);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "morphkit/compress.hpp"
+#include "compress/target_engine.hpp"
 
 namespace morphkit {
 
@@ -9,6 +9,6 @@ double default_budget_mm(const Asset& asset, const FaceHints& hints);
 
 /// The GLB for one budget. Reorders the vertices of `asset` to those of the result, and changes nothing else
 /// that can be seen, so that the two can be compared vertex by vertex.
-Bytes encode_within(Asset& asset, double budget_m, const CompressOptions& options);
+Bytes encode_within(Asset& asset, double budget_m, const EncodingOptions& options);
 
 } // namespace morphkit

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "geometry/disjoint_sets.hpp"
 #include "geometry/transform.hpp"
@@ -56,7 +57,7 @@ std::vector<std::vector<int>> coupled_meshes(const Asset& asset,
 }
 
 /// For each mesh, whether its units can change without anything else noticing.
-std::vector<bool> rescalable_meshes(const Asset& asset) {
+std::vector<bool> rescalable_meshes(const Asset& asset, bool scales_skinned_nodes) {
     const std::vector<std::string> extensions = used_extensions(asset);
     // A volume's thickness is in mesh units, and a pointer may animate any scale.
     const bool has_mesh_units = std::ranges::any_of(extensions, [](const std::string& name) {
@@ -90,7 +91,8 @@ std::vector<bool> rescalable_meshes(const Asset& asset) {
                                    node.kept.find("\"camera\"") == std::string::npos;
         const bool is_all_skinned = std::ranges::all_of(
             asset.meshes[node.mesh].vertex_sets, [](const VertexSet& set) { return set.influences > 0; });
-        if (!(node.skin == none ? is_plain_leaf : is_all_skinned)) can_rescale[node.mesh] = false;
+        if (!(node.skin == none ? is_plain_leaf : is_all_skinned && (is_plain_leaf || !scales_skinned_nodes)))
+            can_rescale[node.mesh] = false;
     }
     return can_rescale;
 }
@@ -108,11 +110,30 @@ std::pair<double, double> extent_of(const Asset& asset, const std::vector<int>& 
     return {coordinate, delta};
 }
 
+/// Rounding a lattice to another of much the same step adds noise, which costs more than the finer step does.
+void adopt_input_lattice(const Asset& asset, const std::vector<int>& meshes, Grid& grid) {
+    std::vector<std::span<const float>> streams;
+    for (const int m : meshes)
+        for (const VertexSet& set : asset.meshes[m].vertex_sets)
+            for (const Shape& shape : set.shapes) streams.push_back(gltf::floats_of(shape.positions));
+    double step = std::numeric_limits<double>::infinity();
+    for (const std::span<const float> stream : streams)
+        for (const float value : stream)
+            if (value != 0) step = std::min<double>(step, std::abs(value));
+    constexpr double finest_share = 0.6, off_lattice = 0.01;
+    if (step < finest_share * grid.step || step > grid.step) return;
+    for (const std::span<const float> stream : streams)
+        for (const float value : stream)
+            if (std::abs(std::remainder(value / step, 1.0)) > off_lattice) return;
+    grid.step = step;
+    grid.is_inputs_own = true;
+}
+
 } // namespace
 
 std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlacement>& placements,
-                               double budget_m, const CompressOptions& options) {
-    const std::vector<bool> can_rescale = rescalable_meshes(asset);
+                               double budget_m, const EncodingOptions& options) {
+    const std::vector<bool> can_rescale = rescalable_meshes(asset, options.scales_skinned_nodes);
     std::vector<Grid> grids;
     for (std::vector<int>& meshes : coupled_meshes(asset, placements)) {
         const auto [coordinate, delta] = extent_of(asset, meshes);
@@ -126,15 +147,18 @@ std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlaceme
             cone_deg = std::min(cone_deg, 0.995 * (options.max_normal_error_deg - placed.spent_deg) /
                                               placed.distortion);
         }
-        Grid grid{.step = static_cast<float>(radius / covering_radius), .normal_cone_deg = cone_deg};
+        Grid grid{.step = static_cast<float>(radius / covering_radius),
+                  .normal_cone_deg = cone_deg,
+                  .floats_only = options.floats_only};
         if (options.lossless ||
             !(grid.step > 0 && coordinate + delta < grid.step * most_steps && std::isfinite(grid.step))) {
             grid.step = 1;
-        } else if (!options.keep_transforms &&
+        } else if (!options.keep_transforms && !options.floats_only &&
                    std::ranges::all_of(meshes, [&](int m) { return can_rescale[m]; })) {
             grid.kind = GridKind::rescaled;
-        } else if (!uses_meshopt(options.codec) && grid.step >= 1.0 / 32767 && delta + 2 * grid.step < 1 &&
-                   coordinate < most_steps / 32767) {
+            adopt_input_lattice(asset, meshes, grid);
+        } else if (!uses_meshopt(options.codec) && !options.floats_only && grid.step >= 1.0 / 32767 &&
+                   delta + 2 * grid.step < 1 && coordinate < most_steps / 32767) {
             grid.kind = GridKind::fraction;
             grid.step = 1.0 / 32767;
         } else {
@@ -148,7 +172,8 @@ std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlaceme
     return grids;
 }
 
-void absorb_steps(const std::vector<Grid>& grids, std::vector<Node>& nodes, std::vector<Skin>& skins) {
+void absorb_steps(const std::vector<Grid>& grids, bool scales_skinned_nodes, std::vector<Node>& nodes,
+                  std::vector<Skin>& skins) {
     std::map<int, double> step_of_mesh, step_of_skin;
     for (const Grid& grid : grids)
         for (const int mesh : grid.meshes)
@@ -156,14 +181,13 @@ void absorb_steps(const std::vector<Grid>& grids, std::vector<Node>& nodes, std:
     for (Node& node : nodes) {
         if (!step_of_mesh.contains(node.mesh)) continue;
         const double step = step_of_mesh[node.mesh];
-        if (node.skin != none)
-            step_of_skin[node.skin] = step;
-        else if (node.matrix)
+        if (node.skin != none) step_of_skin[node.skin] = step;
+        if (node.skin != none && !scales_skinned_nodes) continue;
+        if (node.matrix)
             node.matrix = *node.matrix * scale_matrix({step, step, step});
         else
             node.transform.scale *= step;
-        if (node.skin == none)
-            for (const int child : node.children) nodes[child].transform.scale *= 1 / step;
+        for (const int child : node.children) nodes[child].transform.scale *= 1 / step;
     }
     for (const auto& [skin, step] : step_of_skin)
         for (Mat4& matrix : skins[skin].inverse_binds) matrix = matrix * scale_matrix({step, step, step});

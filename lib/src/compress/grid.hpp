@@ -1,6 +1,6 @@
 #pragma once
 
-#include "morphkit/compress.hpp"
+#include "compress/target_engine.hpp"
 
 namespace morphkit {
 
@@ -19,6 +19,8 @@ struct Grid {
     double step = 1;            ///< In mesh space.
     double radius = 0;          ///< The error allowed, in steps. Some lattice point is always this near.
     double normal_cone_deg = 0; ///< The error allowed for normals, in mesh space.
+    bool floats_only = false;   ///< For a loader without KHR_mesh_quantization.
+    bool is_inputs_own = false; ///< The input lies on this lattice already.
 };
 
 /// What is known of a mesh over all the nodes that draw it.
@@ -32,10 +34,11 @@ struct MeshPlacement {
 };
 
 std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlacement>& placements,
-                               double budget_m, const CompressOptions& options);
+                               double budget_m, const EncodingOptions& options);
 
 /// Scales the nodes and inverse bind matrices of rescaled grids, so that a step is one unit of the mesh.
-void absorb_steps(const std::vector<Grid>& grids, std::vector<Node>& nodes, std::vector<Skin>& skins);
+void absorb_steps(const std::vector<Grid>& grids, bool scales_skinned_nodes, std::vector<Node>& nodes,
+                  std::vector<Skin>& skins);
 
 inline bool uses_meshopt(Codec codec) {
     return codec == Codec::meshopt || codec == Codec::meshopt_khr;

@@ -122,7 +122,7 @@ void round_normals(const StoredBase& base, const Shape& shape, RoundingSearch se
         return true;
     };
     if (base.grid.normal_cone_deg > 0) {
-        if (succeeds(byte_unit, 127)) return;
+        if (!base.grid.floats_only && succeeds(byte_unit, 127)) return;
         constexpr int finest_exponent = -12;
         for (int exponent = std::ilogb(base.grid.normal_cone_deg / degrees_per_radian);
              exponent >= finest_exponent; --exponent)

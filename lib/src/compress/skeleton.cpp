@@ -86,7 +86,7 @@ MeshPlacement place(const World& world, int node, const VertexSet& set, Componen
 }
 
 /// False if some set is over its share even with exact weights.
-bool choose_weight_types(const World& world, double budget_m, const CompressOptions& options,
+bool choose_weight_types(const World& world, double budget_m, const EncodingOptions& options,
                          RoundedSkeleton& skeleton) {
     const Asset& asset = world.asset;
     skeleton.weight_types.assign(asset.meshes.size(), {});
@@ -111,7 +111,7 @@ bool choose_weight_types(const World& world, double budget_m, const CompressOpti
             ComponentType& chosen = skeleton.weight_types[m].emplace_back();
             for (const ComponentType type :
                  {ComponentType::uint8, ComponentType::uint16, ComponentType::float32}) {
-                chosen = options.lossless ? ComponentType::float32 : type;
+                chosen = options.lossless || options.floats_only ? ComponentType::float32 : type;
                 placed = {};
                 for (const int node : users[m]) widen(placed, place(world, node, set, chosen, delta));
                 if (is_cheap(placed) || set.influences == 0) break;
@@ -151,7 +151,7 @@ std::vector<float> rounded_weights(const VertexSet& set, ComponentType type) {
     return weights;
 }
 
-RoundedSkeleton round_skeleton(const Asset& asset, double budget_m, const CompressOptions& options) {
+RoundedSkeleton round_skeleton(const Asset& asset, double budget_m, const EncodingOptions& options) {
     RoundedSkeleton skeleton{.nodes = asset.nodes};
     Pose pose = neutral_pose(asset);
     World world{asset, world_matrices(asset, pose)};

@@ -13,7 +13,7 @@ struct RoundedSkeleton {
 };
 
 /// Rounds as far as a small share of the budget allows.
-RoundedSkeleton round_skeleton(const Asset& asset, double budget_m, const CompressOptions& options);
+RoundedSkeleton round_skeleton(const Asset& asset, double budget_m, const EncodingOptions& options);
 
 /// The set's weights on the type's grid, summing to one for each vertex.
 std::vector<float> rounded_weights(const VertexSet& set, ComponentType type);

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "geometry/disjoint_sets.hpp"

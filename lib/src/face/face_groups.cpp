@@ -9,6 +9,7 @@
 #include <map>
 #include <set>
 #include <tuple>
+#include <utility>
 
 #include "core/text.hpp"
 #include "geometry/bounds.hpp"

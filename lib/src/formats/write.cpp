@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/write_gltf.hpp"
+#include "formats/loader_support.hpp"
 #include "morphkit/file_set.hpp"
 #include "rig/vrm.hpp"
 
@@ -27,8 +28,26 @@ Encoded package_as_gltf(Bytes glb, const Asset& /*asset*/, const fs::path& path)
     return {split_glb(glb, path)};
 }
 
-Encoded encode_gltf(const Asset& asset, const fs::path& path, const WriteOptions& /*options*/) {
-    return output_format_of(path).package_glb(encode_glb(asset), asset, path);
+Encoded encode_gltf(const Asset& asset, const fs::path& path, const WriteOptions& options) {
+    const std::string engine = engine_for(path, options);
+    gltf::EncodingPlan plan = gltf::plain_plan(asset);
+    plan.viewless = engine_named(engine.empty() ? "core" : engine).viewless;
+    std::vector<Note> notes;
+    constexpr std::uint64_t most_dense_bytes = 256'000'000;
+    if (const std::uint64_t bytes = gltf::dense_target_bytes(plan);
+        engine.empty() && bytes > most_dense_bytes) {
+        plan.viewless = gltf::ViewlessAccessors::if_sparse;
+        notes.push_back(
+            {Note::Kind::warning, "output/sparse",
+             fmt::format("dense targets would take {}, so they are sparse, which Filament and Unreal do not "
+                         "play; name the engine with --engine",
+                         format_bytes(bytes))});
+    }
+    Bytes glb = encode_glb(asset, plan);
+    if (!options.engine.empty()) require_support(loader_support(glb, asset), engine_named(engine));
+    Encoded encoded = output_format_of(path).package_glb(std::move(glb), asset, path);
+    encoded.notes = std::move(notes);
+    return encoded;
 }
 
 constexpr OutputFormat output_format_table[] = {
@@ -54,6 +73,10 @@ const OutputFormat& output_format_of(const fs::path& path) {
     for (const OutputFormat& format : output_formats()) extensions.emplace_back(format.extension);
     fail(ErrorCode::invalid_options, "{}: the output's name must end in {} or {}", path.string(),
          joined(std::span(extensions).first(extensions.size() - 1)), extensions.back());
+}
+
+std::string engine_for(const fs::path& path, const WriteOptions& options) {
+    return options.engine.empty() && extension_of(path) == ".vrm" ? "univrm" : options.engine;
 }
 
 std::vector<fs::path> output_files(const fs::path& path) {

@@ -22,6 +22,9 @@ const OutputFormat* find_output_format(const fs::path& path);
 /// The same, but it throws `Error` if there is none.
 const OutputFormat& output_format_of(const fs::path& path);
 
+/// The engine that a rig at `path` is written for: that of the options, or else UniVRM for a .vrm, or none.
+std::string engine_for(const fs::path& path, const WriteOptions& options);
+
 /// Every file that writing a rig to `path` can make. Throws as `output_format_of` does.
 std::vector<fs::path> output_files(const fs::path& path);
 

@@ -1,6 +1,7 @@
 #include "formats/write_mesh.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"

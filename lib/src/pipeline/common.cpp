@@ -2,6 +2,7 @@
 
 #include "formats/units.hpp"
 #include "formats/write.hpp"
+#include "morphkit/engines.hpp"
 #include "pipeline/tables.hpp"
 
 namespace morphkit::cli {
@@ -66,6 +67,7 @@ void CommonSettings::declare_batch(Flags& flags) {
     declare_output(flags, fmt::format("A file ({}), or a folder that mirrors the inputs", joined(extensions)))
         .required();
     declare_in_place(flags);
+    declare_engine(flags);
     flags.toggle("--force", force, "Also write the outputs in a folder that are up to date").run_only();
     declare_shard(flags);
     flags.path("--depfile", depfile, "List the files that were read, for Ninja or Make")
@@ -81,6 +83,12 @@ Flags::Flag& CommonSettings::declare_output(Flags& flags, const std::string& hel
 void CommonSettings::declare_in_place(Flags& flags) {
     flags.toggle("--in-place", in_place, "Allow an output to replace its rig, which is then the default")
         .run_only();
+}
+
+void CommonSettings::declare_engine(Flags& flags) {
+    flags.one_of(
+        "--engine", engine_ids(), [this](std::size_t i) { write.engine = engine_ids()[i]; },
+        "Write the smallest encoding that this engine loads");
 }
 
 Flags::Flag& CommonSettings::declare_page(Flags& flags) {

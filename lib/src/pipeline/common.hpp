@@ -39,6 +39,8 @@ struct CommonSettings {
     /// For one that has one result.
     Flags::Flag& declare_output(Flags& flags, const std::string& help);
     void declare_in_place(Flags& flags);
+    /// For one that writes a rig.
+    void declare_engine(Flags& flags);
     Flags::Flag& declare_page(Flags& flags);
     /// The flags of every command. `formats` are those that it offers beside text, json and those for CI.
     void declare(Flags& flags, const std::vector<std::string>& formats = {});

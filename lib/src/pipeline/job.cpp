@@ -106,6 +106,10 @@ std::uint64_t Job::add_encoded(const Encoded& encoded) {
     return bytes;
 }
 
+std::string Job::engine() const {
+    return engine_for(task.output, settings.write);
+}
+
 std::uint64_t Job::write(const Asset& asset) {
     stage("writing");
     if (is_compressed_gltf(task.input))

@@ -40,6 +40,8 @@ public:
     std::span<const std::pair<fs::path, Note>> notes() const { return record_.notes; }
 
     FileSet& files() { return files_; }
+    /// The id of the engine that the output is for, or empty.
+    std::string engine() const;
     /// Each makes the task's output, and returns its size in bytes.
     std::uint64_t write(const Asset& asset);
     std::uint64_t write_glb(Bytes glb, const Asset& decoded);

@@ -6,6 +6,7 @@
 
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "report/loader_report.hpp"
 
 namespace morphkit {
 namespace {
@@ -60,7 +61,7 @@ std::string shape_text(const Audit& audit, bool lists_all) {
 
 Table gpu_table(const Audit& audit) {
     Table table{{"GPU memory", "bytes", ""}};
-    for (const Engine& engine : engines()) {
+    for (const Engine& engine : modelled_engines()) {
         const bool is_over = engine.target_limit > 0 && audit.most_targets > engine.target_limit;
         table.push_back({fmt::format("morphs in {}{}", engine.name, engine.is_estimate ? " (estimate)" : ""),
                          format_bytes(audit.gpu_bytes.at(engine.id)),
@@ -68,6 +69,8 @@ Table gpu_table(const Audit& audit) {
     }
     table.push_back({"on 30 joints instead (estimate)", format_bytes(audit.joint_rig_bytes.first)});
     table.push_back({"on 80 joints instead (estimate)", format_bytes(audit.joint_rig_bytes.second)});
+    table.push_back(
+        {fmt::format("vertices and {} triangles", audit.triangles), format_bytes(audit.geometry_gpu_bytes)});
     table.push_back(
         {"textures, with mipmaps", format_bytes(audit.texture_bytes),
          audit.unmeasured_images > 0 ? counted(audit.unmeasured_images, "image") + " not measured" : ""});
@@ -113,9 +116,14 @@ std::string audit_text(const Audit& audit, const fs::path& path, const Engine& e
         "\n  Waste: {} of the file on zero deltas; in {}, {} on empty targets and {} on still vertices.\n",
         format_bytes(audit.zero_bytes), engine.name, format_bytes(audit.empty_target_gpu_bytes),
         format_bytes(audit.still_vertex_gpu_bytes));
+    if (!audit.loaders.verdicts.empty())
+        text += fmt::format("  It {}.\n{}", loader_summary(audit.loaders), obstacle_lines(audit.loaders));
     for (const Advice& advice : audit.advice) {
         if (advice.flags.empty())
             text += fmt::format("  morphkit compress saves at least {} of the file, {}.\n",
+                                format_bytes(advice.file_bytes_saved), advice.reason);
+        else if (advice.file_bytes_saved > 0)
+            text += fmt::format("  morphkit compress {} saves about {} of the file, {}.\n", advice.flags,
                                 format_bytes(advice.file_bytes_saved), advice.reason);
         else
             text += fmt::format("  morphkit compress {} saves {} in {}: {}.\n", advice.flags,
@@ -139,9 +147,12 @@ Json audit_json(const Audit& audit) {
            {"empty_target_gpu_bytes", audit.empty_target_gpu_bytes},
            {"still_vertex_gpu_bytes", audit.still_vertex_gpu_bytes}}},
          {"most_targets", audit.most_targets},
+         {"triangles", audit.triangles},
+         {"geometry_gpu_bytes", audit.geometry_gpu_bytes},
          {"texture_bytes", audit.texture_bytes},
          {"unmeasured_images", audit.unmeasured_images},
          {"joint_rig_bytes", {{"30", audit.joint_rig_bytes.first}, {"80", audit.joint_rig_bytes.second}}}});
+    add_loader_json(audit.loaders, json);
     for (const auto& [kind, weight] : audit.kinds)
         json["kinds"][std::string(name_of(kind))] = weight_json(audit, weight);
     for (const MeshAudit& mesh : audit.meshes)
@@ -158,7 +169,7 @@ Json audit_json(const Audit& audit) {
                         {{"name", shape.name},
                          {"moving_vertices", shape.moving_vertices},
                          {"largest_delta_mm", short_number(float(shape.largest_delta_mm))}}));
-    for (const Engine& engine : engines()) {
+    for (const Engine& engine : modelled_engines()) {
         const std::string id(engine.id);
         json["gpu_bytes"][id] = audit.gpu_bytes.at(engine.id);
         json["engines"][id] = {

@@ -1,6 +1,6 @@
 #include "report/bones_report.hpp"
 
-#include "audit/engines.hpp"
+#include "audit/morph_memory.hpp"
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"

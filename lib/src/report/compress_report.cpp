@@ -5,6 +5,7 @@
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "report/loader_report.hpp"
 #include "rig/shape_poses.hpp"
 
 namespace morphkit {
@@ -66,6 +67,68 @@ void describe_errors(const Compressed& compressed, const CompressOptions& option
                  {"clip_error_mm", number(compressed.clip_error_mm)}});
 }
 
+std::string image_text(const ImageState& image) {
+    return fmt::format("{} {}x{} {}", split(image.mime_type, '/').back(), image.width, image.height,
+                       format_bytes(image.bytes));
+}
+
+Json image_json(const ImageState& image) {
+    if (image.mime_type.empty()) return {};
+    return {{"mime_type", image.mime_type},
+            {"bytes", image.bytes},
+            {"width", image.width},
+            {"height", image.height}};
+}
+
+std::string describe_images(std::span<const ImageReport> images, Json& json) {
+    SizeChange total;
+    std::string lines;
+    for (const ImageReport& image : images) {
+        total = {total.before + image.before.bytes, total.after + image.after.bytes};
+        std::vector<std::string> facts{image.after.mime_type.empty()             ? "removed"
+                                       : image.psnr_db || image.normal_error_deg ? image_text(image.after)
+                                                                                 : "kept"};
+        Json& entry = json["images"].emplace_back(Json{{"name", image.name},
+                                                       {"before", image_json(image.before)},
+                                                       {"after", image_json(image.after)},
+                                                       {"remark", image.remark}});
+        if (image.psnr_db) {
+            facts.push_back(fmt::format("{:.1f} dB", *image.psnr_db));
+            entry["psnr_db"] = short_number(float(*image.psnr_db));
+        }
+        if (image.normal_error_deg) {
+            facts.push_back(fmt::format("{:.1f} degrees", *image.normal_error_deg));
+            entry["normal_error_deg"] = short_number(float(*image.normal_error_deg));
+        }
+        if (!image.remark.empty()) facts.push_back(image.remark);
+        lines +=
+            printable(fmt::format("    {}: {} -> {}", image.name, image_text(image.before), joined(facts))) +
+            "\n";
+    }
+    return change_line("textures", total) + lines;
+}
+
+std::string describe_kept_images(const Asset& asset, const std::string& engine, Json& json) {
+    if (asset.images.empty()) return {};
+    const TextureSaving saving = estimate_texture_saving(asset, engine);
+    json["estimated_texture_saving_bytes"] = saving.bytes;
+    return fmt::format("  textures   kept; --textures auto would save about {}{}\n",
+                       format_bytes(saving.bytes),
+                       saving.untried_images > 0
+                           ? fmt::format(", with {} not tried", counted(saving.untried_images, "image"))
+                           : "");
+}
+
+std::string describe_simplification(const Simplification& done, Json& json) {
+    json["simplification"] = {{"triangles_before", done.triangles_before},
+                              {"triangles_after", done.triangles_after},
+                              {"max_distance_mm", short_number(float(done.max_distance_mm))},
+                              {"worst_shape", done.worst_shape}};
+    return fmt::format("  triangles  {} -> {}, at most {:.2f} mm from the input, {}\n", done.triangles_before,
+                       done.triangles_after, done.max_distance_mm,
+                       done.worst_shape.empty() ? "at rest" : "under " + printable(done.worst_shape));
+}
+
 } // namespace
 
 Uncompressed measure_uncompressed(const Loaded& loaded, const fs::path& path, bool with_brotli) {
@@ -85,7 +148,7 @@ std::string report_compression(const Uncompressed& before, const Compressed& com
     const SizeChange file{before.file_bytes, compressed.glb.size()},
         gpu{before.gpu_bytes, morph_bytes(three, morph_layouts(compressed.decoded))};
     const std::string_view remark = file.after <= file.before ? ""
-                                    : options.codec == Codec::draco
+                                    : options.codec == Codec::draco || !options.engine.empty()
                                         ? ", larger than the input"
                                         : ", larger than the input; try --codec draco";
     std::string text = change_line("file", file, remark);
@@ -104,8 +167,12 @@ std::string report_compression(const Uncompressed& before, const Compressed& com
     json["removed_shapes"] = removed;
     if (!removed.empty())
         text += fmt::format("  removed    {}, with any curves\n", counted(removed.size(), "shape"));
+    if (compressed.simplification) text += describe_simplification(*compressed.simplification, json);
     describe_errors(compressed, options, text, json);
-    return text;
+    text += compressed.images.empty() ? describe_kept_images(compressed.decoded, options.engine, json)
+                                      : describe_images(compressed.images, json);
+    add_loader_json(compressed.loaders, json);
+    return text + fmt::format("  loader     {}\n", loader_summary(compressed.loaders));
 }
 
 } // namespace morphkit

@@ -219,7 +219,7 @@ Json charts_json(const Audit& audit) {
         std::ranges::replace(kinds.emplace_back(name_of(kind), weight.bytes).first, '_', ' ');
     for (const MeshAudit& mesh : audit.meshes) meshes.emplace_back(mesh.name, mesh.weight.bytes);
     for (const ShapeAudit& shape : audit.shapes) shapes.emplace_back(shape.name, shape.weight.bytes);
-    for (const Engine& engine : engines())
+    for (const Engine& engine : modelled_engines())
         gpu.emplace_back(fmt::format("{}{}", engine.name, engine.is_estimate ? " (estimate)" : ""),
                          audit.gpu_bytes.at(engine.id));
     add_chart(fmt::format("{}: {}", audit.is_converted ? "As a plain GLB" : "The file",

@@ -21,7 +21,16 @@ struct ZeroEnds {
     std::size_t leading = 0, trailing = 0;
 };
 
+std::size_t dense_stride(const Stream& stream) {
+    return stream.storage == Storage::dense ? stream.stride : stream.format.padded_row_bytes();
+}
+
 ZeroEnds zero_ends(const Stream& stream) {
+    if (stream.storage != Storage::dense) {
+        const std::size_t stride = dense_stride(stream);
+        if (stream.sparse_rows.empty()) return {stream.count * stride, stream.count * stride};
+        return {stream.sparse_rows.front() * stride, (stream.count - 1 - stream.sparse_rows.back()) * stride};
+    }
     const std::size_t size = stream.bytes.size();
     const auto is_zero = [&](std::size_t at) {
         return stream.bytes[at] == 0 || (stream.filter == Filter::exponential && at % 4 == 3);
@@ -57,7 +66,8 @@ void add_bounds(const Stream& stream, Json& accessor) {
 
 } // namespace
 
-BufferBuilder::BufferBuilder(const Asset& asset, ViewCodec codec) : codec_(codec) {
+BufferBuilder::BufferBuilder(const Asset& asset, ViewCodec codec, ViewlessAccessors viewless)
+    : codec_(codec), viewless_(viewless) {
     for (const ForeignData& view : asset.foreign_views) {
         views_json_[view.index] = parse_kept(view.kept);
         views_.push_back({view.index, {view.bytes}, view.bytes.size()});
@@ -114,12 +124,19 @@ Json BufferBuilder::place(View& view, ByteView bytes, std::size_t alignment) {
     return range;
 }
 
-// Even a run of zeros costs the codec its group headers. Accessors may overlap, so the zeros that end one
-// target also begin the next. Each starts on a group, which is what compression chose its values for.
+bool BufferBuilder::needs_view(const Stream& stream) const {
+    return stream.storage == Storage::dense ||
+           viewless_ <
+               (stream.storage == Storage::sparse ? ViewlessAccessors::if_sparse : ViewlessAccessors::any);
+}
+
+// Even under a codec, a run of zeros costs its group headers. Accessors may overlap, so the zeros that end
+// one target also begin the next. Each starts on a group, which is what compression chose its values for.
 void BufferBuilder::overlap_targets(std::vector<const Accessor*> targets) {
     const Stream& first = *targets.front()->stream;
-    const std::size_t group_bytes = meshopt_group_rows * first.stride;
-    View& view = view_for({Use::target_position, first.stride, first.filter, 0});
+    const std::size_t stride = dense_stride(first),
+                      group_bytes = (codec_ == ViewCodec::uncoded ? 1 : meshopt_group_rows) * stride;
+    View& view = view_for({Use::target_position, stride, first.filter, 0});
     std::vector<ZeroEnds> ends;
     ends.reserve(targets.size());
     for (const Accessor* target : targets) ends.push_back(zero_ends(*target->stream));
@@ -137,17 +154,19 @@ void BufferBuilder::overlap_targets(std::vector<const Accessor*> targets) {
         std::swap(targets[placed], targets[best]);
         std::swap(ends[placed], ends[best]);
 
-        const Stream& stream = *targets[placed]->stream;
+        const Stream& planned = *targets[placed]->stream;
+        const Stream spread = planned.storage == Storage::dense ? Stream() : densified(planned);
+        const Stream& stream = planned.storage == Storage::dense ? planned : spread;
         const std::size_t start = (bytes.size() - std::min(spare, ends[placed].leading) + group_bytes - 1) /
                                   group_bytes * group_bytes;
         // Whatever the filter, the zeros of any target decode to zero.
-        for (std::size_t at = bytes.size(); at < start; ++at) bytes.push_back(bytes[at - stream.stride]);
+        for (std::size_t at = bytes.size(); at < start; ++at) bytes.push_back(bytes[at - stride]);
         const std::size_t overlap = bytes.size() - start;
         bytes.insert(bytes.end(), stream.bytes.begin() + static_cast<std::ptrdiff_t>(overlap),
                      stream.bytes.end());
         shared_from = bytes.size() - std::min(ends[placed].trailing, stream.bytes.size() - overlap);
-        overlapped_[&stream] = {{"bufferView", view.index}};
-        if (start > 0) overlapped_[&stream]["byteOffset"] = start;
+        overlapped_[&planned] = {{"bufferView", view.index}};
+        if (start > 0) overlapped_[&planned]["byteOffset"] = start;
     }
     view.runs.emplace_back(bytes);
     view.size = bytes.size();
@@ -172,11 +191,12 @@ Json BufferBuilder::describe_sparse(const Stream& stream) {
 Json BufferBuilder::describe(const Accessor& accessor) {
     const Stream& stream = *accessor.stream;
     Json json = Json::object();
-    if (stream.storage == Storage::sparse) json["sparse"] = describe_sparse(stream);
     if (const auto placed = overlapped_.find(&stream); placed != overlapped_.end()) {
         json = placed->second;
+    } else if (stream.storage == Storage::sparse) {
+        json["sparse"] = describe_sparse(stream);
     } else if (stream.storage == Storage::dense) {
-        const Use use = is_target(accessor.use) ? Use::target_position : accessor.use;
+        const Use use = accessor.use;
         const std::size_t key_bytes = std::lcm<std::size_t>(stream.stride * stream.period, 4);
         const std::size_t stride = use != Use::data             ? stream.stride
                                    : key_bytes <= widest_stride ? key_bytes
@@ -234,9 +254,8 @@ void BufferBuilder::finish(Json& root, Bytes& out) {
     std::ranges::stable_sort(accessors_, {}, &Accessor::use);
     std::map<std::pair<std::size_t, Filter>, std::vector<const Accessor*>> dense_targets;
     for (const Accessor& accessor : accessors_)
-        if (codec_ != ViewCodec::uncoded && is_target(accessor.use) &&
-            accessor.stream->storage == Storage::dense)
-            dense_targets[{accessor.stream->stride, accessor.stream->filter}].push_back(&accessor);
+        if (is_target(accessor.use) && needs_view(*accessor.stream))
+            dense_targets[{dense_stride(*accessor.stream), accessor.stream->filter}].push_back(&accessor);
     for (const auto& entry : dense_targets) overlap_targets(entry.second);
     for (const Accessor& accessor : accessors_) accessors_json_[accessor.index] = describe(accessor);
     for (Json& gap : accessors_json_)

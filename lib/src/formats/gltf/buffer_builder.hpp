@@ -16,7 +16,7 @@ enum class Use { vertex, target_position, target_other, triangles, indices, data
 class BufferBuilder {
 public:
     /// Takes the asset's foreign data, which keeps its indices.
-    BufferBuilder(const Asset& asset, ViewCodec codec);
+    BufferBuilder(const Asset& asset, ViewCodec codec, ViewlessAccessors viewless);
 
     /// Returns the accessor's index. Equal streams share one.
     int add_accessor(const Stream& stream, Use use, bool with_bounds = false);
@@ -48,11 +48,13 @@ private:
     View& view_for(const ViewKey& key);
     Json place(View& view, ByteView bytes, std::size_t alignment);
     void overlap_targets(std::vector<const Accessor*> targets);
+    bool needs_view(const Stream& stream) const;
     Json describe(const Accessor& accessor);
     Json describe_sparse(const Stream& stream);
     Json store(const View& view, Bytes& out, std::size_t& fallback_size) const;
 
     ViewCodec codec_;
+    ViewlessAccessors viewless_;
     Json accessors_json_ = Json::array();
     Json views_json_ = Json::array();
     std::size_t next_accessor_ = 0;

@@ -130,14 +130,26 @@ Streams plain_target(const Shape& shape, const VertexSet& set) {
     return streams;
 }
 
-void complete_targets(SetPlan& set) {
+void complete_targets(SetPlan& set, ComponentType zero_type) {
     std::map<std::string, std::uint32_t> widths{{"POSITION", 3}};
     for (const Streams& target : set.targets)
         for (const auto& [semantic, stream] : target) widths[semantic] = stream.format.width;
     for (Streams& target : set.targets)
         for (const auto& [semantic, width] : widths)
             if (target[semantic].storage == Storage::zeros)
-                target[semantic] = {.format = {.width = width}, .count = set.base["POSITION"].count};
+                target[semantic] = {{zero_type, zero_type != ComponentType::float32, width},
+                                    set.base["POSITION"].count};
+}
+
+std::uint64_t dense_target_bytes(const EncodingPlan& plan) {
+    std::uint64_t bytes = 0;
+    for (const MeshPlan& mesh : plan.meshes)
+        for (const SetPlan& set : mesh.sets)
+            for (const Streams& target : set.targets)
+                for (const auto& [semantic, stream] : target)
+                    if (stream.storage != Storage::zeros)
+                        bytes += stream.count * stream.format.padded_row_bytes();
+    return bytes;
 }
 
 PrimitivePlan plain_primitive(const Primitive& primitive, std::size_t vertex_count) {

@@ -9,6 +9,10 @@ namespace morphkit::gltf {
 
 enum class ViewCodec { uncoded, meshopt, meshopt_khr };
 
+/// Which targets may do without a buffer view, from the strictest rule to the laxest. A view of zeros that
+/// sparse targets share is no way round: Babylon.js and UniVRM write the sparse values into it.
+enum class ViewlessAccessors { never, if_sparse, any };
+
 /// By semantic, such as "POSITION".
 using Streams = std::map<std::string, Stream>;
 
@@ -36,6 +40,7 @@ struct ChannelPlan {
 /// All of an asset's numbers in stored form. The writer takes only names and structure from the asset.
 struct EncodingPlan {
     ViewCodec codec = ViewCodec::uncoded;
+    ViewlessAccessors viewless = ViewlessAccessors::any;
     std::vector<MeshPlan> meshes;
     std::vector<Stream> inverse_binds;
     std::vector<std::vector<ChannelPlan>> clips;
@@ -60,7 +65,11 @@ std::vector<float> joint_group(const VertexSet& set, std::size_t group);
 std::vector<float> weight_group(std::span<const float> weights, std::size_t influences, std::size_t group);
 
 /// Gives every target each stream that any has: three.js takes the base attribute for one that is absent.
-void complete_targets(SetPlan& set);
+/// The zeros are floats, or else normalized bytes.
+void complete_targets(SetPlan& set, ComponentType zero_type = ComponentType::float32);
+
+/// What the targets would take if each that moves anything were dense.
+std::uint64_t dense_target_bytes(const EncodingPlan& plan);
 
 /// Whether glTF allows the format for the semantic without KHR_mesh_quantization.
 bool is_core_format(std::string_view semantic, Format format, bool is_target);

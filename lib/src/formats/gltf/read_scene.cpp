@@ -3,6 +3,7 @@
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/properties.hpp"
 #include "geometry/transform.hpp"
+#include <utility>
 
 namespace morphkit::gltf {
 namespace {

@@ -118,6 +118,16 @@ Stream pack_sparse(std::span<const float> values, Format format, std::vector<std
     return stream;
 }
 
+Stream densified(const Stream& stream) {
+    const auto stride = static_cast<std::uint32_t>(stream.format.padded_row_bytes());
+    Stream dense{stream.format,      stream.count, Storage::dense,
+                 Filter::unfiltered, stride,       Bytes(std::size_t{stride} * stream.count)};
+    for (std::size_t i = 0; i < stream.sparse_rows.size(); ++i)
+        std::memcpy(&dense.bytes[std::size_t{stride} * stream.sparse_rows[i]],
+                    &stream.bytes[i * stream.stride], stream.stride);
+    return dense;
+}
+
 Stream pack_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count) {
     // The largest value of the type would restart the primitive.
     const Format format{vertex_count <= 0xFFFF ? ComponentType::uint16 : ComponentType::uint32};

@@ -73,6 +73,9 @@ Stream pack_vertices(std::span<const float> values, Format format);
 Stream pack_sparse(std::span<const float> values, Format format, std::vector<std::uint32_t> rows,
                    std::size_t count);
 
+/// A sparse or empty stream with a row for each vertex. It must have no filter.
+Stream densified(const Stream& stream);
+
 Stream pack_indices(std::span<const std::uint32_t> indices, std::size_t vertex_count);
 
 /// Reads `count` rows that lie `stride` bytes apart.

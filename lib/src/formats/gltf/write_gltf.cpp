@@ -138,7 +138,7 @@ struct Writer {
 };
 
 Json document_json(const Asset& asset, const EncodingPlan& plan, Bytes& buffer) {
-    Writer writer{BufferBuilder(asset, plan.codec)};
+    Writer writer{BufferBuilder(asset, plan.codec, plan.viewless)};
     Json root = parse_kept(asset.kept);
     root["asset"].update({{"version", "2.0"}, {"generator", fmt::format("morphkit {}", version())}});
     if (!asset.scenes.empty() && !root.contains("scene")) root["scene"] = 0;

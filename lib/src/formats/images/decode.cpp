@@ -8,6 +8,7 @@ Bitmap decode_image(ByteView file) {
     const std::string_view start = as_text(file);
     if (start.starts_with("\x89PNG")) return decode_png(file);
     if (start.starts_with("\xFF\xD8")) return decode_jpeg(file);
+    if (start.starts_with("RIFF")) return decode_webp(file);
     if (start.starts_with("BM")) return decode_bmp(file);
     return decode_tga(file); // It has no signature.
 }

@@ -4,10 +4,11 @@
 
 namespace morphkit {
 
-/// Reads PNG, JPEG, BMP or TGA, told apart by content. Throws `Error`, as do the others.
+/// Reads PNG, JPEG, WebP, BMP or TGA, told apart by content. Throws `Error`, as do the others.
 Bitmap decode_image(ByteView file);
 
 Bitmap decode_jpeg(ByteView file);
+Bitmap decode_webp(ByteView file);
 Bitmap decode_bmp(ByteView file);
 Bitmap decode_tga(ByteView file);
 

@@ -18,4 +18,9 @@ struct ImageInfo {
 /// What the header of a PNG, JPEG, WebP or KTX2 file says. Nothing for other formats or a broken header.
 std::optional<ImageInfo> image_info(ByteView file);
 
+/// KTX2 stays compressed on the GPU. Mipmaps add a third.
+inline std::uint64_t gpu_bytes_of(const ImageInfo& image) {
+    return std::uint64_t{image.width} * image.height * (image.mime_type == "image/ktx2" ? 1 : 4) * 4 / 3;
+}
+
 } // namespace morphkit

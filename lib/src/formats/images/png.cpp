@@ -12,7 +12,7 @@
 namespace morphkit {
 namespace {
 
-constexpr int quick_compression = 2;
+constexpr int quick_compression = 2, thorough_compression = 7;
 /// Deflate cannot shrink data further than 1032 to 1, and a pixel takes at least one bit.
 constexpr std::uint64_t most_pixels_per_byte = 1032 * 8;
 constexpr std::uint64_t pixel_limit = 16384 * 16384;
@@ -42,13 +42,13 @@ bool is_opaque(const Bitmap& bitmap) {
     return true;
 }
 
-bool write_rows(png_structp png, png_infop info, const Bitmap& bitmap) {
+bool write_rows(png_structp png, png_infop info, const Bitmap& bitmap, PngEffort effort) {
     if (setjmp(png_jmpbuf(png))) return false;
     const bool opaque = is_opaque(bitmap);
     png_set_IHDR(png, info, bitmap.width, bitmap.height, 8, opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    png_set_compression_level(png, quick_compression);
-    png_set_filter(png, 0, PNG_FILTER_UP);
+    png_set_compression_level(png, effort == PngEffort::quick ? quick_compression : thorough_compression);
+    png_set_filter(png, 0, effort == PngEffort::quick ? PNG_FILTER_UP : PNG_ALL_FILTERS);
     png_write_info(png, info);
     if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
     for (std::size_t row = 0; row < bitmap.height; ++row)
@@ -80,14 +80,14 @@ bool read_rows(png_structp png, png_infop info, std::uint64_t file_bytes, Bitmap
 
 } // namespace
 
-Bytes encode_png(const Bitmap& bitmap) {
+Bytes encode_png(const Bitmap& bitmap, PngEffort effort) {
     assert(bitmap.rgba.size() == std::size_t{4} * bitmap.width * bitmap.height);
     std::string cause = "out of memory";
     Bytes file;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &cause, keep_error, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &file, append_bytes, [](png_structp) {});
-    const bool done = info != nullptr && write_rows(png, info, bitmap);
+    const bool done = info != nullptr && write_rows(png, info, bitmap, effort);
     png_destroy_write_struct(&png, &info);
     if (!done) fail("cannot encode a PNG image of {} by {} pixels: {}", bitmap.width, bitmap.height, cause);
     return file;

@@ -15,8 +15,10 @@ struct Bitmap {
     friend bool operator==(const Bitmap&, const Bitmap&) = default;
 };
 
-/// Favours speed over size. An opaque bitmap is stored without alpha.
-Bytes encode_png(const Bitmap& bitmap);
+enum class PngEffort { quick, small };
+
+/// An opaque bitmap is stored without alpha.
+Bytes encode_png(const Bitmap& bitmap, PngEffort effort = PngEffort::quick);
 
 /// Reads any depth and colour type. Gamma and colour profiles are ignored, as in glTF. Throws `Error`.
 Bitmap decode_png(ByteView file);

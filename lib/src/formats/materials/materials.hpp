@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/files.hpp"
+#include "morphkit/convert.hpp"
 #include "morphkit/io.hpp"
 
 // Materials as FBX, OBJ and DAE describe them, and their way into glTF.
@@ -25,8 +26,6 @@ struct SourceTexture {
 
 /// Sets the texture's transform from one whose v runs up, as in FBX and OBJ.
 void place_texture(SourceTexture& texture, Vec3d shift, Vec3d scale, double radians);
-
-enum class AlphaMode { opaque, mask, blend };
 
 struct SourceMaterial {
     std::string name;

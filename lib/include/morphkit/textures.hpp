@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "morphkit/asset.hpp"
+
+namespace morphkit {
+
+enum class TextureFormat {
+    keep,
+    automatic, ///< The smallest of those that the engine reads, KTX2 aside.
+    webp,
+    jpeg, ///< PNG where alpha is in use.
+    png,
+    ktx2, ///< Needs the program `basisu` on the PATH.
+};
+
+struct TextureOptions {
+    TextureFormat format = TextureFormat::keep;
+    std::uint32_t max_size = 0; ///< Texels on the longer side. Zero for no limit.
+    /// Both hold for each material: over the texels that it uses, and again with its triangles counting
+    /// equally.
+    double min_psnr_db = 36;
+    double max_normal_error_deg = 2.5; ///< Root mean square.
+};
+
+struct ImageState {
+    std::string mime_type; ///< Empty for an image that is gone.
+    std::uint64_t bytes = 0;
+    std::uint32_t width = 0, height = 0;
+};
+
+struct ImageReport {
+    std::string name;
+    ImageState before, after;
+    std::string remark; ///< Why it is gone, or was left as it is.
+    /// The worst among its uses, against the input at its own size. Absent if nothing of that kind changed.
+    std::optional<double> psnr_db, normal_error_deg;
+};
+
+/// Stores each image as small as the bounds allow. `engine` is one of `engine_ids()`, or empty.
+/// Throws `Error` for a format that the engine does not read.
+std::vector<ImageReport> compress_textures(Asset& asset, const TextureOptions& options,
+                                           const std::string& engine = {});
+
+struct TextureSaving {
+    std::uint64_t bytes = 0;
+    std::uint64_t untried_images = 0; ///< Those that would take too long to decode.
+};
+
+/// What `TextureFormat::automatic` would save, judged quickly from samples.
+TextureSaving estimate_texture_saving(const Asset& asset, const std::string& engine = {});
+
+} // namespace morphkit

@@ -1,0 +1,44 @@
+#include <doctest/doctest.h>
+
+#include "compress/simplify.hpp"
+#include "geometry/transform.hpp"
+#include "geometry/triangle_tree.hpp"
+#include "rig/flat_rig.hpp"
+#include "support/faces.hpp"
+#include "support/files.hpp"
+
+using namespace morphkit;
+using namespace morphkit::test;
+
+namespace {
+
+/// Old releases of meshoptimizer cannot weigh attributes.
+bool can_simplify() {
+    Asset rig = head();
+    return !contains(error_of([&] { simplify(rig, 0.99, {}); }), "needs a build");
+}
+
+} // namespace
+
+TEST_CASE("a simplified head still validates, and is as far off as is reported") {
+    if (!can_simplify()) return;
+    const FlatRig before = flatten(head());
+    Asset rig = head();
+    const Simplification done = simplify(rig, 0.4, {});
+    const FlatRig after = flatten(rig);
+    CHECK(after.triangles.size() == 3 * done.triangles_after);
+    CHECK(double(after.triangles.size()) / double(before.triangles.size()) ==
+          doctest::Approx(0.4).epsilon(0.02));
+    CHECK(faults_of(rig) == "");
+
+    float worst = 0;
+    for (std::size_t s = 0; s < before.shapes.size(); ++s) {
+        std::vector<float> weights(before.shapes.size());
+        weights[s] = 1;
+        const TriangleTree surface(morphed_positions(after, weights), after.triangles);
+        for (const Vec3 point : morphed_positions(before, weights))
+            worst = std::max(worst, surface.closest(point).value().distance);
+    }
+    CHECK(done.max_distance_mm == doctest::Approx(mm_per_metre * worst).epsilon(0.05));
+    CHECK(done.max_distance_mm < 1);
+}
