@@ -1,8 +1,9 @@
 #include "morphkit/compress.hpp"
 
+#include <utility>
+
 #include "pipeline/chain.hpp"
 #include "report/compress_report.hpp"
-#include <utility>
 
 namespace morphkit::cli {
 namespace {

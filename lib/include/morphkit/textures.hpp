@@ -47,7 +47,7 @@ std::vector<ImageReport> compress_textures(Asset& asset, const TextureOptions& o
 
 struct TextureSaving {
     std::uint64_t bytes = 0;
-    std::uint64_t untried_images = 0; ///< Those that would take too long to decode.
+    std::uint64_t untried_images = 0; ///< Those left out to save time.
 };
 
 /// What `TextureFormat::automatic` would save, judged quickly from samples.

@@ -11,8 +11,8 @@
 namespace morphkit {
 namespace {
 
-/// Two rows of the codecs' blocks.
-constexpr std::uint32_t band_rows = 32;
+/// One row of the codecs' blocks.
+constexpr std::uint32_t band_rows = 16;
 
 /// Keeps the middle band of every `period`.
 void keep_bands(Bitmap& bitmap, std::vector<Reading>& readings, std::uint32_t period) {
@@ -23,12 +23,15 @@ void keep_bands(Bitmap& bitmap, std::vector<Reading>& readings, std::uint32_t pe
         if (is_kept(at / 4))
             rgba.insert(rgba.end(), &bitmap.rgba[at], &bitmap.rgba[at] + std::size_t{4} * bitmap.width);
     bitmap = {bitmap.width, static_cast<std::uint32_t>(rgba.size() / 4 / bitmap.width), std::move(rgba)};
-    for (Reading& reading : readings)
-        for (std::vector<TexelRun>* runs : {&reading.area, &reading.spots}) {
-            std::erase_if(*runs, [&](TexelRun run) { return !is_kept(run.first); });
-            for (TexelRun& run : *runs)
-                run.first = run.first / band_texels / period * band_texels + run.first % band_texels;
-        }
+    const auto keep = [&](std::vector<TexelRun>& runs) {
+        std::erase_if(runs, [&](TexelRun run) { return !is_kept(run.first); });
+        for (TexelRun& run : runs)
+            run.first = run.first / band_texels / period * band_texels + run.first % band_texels;
+    };
+    for (Reading& reading : readings) {
+        keep(reading.area);
+        std::ranges::for_each(reading.spots, keep);
+    }
 }
 
 std::uint64_t saving_on(const Asset& asset, std::span<const TextureUse> uses, TextureFormat format) {
@@ -46,7 +49,10 @@ std::uint64_t saving_on(const Asset& asset, std::span<const TextureUse> uses, Te
 } // namespace
 
 TextureSaving estimate_texture_saving(const Asset& asset, const std::string& engine) {
-    const TextureFormat format = format_for(TextureFormat::automatic, engine);
+    // Where there is WebP, JPEG seldom wins.
+    const TextureFormat format = format_for(TextureFormat::automatic, engine) == TextureFormat::jpeg
+                                     ? TextureFormat::jpeg
+                                     : TextureFormat::webp;
     std::vector<std::vector<TextureUse>> uses(asset.images.size());
     for (const TextureUse& use : texture_uses(asset)) uses[use.image].push_back(use);
     std::erase_if(uses, [](const std::vector<TextureUse>& of_image) { return of_image.empty(); });
@@ -56,15 +62,16 @@ TextureSaving estimate_texture_saving(const Asset& asset, const std::string& eng
     std::ranges::stable_sort(uses, std::greater<>(),
                              [&](const auto& of_image) { return file_of(of_image).size(); });
 
-    // About a second's work.
-    std::uint64_t texels_left = 18'000'000;
+    // Under a second's work.
+    std::uint64_t texels_left = 10'000'000;
+    constexpr std::size_t most_images = 8;
     TextureSaving saving;
     std::vector<std::span<const TextureUse>> tried;
     for (const std::vector<TextureUse>& of_image : uses) {
         const std::optional<ImageInfo> info = image_info(file_of(of_image));
         if (!info || info->mime_type == "image/ktx2") continue;
         const std::uint64_t texels = std::uint64_t{info->width} * info->height;
-        if (texels > texels_left) {
+        if (texels > texels_left || tried.size() == most_images) {
             ++saving.untried_images;
             continue;
         }

@@ -80,7 +80,7 @@ std::optional<EncodedImage> smallest_encoding(const Bitmap& source, std::span<co
     round_alpha(filled, readings, options.min_psnr_db);
     const bool may_be_webp = (format == webp || format == automatic) &&
                              std::max(source.width, source.height) <= WEBP_MAX_DIMENSION;
-    if (may_be_webp) search.bisect(2, [&](int quality) { return encode_lossy_webp(filled, quality); });
+    if (may_be_webp) search.bisect(2, lossy_webp_encoder(filled));
     if ((format == jpeg || format == automatic) && !has_clear_texels(filled))
         for (const bool subsamples : {false, true})
             if (!subsamples || !may_be_webp)

@@ -8,6 +8,7 @@
 #include "rig/extensions.hpp"
 #include "rig/shapes.hpp"
 #include "rig/vrm.hpp"
+#include <utility>
 
 namespace morphkit {
 namespace {
@@ -67,17 +68,21 @@ std::vector<TexelRun> runs_of(const Bytes& mask, std::uint32_t width) {
     return runs;
 }
 
-/// Each triangle's centre, and the points halfway from there to its corners.
-std::vector<TexelRun> spots_of(const Asset& asset, const TextureUse& use, std::uint32_t width,
-                               std::uint32_t height) {
-    std::vector<TexelRun> spots;
+/// Each triangle's centre, and a point near each of its corners.
+std::vector<std::vector<TexelRun>> spots_of(const Asset& asset, const TextureUse& use, std::uint32_t width,
+                                            std::uint32_t height) {
+    std::vector<std::vector<TexelRun>> spots;
+    const VertexSet* last_set = nullptr;
     for_each_textured_triangle(
-        asset, use, width, height, [&](const TexelTriangle& t, const VertexSet&, const std::uint32_t*) {
+        asset, use, width, height, [&](const TexelTriangle& t, const VertexSet& set, const std::uint32_t*) {
+            if (std::exchange(last_set, &set) != &set) spots.emplace_back();
             const std::array centre{(t[0][0] + t[1][0] + t[2][0]) / 3, (t[0][1] + t[1][1] + t[2][1]) / 3};
-            for (const auto& toward : {centre, t[0], t[1], t[2]})
-                spots.push_back({wrapped_texel((centre[1] + toward[1]) / 2, height, use.wrap[1]) * width +
-                                     wrapped_texel((centre[0] + toward[0]) / 2, width, use.wrap[0]),
-                                 1});
+            for (const auto& toward : {centre, t[0], t[1], t[2]}) {
+                const auto at = [&](int k) { return std::lerp(centre[k], toward[k], 0.75); };
+                spots.back().push_back({wrapped_texel(at(1), height, use.wrap[1]) * width +
+                                            wrapped_texel(at(0), width, use.wrap[0]),
+                                        1});
+            }
         });
     return spots;
 }
@@ -165,20 +170,22 @@ std::vector<Reading> readings_of(const Asset& asset, std::span<const TextureUse>
 
 TexelError texel_error(const Bitmap& source, const Bitmap& result, std::span<const Reading> readings) {
     TexelError error;
-    for (const Reading& reading : readings)
-        for (const std::vector<TexelRun>* runs : {&reading.area, &reading.spots}) {
-            if (reading.is_normal) {
-                error.normal_deg =
-                    std::max(error.normal_deg.value_or(0), rms_angle_deg(source, result, *runs));
-                continue;
-            }
-            constexpr double exact_db = 99;
-            const SquaredError squares = squared_error(source, result, reading, *runs);
-            error.psnr_db =
-                std::min(error.psnr_db.value_or(exact_db),
-                         10 * std::log10(255 * 255 / std::max({squares.colour, squares.alpha, 1e-9})));
-            error.keeps_coverage &= squares.keeps_coverage;
+    const auto measure = [&](const Reading& reading, std::span<const TexelRun> runs) {
+        if (reading.is_normal) {
+            error.normal_deg = std::max(error.normal_deg.value_or(0), rms_angle_deg(source, result, runs));
+            return;
         }
+        constexpr double exact_db = 99;
+        const SquaredError squares = squared_error(source, result, reading, runs);
+        error.psnr_db =
+            std::min(error.psnr_db.value_or(exact_db),
+                     10 * std::log10(255 * 255 / std::max({squares.colour, squares.alpha, 1e-9})));
+        error.keeps_coverage &= squares.keeps_coverage;
+    };
+    for (const Reading& reading : readings) {
+        measure(reading, reading.area);
+        for (const std::vector<TexelRun>& spots : reading.spots) measure(reading, spots);
+    }
     return error;
 }
 

@@ -14,15 +14,17 @@ struct TexelRun {
 
 /// What one material's slot takes from an image.
 struct Reading {
-    std::array<float, 4> gains{1, 1, 1,
-                               1}; ///< How much of each channel's error shows. Zero if it is not read.
+    /// How much of each channel's error shows. Zero if it is not read.
+    std::array<float, 4> gains{1, 1, 1, 1};
     bool is_normal = false;
     bool is_colour = false;         ///< In sRGB.
     bool fades_with_alpha = false;  ///< Blended: faint texels matter less.
     std::optional<int> least_shown; ///< Masked: the least alpha that is drawn.
     bool needs_exact_alpha = false; ///< Masked, at a cutoff that varies.
     std::vector<TexelRun> area;     ///< Each texel that filtering can reach.
-    std::vector<TexelRun> spots;    ///< As many places on each triangle, whatever its size.
+    /// For each vertex set, as many places on each triangle, whatever its size. So a small part of an atlas,
+    /// such as the teeth, is held to the bound by itself.
+    std::vector<std::vector<TexelRun>> spots;
 
     /// From 0 to 1: how well the colour of a texel with this alpha is seen.
     float visibility(std::uint8_t alpha) const;

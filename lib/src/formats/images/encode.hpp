@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "formats/images/png.hpp"
 
 namespace morphkit {
@@ -9,8 +11,8 @@ namespace morphkit {
 /// Leaves alpha out.
 Bytes encode_jpeg(const Bitmap& bitmap, int quality, bool subsamples_chroma);
 
-/// Alpha is stored exactly.
-Bytes encode_lossy_webp(const Bitmap& bitmap, int quality);
+/// Encodes at any quality, and converts the colours only once. Alpha is stored exactly.
+std::function<Bytes(int quality)> lossy_webp_encoder(const Bitmap& bitmap);
 
 /// Below 100 it rounds busy areas first, in steps of 20.
 Bytes encode_lossless_webp(const Bitmap& bitmap, int quality);

@@ -24,20 +24,27 @@ Picture blank_picture(const Bitmap& like) {
     return picture;
 }
 
-Bytes encode_webp(const Bitmap& bitmap, WebPConfig config) {
+Picture picture_of(const Bitmap& bitmap) {
+    Picture picture = blank_picture(bitmap);
+    if (WebPPictureImportRGBA(picture.get(), bitmap.rgba.data(), 4 * picture->width) == 0)
+        fail("cannot encode a WebP image of {} by {} pixels", bitmap.width, bitmap.height);
+    return picture;
+}
+
+/// A lossy encoding leaves the picture in YUV, ready for the next.
+Bytes encode_webp(WebPPicture& picture, WebPConfig config) {
     // Filtering and mipmaps read the colour of clear texels.
     config.exact = 1;
     Bytes file;
-    const Picture picture = blank_picture(bitmap);
-    picture->custom_ptr = &file;
-    picture->writer = [](const std::uint8_t* data, std::size_t size, const WebPPicture* from) {
+    picture.custom_ptr = &file;
+    picture.writer = [](const std::uint8_t* data, std::size_t size, const WebPPicture* from) {
         Bytes& to = *static_cast<Bytes*>(from->custom_ptr);
         to.insert(to.end(), data, data + size);
         return 1;
     };
-    if (WebPPictureImportRGBA(picture.get(), bitmap.rgba.data(), 4 * picture->width) == 0 ||
-        WebPEncode(&config, picture.get()) == 0)
-        fail("cannot encode a WebP image of {} by {} pixels", bitmap.width, bitmap.height);
+    const bool is_encoded = WebPEncode(&config, &picture) != 0;
+    picture.custom_ptr = nullptr;
+    if (!is_encoded) fail("cannot encode a WebP image of {} by {} pixels", picture.width, picture.height);
     return file;
 }
 
@@ -54,13 +61,15 @@ Bitmap decode_webp(ByteView file) {
     return bitmap;
 }
 
-Bytes encode_lossy_webp(const Bitmap& bitmap, int quality) {
-    WebPConfig config;
-    WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, static_cast<float>(quality));
-    // Noise shaping trades squared error, which is what is bounded here, for looks.
-    config.sns_strength = 0;
-    config.use_sharp_yuv = 1;
-    return encode_webp(bitmap, config);
+std::function<Bytes(int quality)> lossy_webp_encoder(const Bitmap& bitmap) {
+    return [picture = std::shared_ptr<WebPPicture>(picture_of(bitmap))](int quality) {
+        WebPConfig config;
+        WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, static_cast<float>(quality));
+        // Noise shaping trades squared error, which is what is bounded here, for looks.
+        config.sns_strength = 0;
+        config.use_sharp_yuv = 1;
+        return encode_webp(*picture, config);
+    };
 }
 
 Bytes encode_lossless_webp(const Bitmap& bitmap, int quality) {
@@ -69,7 +78,7 @@ Bytes encode_lossless_webp(const Bitmap& bitmap, int quality) {
     WebPConfigInit(&config);
     WebPConfigLosslessPreset(&config, effort);
     config.near_lossless = quality;
-    return encode_webp(bitmap, config);
+    return encode_webp(*picture_of(bitmap), config);
 }
 
 Bitmap resized(const Bitmap& bitmap, std::uint32_t width, std::uint32_t height) {
