@@ -1,37 +1,17 @@
 // Size, time and memory beside gltfpack and glTF-Transform at equal error.
 import { readFileSync, statSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
-import { Logger, NodeIO } from '@gltf-transform/core';
-import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
-import { prune } from '@gltf-transform/functions';
-import { geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
+import { faceOnly, geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
 
 /** About what the peers' 8-bit normals lose. */
 const NORMAL_DEGREES = 1;
 const COARSEST_MM = 0.3;
-const quiet = new Logger(Logger.Verbosity.ERROR);
-const io = new NodeIO().setLogger(quiet).registerExtensions(ALL_EXTENSIONS);
 
 /** @type {Record<string, (input: string, output: string, bits: number) => [string, (string | number)[]]>} */
 const RIVALS = {
   gltfpack: (input, output, bits) => [peers.gltfpack, ['-i', input, '-o', output, '-cc', '-vp', bits, '-kn', '-km', '-ke', '-kv']],
   'glTF-Transform': (input, output, bits) => [peers.gltfTransform, ['meshopt', input, output, '--quantize-position', bits]],
 };
-
-/** The rig's meshes with shapes, without textures or clips. @param {string} path */
-async function faceOnly(path) {
-  const [plain, face] = [scratch('plain.glb'), scratch('face.glb')];
-  // An FBX file has no normal deltas worth the name, and the peers would clamp those that morphkit makes.
-  run(morphkit, ['convert', path, '-o', plain, ...(/\.fbx$/i.test(path) ? ['--morph-normals', 'none'] : [])]);
-  const document = (await io.read(plain)).setLogger(quiet);
-  const root = document.getRoot();
-  for (const node of root.listNodes()) if (!node.getMesh()?.listPrimitives()[0].listTargets().length) node.setMesh(null).setSkin(null);
-  for (const item of [...root.listTextures(), ...root.listAnimations().flatMap((clip) => [...clip.listSamplers(), clip])]) item.dispose();
-  for (const extension of root.listExtensionsUsed()) if (/basisu|webp/.test(extension.extensionName)) extension.dispose();
-  await document.transform(prune({ keepAttributes: true, keepLeaves: true }));
-  await io.write(face, document);
-  return face;
-}
 
 /** @param {string} path */
 function sizes(path) {

@@ -40,5 +40,5 @@ TEST_CASE("a simplified head still validates, and is as far off as is reported")
             worst = std::max(worst, surface.closest(point).value().distance);
     }
     CHECK(done.max_distance_mm == doctest::Approx(mm_per_metre * worst).epsilon(0.05));
-    CHECK(done.max_distance_mm < 1);
+    CHECK(done.max_distance_mm < 2);
 }

@@ -1,7 +1,7 @@
 // Draws files with engines that pose on the GPU, so that only a picture shows what they loaded.
 import { MeshoptDecoder } from '/node_modules/three/examples/jsm/libs/meshopt_decoder.module.js';
 
-const { Filament, pc } = window;
+const { pc } = window;
 const SIDE = 200;
 const FIELD_DEG = 30;
 const EYE = [0, 0, 0.55];
@@ -18,7 +18,9 @@ function pixelsOf(canvas) {
 /** Each loads a file and returns a function that draws its first clip at a time. */
 const engines = {
   async filament(url, centre) {
-    await new Promise((done) => (Filament.isReady ? Filament.fetch([url], done) : Filament.init([url], done)));
+    await new Promise((done) => window.Filament[window.Filament.isReady ? 'fetch' : 'init']([url], done));
+    // Starting up replaces the global.
+    const { Filament } = window;
     const canvas = newCanvas();
     const engine = Filament.Engine.create(canvas, { preserveDrawingBuffer: true });
     const entity = () => Filament.EntityManager.get().create();

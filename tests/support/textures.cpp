@@ -24,6 +24,7 @@ Texel skin_tone(int x, int y) {
 
 Asset textured_grid(const std::string& material_json, const std::vector<Bitmap>& images) {
     Asset asset = grid_asset();
+    for (float& uv : asset.meshes[0].vertex_sets[0].attributes[0].values) uv = 0.5F + 5 * (uv - 0.5F);
     asset.materials = {{"skin", material_json}};
     asset.meshes[0].primitives[0].material = 0;
     Json root = parse_kept(asset.kept);

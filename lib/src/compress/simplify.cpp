@@ -85,7 +85,7 @@ Triangles collapse([[maybe_unused]] const FlatRig& rig, [[maybe_unused]] const T
                    [[maybe_unused]] const Bytes& is_locked, [[maybe_unused]] std::size_t corners) {
 #if MESHOPTIMIZER_VERSION >= 220
     // Against positions, which meshoptimizer scales to a unit box.
-    constexpr float motion_weight = 1;
+    constexpr float motion_weight = 8;
     const float* positions = &rig.positions[0].x;
     const std::vector<float> weights(
         motion_attribute_count,
