@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include "blend.hpp"
 #include "expressions.hpp"
 #include "geometry/transform.hpp"
 #include "parts.hpp"
@@ -55,8 +56,10 @@ Shape shape_of(const Part& part, const Expression& expression, const HeadParamet
         const Vertex& vertex = part.vertices[i];
         const Vec3d offset = expression.offset(vertex);
         if (dot(offset, offset) < least_offset_mm * least_offset_mm) continue;
-        deltas[i] = in_metres(
-            expression.moves_jaw ? offset : proportioned(vertex.at + offset, parameters) - vertex.fitted);
+        const double on_chin = vertex.tissue == Tissue::skin ? ramp(vertex.at.y, -75, -110) : 0;
+        deltas[i] =
+            in_metres(expression.moves_jaw ? offset * mix(1.0, parameters.chin_travel, on_chin)
+                                           : proportioned(vertex.at + offset, parameters) - vertex.fitted);
     }
     return sparse_shape(deltas);
 }

@@ -1,4 +1,4 @@
-// Usage: make_sample FOLDER [PARAMETER=VALUE...]
+// Usage: make_sample FOLDER [anime|muzzled] [PARAMETER=VALUE...]
 #include <map>
 
 #include "core/fail.hpp"
@@ -18,7 +18,14 @@ void set_parameter(HeadParameters& parameters, const std::string& term) {
                                                       {"nose_length", &parameters.nose_length},
                                                       {"mouth_width", &parameters.mouth_width},
                                                       {"jaw_width", &parameters.jaw_width},
-                                                      {"resolution", &parameters.resolution}};
+                                                      {"resolution", &parameters.resolution},
+                                                      {"lower_face", &parameters.lower_face},
+                                                      {"muzzle", &parameters.muzzle},
+                                                      {"chin_travel", &parameters.chin_travel}};
+    if (term == "anime" || term == "muzzled") {
+        parameters = term == "anime" ? anime_head : muzzled_head;
+        return;
+    }
     const std::vector<std::string_view> sides = split(term, '=');
     if (sides.size() != 2 || !factors.contains(sides[0])) fail("\"{}\" sets no parameter of head.hpp", term);
     const double value = std::strtod(std::string(sides[1]).c_str(), nullptr);
@@ -28,7 +35,7 @@ void set_parameter(HeadParameters& parameters, const std::string& term) {
 
 void write_samples(const std::vector<std::string>& arguments) {
     if (arguments.empty() || arguments[0].starts_with('-'))
-        fail("usage: make_sample FOLDER [PARAMETER=VALUE...]");
+        fail("usage: make_sample FOLDER [anime|muzzled] [PARAMETER=VALUE...]");
     HeadParameters parameters;
     for (std::size_t i = 1; i < arguments.size(); ++i) set_parameter(parameters, arguments[i]);
     const std::filesystem::path folder = arguments[0];

@@ -15,6 +15,9 @@ Vec3d stretched(Vec3d at, const HeadParameters& parameters) {
     moved.x *= mix(1.0, parameters.jaw_width, bump((at.y + 90) / 75));
     moved.z +=
         (parameters.nose_length - 1) * std::max(0.0, at.z - 90) * ramp(at.y, -52, -45) * ramp(at.y, 10, -5);
+    moved.z += (parameters.muzzle - 1) * 2 * left_eye.x * ramp(at.y, -12, -50) * ramp(at.y, -150, -105) *
+               ramp(at.z, -10, 70) * ramp(at.x, 85, 20);
+    moved.y += (parameters.lower_face - 1) * std::min(0.0, at.y + 20);
     return {moved.x * parameters.width, moved.y * parameters.height, moved.z * parameters.depth};
 }
 

@@ -22,6 +22,8 @@ std::string repairs_text(const Fixed& fixed, bool is_verbose) {
             text += fmt::format("  {}: and {} more; --verbose lists them\n", first->rule, end - first);
         first = end;
     }
+    for (const Repair& repair : fixed.undone)
+        text += fmt::format("  {}, undone: {}\n", repair.rule, printable(repair.message));
     if (!fixed.kept_visemes.empty())
         text +=
             fmt::format("  kept {} that the rig already had\n", counted(fixed.kept_visemes.size(), "viseme"));
@@ -29,11 +31,12 @@ std::string repairs_text(const Fixed& fixed, bool is_verbose) {
 }
 
 Json repairs_json(const Fixed& fixed) {
-    Json json{{"repairs", Json::array()}};
-    for (const Repair& repair : fixed.repairs) {
-        Json& entry = json["repairs"].emplace_back(Json{{"rule", repair.rule}, {"message", repair.message}});
-        if (!repair.shape.empty()) entry["shape"] = repair.shape;
-    }
+    Json json{{"repairs", Json::array()}, {"undone", Json::array()}};
+    for (const auto& [key, repairs] : {std::pair{"repairs", &fixed.repairs}, {"undone", &fixed.undone}})
+        for (const Repair& repair : *repairs) {
+            Json& entry = json[key].emplace_back(Json{{"rule", repair.rule}, {"message", repair.message}});
+            if (!repair.shape.empty()) entry["shape"] = repair.shape;
+        }
     for (const VisemeMatch& match : fixed.kept_visemes)
         json["kept_visemes"].push_back(
             {{"shape", match.name}, {"cosine", match.cosine}, {"size_ratio", match.size_ratio}});
@@ -67,6 +70,7 @@ public:
         job.stage("repairing");
         FixOptions options = options_;
         options.validation = validation_.options(job.settings.hints);
+        options.validation.read_notes = chain.loaded.notes;
         Fixed fixed = fix(std::move(chain.loaded.asset), options);
         chain.loaded.asset = std::move(fixed.asset);
         chain.summary.push_back(counted(fixed.repairs.size(), "repair"));

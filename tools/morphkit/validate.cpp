@@ -16,7 +16,9 @@ public:
 
     void run(Job& job, Chain& chain) const override {
         job.stage("validating");
-        Validation validation = validate(chain.loaded.asset, settings_.options(job.settings.hints));
+        ValidateOptions options = settings_.options(job.settings.hints);
+        options.read_notes = chain.loaded.notes;
+        Validation validation = validate(chain.loaded.asset, options);
         chain.add(validation_result(job, job.task.input, validation, settings_, job.task.input));
     }
 
@@ -50,7 +52,16 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
     if (!settings.new_baseline.empty()) own.baseline.clear();
     const std::vector<RuleText> rules = own.rules(!settings.takes.empty());
     const Loaded loaded = job.load_geometry();
+    const auto has_faces = [](const Mesh& mesh) {
+        return std::ranges::any_of(mesh.primitives,
+                                   [](const Primitive& primitive) { return !primitive.indices.empty(); });
+    };
+    if (!job.task.is_named && !loaded.asset.clips.empty() &&
+        std::ranges::none_of(loaded.asset.meshes, has_faces))
+        return {.text = printable(job.task.input.string()) + ": passed over: it holds only clips\n",
+                .json = {{"passed_over", true}, {"findings", Json::array()}}};
     ValidateOptions options = own.options(job.settings.hints);
+    options.read_notes = loaded.notes;
     for (const fs::path& path : settings.takes) {
         LoadedTakes read = read_takes(path, settings.fps, job.settings.read);
         job.note(path, read.notes);
@@ -72,8 +83,11 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
 
 std::string summary_of(std::span<const FileResult> results) {
     const auto count = [&](int code) { return std::ranges::count(results, code, &FileResult::exit_code); };
-    return fmt::format("{}: {} accepted, {} rejected, {} failed\n", counted(results.size(), "rig"),
-                       count(exit_done), count(exit_findings), count(exit_failed));
+    const auto passed_over = std::ranges::count_if(
+        results, [](const FileResult& result) { return result.json.contains("passed_over"); });
+    return fmt::format("{}: {} accepted, {} rejected, {} failed\n",
+                       counted(results.size() - passed_over, "rig"), count(exit_done) - passed_over,
+                       count(exit_findings), count(exit_failed));
 }
 
 int run_validate(const Invocation& invocation) {
@@ -82,7 +96,10 @@ int run_validate(const Invocation& invocation) {
     FindingsReport report{.rules = settings.validation.rules(!settings.takes.empty()),
                           .fail_on = settings.validation.fail_on};
     std::vector<FileResult> results = run_tasks(invocation, plan_reading(common), settings, validate_one);
-    if (!settings.new_baseline.empty()) write_baseline(settings.new_baseline, results);
+    if (!settings.new_baseline.empty())
+        write_baseline(settings.new_baseline, results);
+    else
+        note_unmatched_baseline(settings.validation.baseline, results);
     const int exit_code = print_results(results, common, std::move(report));
     if (results.size() > 1 && common.format == "text" && !common.quiet) print_result(summary_of(results));
     return exit_code;

@@ -30,7 +30,8 @@ struct Fixed {
     Asset asset;
     std::vector<Repair> repairs;
     std::vector<VisemeMatch> kept_visemes;
-    Validation validation; ///< Of the result.
+    Validation validation;      ///< Of the result.
+    std::vector<Repair> undone; ///< Those that were tried and made something worse. The message says what.
 };
 
 /// Repairs what `validate` finds, where the right answer is clear. Throws `Error` for bad options.

@@ -7,6 +7,7 @@
 
 #include "morphkit/asset.hpp"
 #include "morphkit/hints.hpp"
+#include "morphkit/io.hpp"
 #include "morphkit/take.hpp"
 
 namespace morphkit {
@@ -25,9 +26,11 @@ struct Finding {
     std::optional<double> value;
     std::optional<double> limit;
     std::string unit;
-    std::vector<std::string> pose; ///< The shapes that show the fault, each at full weight.
-    std::optional<Vec3> place;     ///< Where to look in that pose, in world space.
-    bool is_in_baseline = false;   ///< Then it is info, whatever it was.
+    std::vector<std::string> pose;   ///< The shapes that show the fault.
+    std::optional<Vec3> place;       ///< Where to look in that pose, in world space.
+    bool is_in_baseline = false;     ///< Then it is info, whatever it was.
+    std::vector<float> pose_weights; ///< One for each of `pose`, unless all are at full weight.
+    std::string face; ///< In a file of several characters or LODs, the node that holds this one's skin.
 };
 
 /// A check that could not run. It has not passed.
@@ -53,6 +56,8 @@ struct ValidateOptions {
     std::map<std::string, RuleSettings> rules;
     AnatomyHints anatomy;
     std::vector<Take> takes; ///< Performances to play, as `read_takes` gives them.
+    std::vector<Note>
+        read_notes; ///< `Loaded::notes`, which tell of textures that the asset no longer refers to.
 };
 
 /// A piece of the face, and what moves it.
@@ -76,7 +81,8 @@ struct Validation {
     std::map<std::string, Vec3> landmarks;
 };
 
-/// Judges a rig's shapes by their names and by what they do. Throws `Error` for bad options.
+/// Judges a rig's shapes by their names and by what they do. Each character and LOD is judged alone; the
+/// parts and measures are those of the first. Throws `Error` for bad options.
 Validation validate(const Asset& asset, const ValidateOptions& options = {});
 
 } // namespace morphkit

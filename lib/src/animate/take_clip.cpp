@@ -30,23 +30,6 @@ bool is_live(const Curve& curve) {
     return std::ranges::any_of(curve.values, [](float value) { return value != 0; });
 }
 
-/// An avatar without ARKit shapes still blinks, through the presets of VRM 0.x or 1.0.
-void drive_vrm_blinks(const Asset& asset, const FaceShapes& shapes, const Take& take, Drives& drives) {
-    const std::map<std::string, std::string> meanings{{"blink_l", "eyeBlinkLeft"},
-                                                      {"blinkleft", "eyeBlinkLeft"},
-                                                      {"blink_r", "eyeBlinkRight"},
-                                                      {"blinkright", "eyeBlinkRight"}};
-    for (const VrmExpression& expression : vrm_expressions(asset)) {
-        const auto meaning = meanings.find(lower_case(expression.name));
-        if (meaning == meanings.end() || !shapes[meaning->second].sources.empty()) continue;
-        const Curve* curve = find_curve(take, meaning->second);
-        for (const VrmBind& bind : expression.binds)
-            if (curve != nullptr && bind.mesh >= 0 && bind.target >= 0 &&
-                bind.target < std::ssize(drives[bind.mesh]))
-                drives[bind.mesh][bind.target].push_back({curve, bind.weight});
-    }
-}
-
 Drives drives_of(const Asset& asset, const FaceShapes& shapes, const Take& take) {
     Drives drives;
     for (const Mesh& mesh : asset.meshes) drives.emplace_back(mesh.targets.size());
@@ -54,7 +37,6 @@ Drives drives_of(const Asset& asset, const FaceShapes& shapes, const Take& take)
         if (const Curve* curve = find_curve(take, shape.standard->name))
             for (const ShapeSource& source : shape.sources)
                 drives[source.mesh][source.target].push_back({curve, source.weight});
-    if (is_vrm(asset)) drive_vrm_blinks(asset, shapes, take, drives);
     // A target's very own name comes before what it means: a half, or a shape outside the standard.
     const auto bare = [](const std::string& name) {
         return lower_case(name.substr(name.find_last_of(".:") + 1));

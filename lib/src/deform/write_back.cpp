@@ -13,12 +13,14 @@ namespace {
 /// What is left of a delta that was meant to cancel is rounding, and would keep its vertex in the file.
 constexpr float cancelled = 1e-4F;
 
+/// Exporters leave a few on rigs that otherwise have none.
 bool has_normal_deltas(const Asset& asset) {
+    std::ptrdiff_t lead = 0;
     for (const Mesh& mesh : asset.meshes)
         for (const VertexSet& set : mesh.vertex_sets)
-            if (std::ranges::any_of(set.shapes, [](const Shape& shape) { return !shape.normals.empty(); }))
-                return true;
-    return false;
+            for (const Shape& shape : set.shapes)
+                lead += shape.normals.empty() ? -std::ssize(shape.vertices) : std::ssize(shape.vertices);
+    return lead > 0;
 }
 
 int target_for(Asset& asset, int mesh, const std::string& name) {

@@ -115,14 +115,16 @@ Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec
         constexpr float visible_cap = 0.12F;
         // The back of a turning ball goes the other way.
         const bool is_hidden = tissue == Tissue::eyeball && at.z < near_eye.centre.z - visible_cap;
-        if (is_hidden ||
-            length(as_expected_for(*shape.standard, anatomy, at) - expected.centre) > expected.radius)
-            continue;
+        const float reach =
+            length(as_expected_for(*shape.standard, anatomy, at) - expected.centre) / expected.radius;
+        if (is_hidden || reach > 1) continue;
+        // The middle of the region is what the name is about. A stylised shape drags its rim any way.
+        const float nearness = std::pow(1 - reach * reach, 2.0F);
         if (is_mirrored(*shape.standard, at)) delta.x = -delta.x;
         if (expected.is_squeeze && at.y > near_eye.centre.y) delta.y = -delta.y;
         action.own_peak = std::max(action.own_peak, size);
-        action.direction += delta * weight;
-        own_work += size * weight;
+        action.direction += delta * weight * nearness;
+        own_work += size * weight * nearness;
     }
     if (own_work > 0) action.direction = action.direction / own_work;
     if (work > 0) action.side /= work;

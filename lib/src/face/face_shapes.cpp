@@ -32,15 +32,44 @@ void add_named_sources(const Mesh& mesh, int mesh_index, const Aliases& aliases,
     }
 }
 
+/// On each mesh that the expression binds soundly, its binds take the place of the targets with the name.
+void apply_binds(const Asset& asset, const VrmExpression& expression, const Aliases& aliases,
+                 FaceShape& shape) {
+    std::vector<ShapeSource> bound;
+    for (const VrmBind& bind : expression.binds) {
+        if (bind.mesh == none || bind.target == none ||
+            bind.target >= std::ssize(asset.meshes[bind.mesh].targets))
+            continue;
+        const auto named = std::ranges::find_if(shape.sources, [&](const ShapeSource& source) {
+            return source.mesh == bind.mesh && source.target == bind.target;
+        });
+        // A slip in the binds is for the rules to report, and must not hide the shape from its repair.
+        const bool is_slip =
+            named == shape.sources.end() &&
+            match_name(aliased(asset.meshes[bind.mesh].targets[bind.target].name, aliases)).spelling <=
+                Spelling::respelt;
+        if (bind.weight <= 0 || (is_slip && !shape.sources.empty())) continue;
+        const bool is_on_wrong_scale = bind.weight > 1 || bind.weight <= least_vrm_weight;
+        bound.push_back(
+            {bind.mesh, bind.target, named == shape.sources.end() ? Spelling::unknown : named->spelling,
+             is_on_wrong_scale && named != shape.sources.end() ? 1 : std::min(bind.weight, 1.0F)});
+    }
+    std::erase_if(shape.sources, [&](const ShapeSource& source) {
+        return std::ranges::find(bound, source.mesh, &ShapeSource::mesh) != bound.end();
+    });
+    shape.sources.insert(shape.sources.end(), bound.begin(), bound.end());
+    std::ranges::stable_sort(shape.sources, {}, &ShapeSource::mesh);
+}
+
 void add_bound_sources(const Asset& asset, const Aliases& aliases, FaceShapes& shapes) {
-    for (const VrmExpression& expression : vrm_expressions(asset)) {
-        const NameMatch match = match_name(aliased(expression.name, aliases));
-        if (!match.is_known() || !shapes[*match.shape].sources.empty()) continue;
-        for (const VrmBind& bind : expression.binds)
-            if (bind.mesh != none && bind.target != none &&
-                bind.target < std::ssize(asset.meshes[bind.mesh].targets))
-                shapes.all[match.shape - standard_shapes().data()].sources.push_back(
-                    {bind.mesh, bind.target, Spelling::unknown, bind.weight});
+    const std::vector<VrmExpression> expressions = vrm_expressions(asset);
+    const std::vector<NameMatch> matches = match_expressions(expressions, aliases);
+    for (std::size_t e = 0; e < expressions.size(); ++e) {
+        if (!matches[e].is_known()) continue;
+        FaceShape& shape = shapes.all[matches[e].shape - standard_shapes().data()];
+        // A preset is the author's own mix, and only stands in for a shape that no target is named for.
+        if (shape.sources.empty() || matches[e].spelling <= Spelling::respelt)
+            apply_binds(asset, expressions[e], aliases, shape);
     }
 }
 

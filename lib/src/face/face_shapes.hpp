@@ -39,7 +39,7 @@ struct FaceShapes {
 FaceShapes no_face_shapes();
 
 /// A near miss counts as the shape that was meant. Of two targets with one name, the first counts.
-/// A shape that no target is named for is looked up among the VRM expressions.
+/// A VRM's shapes are as its expressions play them.
 FaceShapes face_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases = {});
 
 /// One displacement that many unrelated shapes contain, as when the neutral was edited after they were made.

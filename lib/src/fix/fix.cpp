@@ -3,15 +3,15 @@
 #include "bones/poses_to_shapes.hpp"
 #include "deform/write_back.hpp"
 #include "fix/on_joints.hpp"
-#include "fix/repair_context.hpp"
+#include "fix/workshop.hpp"
 #include "rig/edit_targets.hpp"
 
 namespace morphkit {
 
 std::vector<Finding> RepairContext::findings(std::string_view rule) const {
-    std::vector<Finding> found = result.validation.findings;
+    std::vector<Finding> found = verdict.findings;
     std::erase_if(found, [&](const Finding& finding) {
-        return finding.rule != rule || finding.severity == Severity::info;
+        return finding.rule != rule || finding.severity == Severity::info || spared.contains(finding.shape);
     });
     return found;
 }
@@ -35,27 +35,20 @@ void RepairContext::reshape(const FaceShape& shape, const Shape& deltas) {
 Fixed fix(Asset asset, const FixOptions& options) {
     if (const std::optional<Asset> shaped = bones::poses_as_shapes(asset))
         return fix_on_joints(std::move(asset), *shaped, options);
+    Workshop workshop(std::move(asset), options);
     // A cause is repaired before its effects, and names first, so that each shape is one target on a mesh.
-    std::vector steps{unify_names, swap_reversed_sides, zero_default_weights};
+    for (const RepairStep step : {scale_vrm_weights, unify_names, rebind_vrm_expressions})
+        workshop.apply(step);
+    workshop.attempt(swap_reversed_sides);
+    workshop.apply(zero_default_weights);
     if (options.is_unsafe)
-        steps.insert(steps.end(), {remove_shared_offset, take_jaw_out_of_mouth_close, seal_lips, mirror_sides,
-                                   close_blinks, seat_teeth_and_tongue, carry_attachments});
-    steps.push_back(refresh_normals);
-    if (options.adds_visemes) steps.push_back(add_visemes);
-    steps.push_back(bind_vrm_expressions);
-
-    RepairContext context{options, {std::move(asset)}};
-    const auto look_again = [&] {
-        context.face = inspect(context.result.asset, options.validation);
-        context.result.validation = judge(context.face, options.validation);
-    };
-    look_again();
-    for (const auto step : steps) {
-        const std::size_t before = context.result.repairs.size();
-        step(context);
-        if (context.result.repairs.size() > before) look_again();
-    }
-    return std::move(context.result);
+        for (const RepairStep step : {remove_shared_offset, take_jaw_out_of_mouth_close, seal_lips,
+                                      mirror_sides, close_blinks, seat_teeth_and_tongue, carry_attachments})
+            workshop.attempt(step);
+    workshop.attempt(refresh_normals);
+    if (options.adds_visemes) workshop.apply(add_visemes);
+    workshop.apply(bind_vrm_expressions);
+    return workshop.finish();
 }
 
 } // namespace morphkit

@@ -5,17 +5,23 @@
 
 namespace morphkit {
 
-/// A rig under repair, with its latest inspection.
+/// One step's work on one face.
 struct RepairContext {
     const FixOptions& options;
-    Fixed result;
-    Inspection face; ///< It goes stale as a step edits the asset, and is renewed before the next.
+    Fixed& result;
+    const Inspection& face;       ///< It goes stale as a step edits the asset.
+    const Validation& verdict;    ///< On that face.
+    std::set<std::string> spared; ///< Shapes that this step has harmed before.
 
-    /// The errors and warnings of one rule.
+    /// The errors and warnings of one rule, but for the spared shapes.
     std::vector<Finding> findings(std::string_view rule) const;
 
     /// The shapes that they name, of those that are standard.
     std::vector<const FaceShape*> shapes_found_by(std::string_view rule) const;
+
+    bool is_enabled(const std::string& rule) const {
+        return !options.validation.rules.contains(rule) || options.validation.rules.at(rule).is_enabled;
+    }
 
     void note(std::string rule, std::string shape, std::string message) {
         result.repairs.push_back({std::move(rule), std::move(shape), std::move(message)});
@@ -32,6 +38,8 @@ void unify_names(RepairContext& context);
 void swap_reversed_sides(RepairContext& context);
 void zero_default_weights(RepairContext& context);
 void refresh_normals(RepairContext& context);
+void scale_vrm_weights(RepairContext& context);
+void rebind_vrm_expressions(RepairContext& context);
 void bind_vrm_expressions(RepairContext& context);
 
 // These change it.

@@ -5,16 +5,10 @@
 #include "fix/repair_context.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/rename.hpp"
-#include "rig/vrm.hpp"
 #include "validate/measures.hpp"
 
 namespace morphkit {
 namespace {
-
-bool is_enabled(const RepairContext& context, const std::string& rule) {
-    const auto settings = context.options.validation.rules.find(rule);
-    return settings == context.options.validation.rules.end() || settings->second.is_enabled;
-}
 
 const std::string& name_at(const RepairContext& context, const ShapeSource& source) {
     return context.result.asset.meshes[source.mesh].targets[source.target].name;
@@ -27,24 +21,27 @@ bool has_plain_names(const FaceShape& shape) {
     });
 }
 
-/// The name that each shape's expression has or should get. Perfect Sync apps look for Unreal's spelling.
-std::string expression_name(const RepairContext& context, std::span<const VrmExpression> expressions,
-                            const StandardShape& shape) {
-    for (const VrmExpression& expression : expressions)
-        if (match_name(aliased(expression.name, context.face.hints.aliases)).shape == &shape)
-            return expression.name;
-    return spelt_as(shape, Convention::unreal);
+/// A slip of the keys is only a guess, unless the shape also does what that name says.
+bool moves_as_named(const RepairContext& context, const FaceShape& shape) {
+    return context.face.anatomy && shape.peak > 0 &&
+           std::ranges::none_of(context.verdict.findings, [&](const Finding& finding) {
+               return finding.shape == shape.name() &&
+                      (finding.rule == "shape/direction" || finding.rule == "shape/side" ||
+                       finding.rule == "shape/dead" || finding.rule == "shape/copy");
+           });
 }
 
 } // namespace
 
 void unify_names(RepairContext& context) {
-    if (!context.options.rename || !is_enabled(context, "names/spelling")) return;
+    if (!context.options.rename || !context.is_enabled("names/spelling")) return;
     Asset& asset = context.result.asset;
     std::map<const StandardShape*, std::set<std::string>> old_names;
     for (const FaceShape& shape : std::span(context.face.shapes.all).first(arkit_count)) {
         for (const ShapeSource& source : shape.sources) {
-            if (source.spelling == Spelling::unknown) continue;
+            if (source.spelling == Spelling::unknown ||
+                (source.spelling == Spelling::near_miss && !moves_as_named(context, shape)))
+                continue;
             const std::string name = name_at(context, source);
             old_names[shape.standard].insert(name);
             const std::string known = source.spelling == Spelling::near_miss
@@ -107,52 +104,25 @@ void zero_default_weights(RepairContext& context) {
 
 void refresh_normals(RepairContext& context) {
     const std::vector<Finding> found = context.findings("normals/stale");
-    if (found.empty()) return;
-    // If they were too many to list, those that turn too little to measure are no better.
-    const bool is_general = found[0].shape.empty();
-    const std::vector<std::optional<double>> misses = normal_misses(context.face);
+    const bool has_wholes = !context.findings("normals/not-deltas").empty();
     std::map<int, std::vector<std::size_t>> targets_of_mesh;
-    for (std::size_t s = 0; s < misses.size(); ++s) {
+    for (std::size_t s = 0; s < context.face.shapes.all.size(); ++s) {
         const FaceShape& shape = context.face.shapes.all[s];
-        const bool is_stale = is_general
-                                  ? !misses[s] || *misses[s] > found[0].limit
-                                  : std::ranges::find(found, shape.name(), &Finding::shape) != found.end();
-        if (!is_stale || shape.peak == 0) continue;
+        const bool is_whole = has_wholes && has_whole_normals(context.face, shape.deltas);
+        const bool is_stale = std::ranges::any_of(found, [&](const Finding& finding) {
+            // If they were too many to list, those that turn too little to measure are no better.
+            const std::optional<double> miss = context.face.normal_misses[s].of_deltas;
+            return finding.shape.empty() ? !miss || miss > finding.limit : finding.shape == shape.name();
+        });
+        if (!(is_stale || is_whole) || shape.peak == 0) continue;
         for (const ShapeSource& source : shape.sources) targets_of_mesh[source.mesh].push_back(source.target);
-        context.note("normals/stale", shape.name(),
+        context.note(is_whole ? "normals/not-deltas" : "normals/stale", shape.name(),
                      fmt::format("recomputed the normal deltas of {}", shape.name()));
     }
     for (auto& [mesh, targets] : targets_of_mesh) {
         std::ranges::sort(targets);
         targets.erase(std::unique(targets.begin(), targets.end()), targets.end());
         recompute_normal_deltas(context.result.asset.meshes[mesh], targets);
-    }
-}
-
-void bind_vrm_expressions(RepairContext& context) {
-    if (!is_vrm(context.result.asset) || !is_enabled(context, "vrm/bind")) return;
-    const std::vector<VrmExpression> expressions = vrm_expressions(context.result.asset);
-    const std::vector<const FaceShape*> misbound = context.shapes_found_by("vrm/bind");
-    for (const FaceShape& shape : std::span(context.face.shapes.all).first(arkit_count)) {
-        VrmExpression wanted{expression_name(context, expressions, *shape.standard)};
-        const auto present = std::ranges::find(expressions, wanted.name, &VrmExpression::name);
-        const bool is_new = present == expressions.end(),
-                   is_misbound = std::ranges::find(misbound, &shape) != misbound.end();
-        if (!is_new && !is_misbound) wanted.binds = present->binds;
-        // A sound expression gains only the meshes that a repair has given the shape.
-        const bool was_repaired = std::ranges::any_of(context.result.repairs, [&](const Repair& repair) {
-            return repair.shape == shape.name() && repair.rule != "names/spelling" &&
-                   repair.rule != "normals/stale";
-        });
-        if (!is_new && !is_misbound && !was_repaired) continue;
-        const std::vector<VrmBind> kept = wanted.binds;
-        for (const ShapeSource& source : shape.sources)
-            if (std::ranges::find(kept, source.mesh, &VrmBind::mesh) == kept.end())
-                wanted.binds.push_back({source.mesh, source.target, source.weight});
-        if (wanted.binds.size() == kept.size()) continue;
-        set_vrm_expression(context.result.asset, wanted);
-        context.note("vrm/bind", shape.name(),
-                     fmt::format("{} the VRM expression \"{}\"", is_new ? "added" : "rebound", wanted.name));
     }
 }
 

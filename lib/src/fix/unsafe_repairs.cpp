@@ -18,14 +18,14 @@
 namespace morphkit {
 namespace {
 
-/// A jaw shape that carries less than this share of the chin's travel to a part has left it behind.
+/// A jaw shape that carries less than this share of the jaw's travel to a part has left it behind.
 constexpr double carried = 0.3;
 
 /// Gives a shape new deltas, and notes how far that moved it.
 void repair(RepairContext& context, std::string rule, const FaceShape& shape, const Shape& deltas,
             const std::string& what) {
     const double change_mm = mm_per_metre * largest_delta(add_shapes(deltas, shape.deltas, -1));
-    if (change_mm == 0) return;
+    if (change_mm == 0 || context.spared.contains(shape.name())) return;
     context.reshape(shape, deltas);
     context.note(std::move(rule), shape.name(),
                  fmt::format("{}, moving vertices by up to {:.1f} mm", what, change_mm));
@@ -49,7 +49,7 @@ Shape shape_between(const TracedFace& face, std::span<const Vec3> start, std::sp
 
 /// Whether the shape itself has been found at fault, so that it is no model for another.
 bool is_faulty(const RepairContext& context, const FaceShape& shape) {
-    return std::ranges::any_of(context.result.validation.findings, [&](const Finding& finding) {
+    return std::ranges::any_of(context.verdict.findings, [&](const Finding& finding) {
         return finding.shape == shape.name() && finding.severity != Severity::info &&
                finding.rule.starts_with("shape/");
     });
@@ -141,14 +141,15 @@ void close_blinks(RepairContext& context) {
 void seat_teeth_and_tongue(RepairContext& context) {
     const Inspection& face = context.face;
     if (!face.anatomy) return;
-    for (const char* name : {"jawOpen", "jawForward", "jawLeft", "jawRight"}) {
+    for (const char* name : {"jawOpen", "jawForward", "jawLeft", "jawRight", "viseme_aa"}) {
         const FaceShape& shape = face.shapes[name];
         // The other jaw shapes are not reported while jawOpen is at fault, but share its cause.
         const auto lags = [&](const char* rule, std::span<const SurfacePoint> points) {
             const std::vector<const FaceShape*> found = context.shapes_found_by(rule);
             if (std::ranges::find(found, &shape) != found.end()) return true;
-            return !found.empty() && shape.peak > 0 && !is_faulty(context, shape) &&
-                   share_of_chin_travel(*face.anatomy, shape.deltas, points) < carried;
+            return !found.empty() && shape.standard->group == ShapeGroup::jaw && shape.peak > 0 &&
+                   !is_faulty(context, shape) &&
+                   share_of_jaw_travel(*face.anatomy, shape.deltas, points) < carried;
         };
         const bool teeth_lag = lags("teeth/follow-jaw", face.anatomy->lower_incisors),
                    tongue_lags = lags("tongue/follow-jaw", front_of_tongue(face));
@@ -183,20 +184,23 @@ void carry_attachments(RepairContext& context) {
     const Inspection& face = context.face;
     const double limit = found[0].limit.value_or(0);
     // Only the worst shapes are reported. An attachment that has one gets every shape that it lags in.
-    std::vector<std::vector<BoundVertex>> laggards;
+    std::vector<std::pair<const Attachment*, std::vector<BoundVertex>>> laggards;
     for (const Attachment& attachment : face.anatomy->attachments) {
         std::vector<BoundVertex> bindings = bind_to_skin(face.rig, *face.anatomy, attachment);
         const auto is_reported = [&](const FaceShape& shape) {
             const Following following = measure_following(bindings, shape.deltas);
-            return following.share < limit && following.skin_mm >= least_travel * face.eye_distance_mm;
+            return following.share < limit && following.skin_mm >= least_travel * face.eye_distance_mm &&
+                   !may_stay(face, attachment, bindings, shape);
         };
-        if (std::ranges::any_of(face.shapes.all, is_reported)) laggards.push_back(std::move(bindings));
+        if (std::ranges::any_of(face.shapes.all, is_reported))
+            laggards.emplace_back(&attachment, std::move(bindings));
     }
     for (const FaceShape& shape : face.shapes.all) {
         Shape deltas = shape.deltas;
-        for (const std::vector<BoundVertex>& bindings : laggards)
+        for (const auto& [attachment, bindings] : laggards)
             if (const Following following = measure_following(bindings, shape.deltas);
-                following.share < limit && following.skin_mm >= least_travel / 10 * face.eye_distance_mm)
+                following.share < limit && following.skin_mm >= least_travel / 10 * face.eye_distance_mm &&
+                !may_stay(face, *attachment, bindings, shape))
                 deltas = with_bound_motion(deltas, bindings);
         repair(context, "part/follow", shape, deltas,
                fmt::format("made attachments ride on the skin under {}", shape.name()));

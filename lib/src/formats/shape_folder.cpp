@@ -97,7 +97,13 @@ std::vector<fs::path> mesh_files_in(const fs::path& folder) {
 
 bool is_shape_folder(const fs::path& path, const fs::path& neutral) {
     const std::vector<fs::path> files = mesh_files_in(path);
-    return files.size() >= (neutral.empty() ? 2U : 1U) && !neutral_candidates(path, files, neutral).empty();
+    if (files.size() >= (neutral.empty() ? 2U : 1U) && !neutral_candidates(path, files, neutral).empty())
+        return true;
+    // Files named for shapes are no rigs of their own, even where the neutral has to be asked for.
+    constexpr std::ptrdiff_t fewest_named_shapes = 3;
+    return neutral.empty() && std::ranges::count_if(files, [](const fs::path& file) {
+                                  return match_name(name_of(file)).is_known();
+                              }) >= fewest_named_shapes;
 }
 
 ShapeFiles shape_files(const fs::path& folder, const ReadOptions& options, std::vector<Note>& notes) {

@@ -6,60 +6,16 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "names/families.hpp"
 
 namespace morphkit {
 namespace {
 
 using Words = std::vector<std::string>;
-using Synonym = std::pair<std::string_view, std::string_view>;
-
-// Other conventions' stems, and ARKit's. A side that follows carries over.
-constexpr std::array<Synonym, 37> synonyms{{
-    // Character Creator
-    {"browraiseinner", "browinnerup"},
-    {"browraiseouter", "browouterup"},
-    {"browdrop", "browdown"},
-    {"cheekraise", "cheeksquint"},
-    {"mouthrollinupper", "mouthrollupper"},
-    {"mouthrollinlower", "mouthrolllower"},
-    {"mouthupupper", "mouthupperup"},
-    {"mouthdownlower", "mouthlowerdown"},
-    {"eyeleftlookleft", "eyelookoutleft"},
-    {"eyeleftlookright", "eyelookinleft"},
-    {"eyeleftlookup", "eyelookupleft"},
-    {"eyeleftlookdown", "eyelookdownleft"},
-    {"eyerightlookleft", "eyelookinright"},
-    {"eyerightlookright", "eyelookoutright"},
-    {"eyerightlookup", "eyelookupright"},
-    {"eyerightlookdown", "eyelookdownright"},
-    // Unified Expressions
-    {"eyeclosed", "eyeblink"},
-    {"mouthclosed", "mouthclose"},
-    {"lipfunnel", "mouthfunnel"},
-    {"lippucker", "mouthpucker"},
-    {"lipsuckupper", "mouthrollupper"},
-    {"lipsucklower", "mouthrolllower"},
-    {"mouthraiserupper", "mouthshrugupper"},
-    {"mouthraiserlower", "mouthshruglower"},
-    // Typed by riggers
-    {"eyeblinking", "eyeblink"},
-    {"eyesblink", "eyeblink"},
-    {"jawfwd", "jawforward"},
-    {"eyeslookup", "eyelookup"},
-    {"eyeslookdown", "eyelookdown"},
-    {"eyeslookin", "eyelookin"},
-    {"eyeslookout", "eyelookout"},
-    {"browsdown", "browdown"},
-    {"browsinnerup", "browinnerup"},
-    {"browsouterup", "browouterup"},
-    // Oculus
-    {"visemeih", "visemei"},
-    {"visemeoh", "visemeo"},
-    {"visemeou", "visemeu"},
-}};
+using Rewording = std::pair<std::string_view, std::string_view>;
 
 // Leading words that only say which set a shape is in. '#' stands for a number.
-constexpr std::array<Synonym, 9> prefixes{{
+constexpr std::array<Rewording, 9> prefixes{{
     {"ak #", ""},
     {"a #", ""},
     {"facs bs", ""},
@@ -76,6 +32,18 @@ constexpr std::array<std::string_view, 14> part_words{"head",   "face",    "teet
                                                       "beard",  "eyeball", "lower",   "upper"};
 constexpr std::array<std::string_view, 6> piece_words{"left", "right", "up", "down", "upper", "lower"};
 
+// Short forms at the end of a name, for halves and quarters.
+constexpr std::array<Rewording, 10> endings{{{"t", "upper"},
+                                             {"b", "lower"},
+                                             {"ul", "upper left"},
+                                             {"ur", "upper right"},
+                                             {"dl", "lower left"},
+                                             {"dr", "lower right"},
+                                             {"lt", "upper left"},
+                                             {"rt", "upper right"},
+                                             {"lb", "lower left"},
+                                             {"rb", "lower right"}}};
+
 bool is_among(std::string_view word, std::span<const std::string_view> list) {
     return std::ranges::find(list, word) != list.end();
 }
@@ -84,7 +52,10 @@ bool is_among(std::string_view word, std::span<const std::string_view> list) {
 Words words_of(std::string_view name) {
     // Blender's "name.L" has a side after its dot, not a prefix before it.
     const bool has_dotted_side = matches_glob(name, "*.l") || matches_glob(name, "*.r");
-    name.remove_prefix(name.substr(0, name.size() - (has_dotted_side ? 2 : 0)).find_last_of(".:|") + 1);
+    name.remove_prefix(name.substr(0, name.size() - (has_dotted_side ? 2 : 0)).find_last_of(".:|/") + 1);
+    // Daz and Unreal put the mesh's name first.
+    if (const std::size_t mark = name.find("__"); mark != std::string_view::npos)
+        name.remove_prefix(mark + 2);
     const auto is = [&](int (*test)(int), std::size_t i) {
         return i < name.size() && test(static_cast<unsigned char>(name[i])) != 0;
     };
@@ -101,6 +72,11 @@ Words words_of(std::string_view name) {
         words.back() += lower_case(name.substr(i, 1));
     }
     for (std::string& word : words) word = word == "l" ? "left" : word == "r" ? "right" : word;
+    for (const auto& [ending, meaning] : endings) {
+        if (words.size() < 2 || words.back() != ending) continue;
+        words.pop_back();
+        for (const std::string_view word : split(meaning, ' ')) words.emplace_back(word);
+    }
     return words;
 }
 
@@ -127,10 +103,11 @@ const std::map<std::string, NameMatch>& vocabulary() {
         std::map<std::string, NameMatch> keys;
         for (const StandardShape& shape : standard_shapes())
             keys[joined(words_of(shape.name), "")] = {&shape, Spelling::respelt};
-        for (const auto& [theirs, ours] : synonyms)
+        for (const auto& [theirs, ours, is_piece] : synonyms())
             for (const std::string side : {"", "left", "right"})
                 if (const auto found = keys.find(std::string(ours) + side); found != keys.end())
-                    keys[std::string(theirs) + side] = {found->second.shape, Spelling::synonym};
+                    keys[std::string(theirs) + side] = {found->second.shape,
+                                                        is_piece ? Spelling::piece : Spelling::synonym};
         return keys;
     }();
     return table;
@@ -141,11 +118,26 @@ NameMatch look_up(std::span<const std::string> words) {
     return found == vocabulary().end() ? NameMatch{} : found->second;
 }
 
+/// Lids, and lips that slide, may come as an upper and a lower half.
+NameMatch match_layer(std::span<const std::string> words) {
+    for (std::size_t at = 0; at < words.size(); ++at) {
+        if (words[at] != "upper" && words[at] != "lower") continue;
+        Words rest(words.begin(), words.end());
+        rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(at));
+        const StandardShape* whole = look_up(rest).shape;
+        if (whole != nullptr && (whole->name.starts_with("eyeBlink") || whole->name == "mouthLeft" ||
+                                 whole->name == "mouthRight"))
+            return {whole, Spelling::piece};
+    }
+    return {};
+}
+
 NameMatch match_piece(std::span<const std::string> words) {
+    if (const NameMatch layer = match_layer(words); layer.is_known()) return layer;
     // Only these are delivered in pieces; jawOpen_L, say, would be something else.
-    constexpr std::array<std::string_view, 8> divisible{"browInnerUp",     "cheekPuff",      "mouthFunnel",
-                                                        "mouthPucker",     "mouthRollLower", "mouthRollUpper",
-                                                        "mouthShrugLower", "mouthShrugUpper"};
+    constexpr std::array<std::string_view, 9> divisible{
+        "browInnerUp",    "cheekPuff",      "mouthClose",      "mouthFunnel",    "mouthPucker",
+        "mouthRollLower", "mouthRollUpper", "mouthShrugLower", "mouthShrugUpper"};
     for (int cuts = 0; cuts < 2 && !words.empty() && is_among(words.back(), piece_words); ++cuts) {
         words = words.first(words.size() - 1);
         const StandardShape* whole = look_up(words).shape;
@@ -192,11 +184,24 @@ NameMatch match_name(std::string_view name) {
     return match_part(words);
 }
 
+bool has_azure_ids(std::span<const std::string> names) {
+    const auto has = [&](std::size_t id) {
+        return std::ranges::find(names, std::to_string(id)) != names.end();
+    };
+    for (std::size_t id = 1; id < azure_visemes().size(); ++id)
+        if (!has(id)) return false;
+    return !has(azure_visemes().size());
+}
+
 std::vector<NameMatch> match_names(std::span<const std::string> names) {
     std::vector<NameMatch> matches;
     std::map<const StandardShape*, Spelling> closest;
+    const bool has_ids = has_azure_ids(names);
     for (const std::string& name : names) {
-        const NameMatch& match = matches.emplace_back(match_name(name));
+        NameMatch& match = matches.emplace_back(match_name(name));
+        for (std::size_t id = 0; has_ids && id < azure_visemes().size(); ++id)
+            if (name == std::to_string(id) && !azure_visemes()[id].empty())
+                match = {find_standard(azure_visemes()[id]), Spelling::synonym};
         Spelling& best = closest.try_emplace(match.shape, match.spelling).first->second;
         best = std::min(best, match.spelling);
     }

@@ -30,6 +30,9 @@ struct NameMatch {
 /// What a name means by itself. Never a near miss.
 NameMatch match_name(std::string_view name);
 
+/// Whether the names count to 21 and no further, as the visemes of Azure Speech do.
+bool has_azure_ids(std::span<const std::string> names);
+
 /// What each of one mesh's names, or one take's, means among the others. Where several claim a shape
 /// only the closest spellings keep it, and a near miss is offered only for a shape that none claims.
 std::vector<NameMatch> match_names(std::span<const std::string> names);

@@ -55,7 +55,7 @@ Json result_to_json(const FileResult& result) {
     Json findings = Json::array(), skipped = Json::array(), notes = Json::array();
     for (const Finding& f : result.findings)
         findings.push_back({f.rule, f.severity, f.message, f.remedy, f.part, f.shape, or_null(f.value),
-                            or_null(f.limit), f.unit, f.is_in_baseline});
+                            or_null(f.limit), f.unit, f.is_in_baseline, f.face});
     for (const Skipped& entry : result.skipped) skipped.push_back(Json::array({entry.rule, entry.reason}));
     for (const auto& [path, note] : result.notes)
         notes.push_back({path.string(), note.kind, note.code, note.message});
@@ -96,7 +96,9 @@ FileResult result_from_json(const Json& json) {
                                    f.at(8),
                                    {},
                                    {},
-                                   f.at(9)});
+                                   f.at(9),
+                                   {},
+                                   f.size() > 10 ? f.at(10) : ""});
     for (const Json& entry : json.at("skipped")) result.skipped.push_back({entry.at(0), entry.at(1)});
     for (const Json& note : json.at("notes"))
         result.notes.emplace_back(note.at(0).get<std::string>(), Note{note.at(1), note.at(2), note.at(3)});

@@ -100,10 +100,21 @@ FileResult validation_result(const Job& job, const fs::path& path, Validation& v
     return result;
 }
 
+void note_unmatched_baseline(const fs::path& path, std::span<FileResult> results) {
+    std::vector<fs::path> rigs;
+    for (const FileResult& result : results)
+        if (!result.error && !result.json.contains("passed_over")) rigs.push_back(result.task.input);
+    if (path.empty() || rigs.empty() || !Baseline::read(path).misses_all(rigs)) return;
+    const Note note{Note::Kind::warning, "baseline/unmatched",
+                    "it lists none of these rigs; it knows them by their paths from its own folder"};
+    results[0].notes.emplace_back(path, note);
+    print_remark(fmt::format("{}: warning {}: {}", path.string(), note.code, note.message));
+}
+
 void write_baseline(const fs::path& path, std::span<FileResult> results) {
     Baseline baseline = fs::exists(path) ? Baseline::read(path) : Baseline(path);
     for (FileResult& result : results) {
-        if (result.error) continue;
+        if (result.error || result.json.contains("passed_over")) continue;
         baseline.accept(result.task.input, result.findings,
                         result.extra.at("rules").get<std::set<std::string>>());
         result.exit_code = exit_done;

@@ -37,4 +37,7 @@ std::string coloured_findings(const fs::path& path, std::span<const Finding> fin
 /// accepted anew by itself. Each result's `extra` lists the rules that ran as "rules".
 void write_baseline(const fs::path& path, std::span<FileResult> results);
 
+/// Warns if the baseline at `path`, which may be empty, is for other rigs.
+void note_unmatched_baseline(const fs::path& path, std::span<FileResult> results);
+
 } // namespace morphkit::cli

@@ -41,7 +41,8 @@ std::string findings_text(const std::string& path, std::span<const Finding> find
     for (auto first = findings.begin(); first != findings.end();) {
         auto end = std::find_if(first + 1, findings.end(), [&](const Finding& other) {
             return other.rule != first->rule || other.severity != first->severity ||
-                   other.is_in_baseline != first->is_in_baseline || other.shape.empty();
+                   other.is_in_baseline != first->is_in_baseline || other.face != first->face ||
+                   other.shape.empty();
         });
         if (!is_grouped || std::cmp_less_equal(end - first, most_spelt_out)) end = first + 1;
         const std::string_view word = first->is_in_baseline ? "known" : name_of(first->severity);
@@ -75,6 +76,8 @@ Json findings_json(std::span<const Finding> findings) {
         if (finding.limit) entry["limit"] = *finding.limit;
         if (!finding.unit.empty()) entry["unit"] = finding.unit;
         if (!finding.pose.empty()) entry["pose"] = finding.pose;
+        for (const float weight : finding.pose_weights) entry["pose_weights"].push_back(short_number(weight));
+        if (!finding.face.empty()) entry["face"] = finding.face;
         if (finding.place) entry["place"] = point_json(*finding.place);
         if (finding.is_in_baseline) entry["in_baseline"] = true;
     }

@@ -63,10 +63,11 @@ std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const
     const std::vector<std::string> wanted = finding.pose.empty() ? std::vector{finding.shape} : finding.pose;
     std::vector<float> weights(matches.size());
     for (std::size_t s = 0; s < matches.size(); ++s)
-        for (const std::string& name : wanted)
-            if (!name.empty() && (name == rig.shapes[s].name ||
+        for (std::size_t w = 0; w < wanted.size(); ++w)
+            if (const std::string& name = wanted[w];
+                !name.empty() && (name == rig.shapes[s].name ||
                                   (matches[s].shape != nullptr && name == matches[s].shape->name)))
-                weights[s] = 1;
+                weights[s] = w < finding.pose_weights.size() ? finding.pose_weights[w] : 1;
     return weights;
 }
 

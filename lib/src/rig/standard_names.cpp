@@ -23,4 +23,13 @@ std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig, cons
     return matches;
 }
 
+std::vector<NameMatch> match_expressions(std::span<const VrmExpression> expressions, const Aliases& aliases) {
+    std::vector<std::string> keys;
+    for (const VrmExpression& expression : expressions) keys.push_back(aliased(expression.key(), aliases));
+    std::vector<NameMatch> matches = match_names(keys);
+    for (NameMatch& match : matches)
+        if (!match.is_known()) match = {};
+    return matches;
+}
+
 } // namespace morphkit

@@ -2,6 +2,7 @@
 
 #include "names/spelling.hpp"
 #include "rig/flat_rig.hpp"
+#include "rig/vrm.hpp"
 
 namespace morphkit {
 
@@ -10,5 +11,9 @@ std::vector<NameMatch> match_targets(const Mesh& mesh, const Aliases& aliases = 
 
 /// The same for each of a flattened rig's shapes, judged on the meshes that carry it.
 std::vector<NameMatch> match_shapes(const Asset& asset, const FlatRig& rig, const Aliases& aliases = {});
+
+/// The same for a VRM's expressions. Never a near miss.
+std::vector<NameMatch> match_expressions(std::span<const VrmExpression> expressions,
+                                         const Aliases& aliases = {});
 
 } // namespace morphkit

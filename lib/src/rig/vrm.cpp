@@ -1,8 +1,10 @@
 #include "rig/vrm.hpp"
 
+#include <map>
 #include <set>
 
 #include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace morphkit {
 namespace {
@@ -18,7 +20,21 @@ int index_in(const Json& object, const char* key) {
     return value.is_number_integer() && value >= 0 && value < 1e9 ? value.get<int>() : none;
 }
 
-/// Calls `visit(name, binds)` for each expression. `binds` may be null.
+std::string preset_of(const Json& group) {
+    static const std::map<std::string, std::string> renamed{{"unknown", ""},
+                                                            {"a", "aa"},
+                                                            {"i", "ih"},
+                                                            {"u", "ou"},
+                                                            {"e", "ee"},
+                                                            {"o", "oh"},
+                                                            {"blink_l", "blinkLeft"},
+                                                            {"blink_r", "blinkRight"}};
+    const Json& preset = member(group, "presetName");
+    const std::string name = preset.is_string() ? lower_case(preset.get<std::string>()) : "";
+    return renamed.contains(name) ? renamed.at(name) : name;
+}
+
+/// Calls `visit(name, preset, binds)` for each expression. `binds` may be null.
 template <typename Visit>
 void for_each_expression(Json& root, Visit visit) {
     const auto binds_in = [](Json& expression, const char* key) {
@@ -27,13 +43,14 @@ void for_each_expression(Json& root, Visit visit) {
     if (Json* groups = find(root, "/extensions/VRM/blendShapeMaster/blendShapeGroups")) {
         for (Json& group : *groups) {
             const Json& name = member(group, "name");
-            visit(name.is_string() ? name.get<std::string>() : "", binds_in(group, "binds"));
+            visit(name.is_string() ? name.get<std::string>() : "", preset_of(group),
+                  binds_in(group, "binds"));
         }
     }
     for (const std::string kind : {"preset", "custom"})
         if (Json* expressions = find(root, "/extensions/VRMC_vrm/expressions/" + kind))
             for (const auto& item : expressions->items())
-                visit(item.key(), binds_in(item.value(), "morphTargetBinds"));
+                visit(item.key(), std::string(), binds_in(item.value(), "morphTargetBinds"));
 }
 
 /// Version 0.x names a mesh and weighs in percent; 1.0 names a node.
@@ -75,8 +92,8 @@ bool is_vrm_0(const Asset& asset) {
 std::vector<VrmExpression> vrm_expressions(const Asset& asset) {
     std::vector<VrmExpression> expressions;
     Json root = parse_kept(asset.kept);
-    for_each_expression(root, [&](const std::string& name, const Json* binds) {
-        VrmExpression& expression = expressions.emplace_back(VrmExpression{name});
+    for_each_expression(root, [&](const std::string& name, const std::string& preset, const Json* binds) {
+        VrmExpression& expression = expressions.emplace_back(VrmExpression{name, {}, preset});
         for (std::size_t i = 0; binds != nullptr && i < binds->size(); ++i)
             expression.binds.push_back(read_bind(asset, (*binds)[i]));
     });
@@ -99,7 +116,7 @@ void set_vrm_expression(Asset& asset, const VrmExpression& expression) {
     if (is_version_0) {
         Json& groups = root["extensions"]["VRM"]["blendShapeMaster"]["blendShapeGroups"];
         const auto found = std::find_if(groups.begin(), groups.end(), [&](const Json& group) {
-            return member(group, "name") == expression.name;
+            return member(group, "name") == expression.name && preset_of(group) == expression.preset;
         });
         Json& group = found != groups.end() ? *found
                                             : groups.emplace_back(Json{{"name", expression.name},
@@ -108,7 +125,9 @@ void set_vrm_expression(Asset& asset, const VrmExpression& expression) {
                                                                        {"isBinary", false}});
         group["binds"] = binds;
     } else {
-        root["extensions"]["VRMC_vrm"]["expressions"]["custom"][expression.name]["morphTargetBinds"] = binds;
+        Json& kinds = root["extensions"]["VRMC_vrm"]["expressions"];
+        const char* kind = member(kinds, "preset").contains(expression.name) ? "preset" : "custom";
+        kinds[kind][expression.name]["morphTargetBinds"] = binds;
     }
     asset.kept = dump_kept(root);
 }
@@ -116,7 +135,7 @@ void set_vrm_expression(Asset& asset, const VrmExpression& expression) {
 void renumber_vrm_binds(Asset& asset, int mesh, std::span<const int> new_index) {
     if (!is_vrm(asset)) return;
     Json root = parse_kept(asset.kept);
-    for_each_expression(root, [&](const std::string&, Json* binds) {
+    for_each_expression(root, [&](const std::string&, const std::string&, Json* binds) {
         if (binds == nullptr) return;
         Json renumbered = Json::array();
         std::set<std::pair<int, int>> bound; // Merged targets must not be applied twice.

@@ -8,15 +8,22 @@
 
 namespace morphkit {
 
+/// A weight of 1 in VRM 0.x, which counts in percent. It was meant as a whole.
+inline constexpr float least_vrm_weight = 0.0101F;
+
 struct VrmBind {
     int mesh = none;   ///< `none` if the bind names no mesh that exists.
     int target = none; ///< As written; it may be out of range.
-    float weight = 1;  ///< From 0 to 1 in both versions of VRM.
+    float weight = 1;  ///< From 0 to 1 in both versions of VRM, unless the file is wrong.
 };
 
 struct VrmExpression {
     std::string name;
     std::vector<VrmBind> binds;
+    /// The `presetName` of VRM 0.x, as 1.0 spells it. Apps then know the expression by this, not by its name.
+    std::string preset;
+
+    const std::string& key() const { return preset.empty() ? name : preset; }
 };
 
 /// VRM 0.x or 1.0.

@@ -14,14 +14,14 @@ constexpr int baseline_version = 1;
 /// Exporting or compressing a rig again shifts a measure by less than this share of it.
 constexpr double drift = 0.02;
 
+} // namespace
+
 bool is_worse(const Finding& finding, std::optional<double> before) {
     if (!finding.value || !finding.limit || !before) return false;
     const double change =
         *finding.value > *finding.limit ? *finding.value - *before : *before - *finding.value;
     return change > drift * std::max(std::abs(*before), std::abs(*finding.limit));
 }
-
-} // namespace
 
 Baseline Baseline::read(const fs::path& path) {
     return naming_file(path, [&] {
@@ -35,14 +35,16 @@ Baseline Baseline::read(const fs::path& path) {
             if (!rig.value().is_array()) fail("the findings of \"{}\" are not a list", rig.key());
             for (const Json& entry : rig.value()) {
                 const Json &rule = member(entry, "rule"), &shape = member(entry, "shape"),
-                           &value = member(entry, "value"), &unit = member(entry, "unit");
+                           &value = member(entry, "value"), &unit = member(entry, "unit"),
+                           &face = member(entry, "face");
                 if (!rule.is_string() || !(shape.is_null() || shape.is_string()) ||
                     !(value.is_null() || value.is_number()) || !(unit.is_null() || unit.is_string()))
                     fail("a finding of \"{}\" is malformed: {}", rig.key(), dump_json(entry));
                 baseline.rigs_[rig.key()].push_back(
                     {rule, shape.is_null() ? "" : shape.get<std::string>(),
                      value.is_null() ? std::nullopt : std::optional(value.get<double>()),
-                     unit.is_null() ? "" : unit.get<std::string>()});
+                     unit.is_null() ? "" : unit.get<std::string>(),
+                     face.is_string() ? face.get<std::string>() : ""});
             }
         }
         return baseline;
@@ -55,6 +57,7 @@ void Baseline::write() const {
         for (const Entry& entry : entries) {
             Json& written = rigs[rig].emplace_back(Json{{"rule", entry.rule}});
             if (!entry.shape.empty()) written["shape"] = entry.shape;
+            if (!entry.face.empty()) written["face"] = entry.face;
             if (entry.value) written.update({{"value", *entry.value}, {"unit", entry.unit}});
         }
     }
@@ -67,7 +70,7 @@ void Baseline::accept(const fs::path& rig, std::span<const Finding> findings,
     std::erase_if(entries, [&](const Entry& entry) { return rules_run.contains(entry.rule); });
     for (const Finding& finding : findings)
         if (finding.severity != Severity::info)
-            entries.push_back({finding.rule, finding.shape, finding.value, finding.unit});
+            entries.push_back({finding.rule, finding.shape, finding.value, finding.unit, finding.face});
 }
 
 void Baseline::excuse(const fs::path& rig, std::vector<Finding>& findings) const {
@@ -75,7 +78,12 @@ void Baseline::excuse(const fs::path& rig, std::vector<Finding>& findings) const
     if (entries == rigs_.end()) return;
     for (Finding& finding : findings) {
         const auto known = std::ranges::find_if(entries->second, [&](const Entry& entry) {
-            return entry.rule == finding.rule && entry.shape == finding.shape;
+            // One finding may stand for missing shapes that are recorded one by one.
+            const bool sums_up =
+                finding.rule == "names/missing" && finding.value &&
+                double(std::ranges::count(entries->second, finding.rule, &Entry::rule)) >= *finding.value;
+            return entry.rule == finding.rule && (entry.shape == finding.shape || sums_up) &&
+                   (entry.face.empty() || entry.face == finding.face);
         });
         if (known == entries->second.end() || finding.severity == Severity::info) continue;
         if (is_worse(finding, known->value)) {
@@ -87,6 +95,11 @@ void Baseline::excuse(const fs::path& rig, std::vector<Finding>& findings) const
         }
     }
     std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
+}
+
+bool Baseline::misses_all(std::span<const fs::path> rigs) const {
+    return !rigs_.empty() &&
+           std::ranges::none_of(rigs, [&](const fs::path& rig) { return rigs_.contains(key_of(rig)); });
 }
 
 std::string Baseline::key_of(const fs::path& rig) const {

@@ -8,6 +8,9 @@
 
 namespace morphkit {
 
+/// Whether the finding is further past its limit than `before` was, by more than exporting again explains.
+bool is_worse(const Finding& finding, std::optional<double> before);
+
 /// Findings that have been accepted, with what was measured then. Rigs are known by their paths from the
 /// baseline's own folder, so it can be committed.
 class Baseline {
@@ -26,11 +29,15 @@ public:
     /// Makes info of each finding that is known and no worse than it was.
     void excuse(const fs::path& rig, std::vector<Finding>& findings) const;
 
+    /// Whether it lists some rigs, and none of these.
+    bool misses_all(std::span<const fs::path> rigs) const;
+
 private:
     struct Entry {
         std::string rule, shape;
         std::optional<double> value;
         std::string unit;
+        std::string face; ///< Empty for all.
     };
 
     std::string key_of(const fs::path& rig) const;

@@ -65,9 +65,7 @@ void check_mouth_opens(Check& check) {
             .shape = "jawOpen";
         return;
     }
-    const bool has_arkit_jaw = std::ranges::find(check.face.profile.shapes, find_standard("jawOpen")) !=
-                               check.face.profile.shapes.end();
-    const FaceShape* open = check.need(has_arkit_jaw ? "jawOpen" : "viseme_aa");
+    const FaceShape* open = check.need(opening_shape(check.face).name());
     if (open == nullptr) return;
     const Gap gap = lip_gap_under(check, {&open->deltas});
     const double size_mm = check.to_mm(std::max(gap.size - lip_gap_under(check, {}).size, 0.0F));

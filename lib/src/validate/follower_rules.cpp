@@ -5,28 +5,32 @@
 #include "deform/surface_binding.hpp"
 #include "face/joints.hpp"
 #include "geometry/transform.hpp"
+#include "rig/vrm.hpp"
 #include "validate/describe.hpp"
 #include "validate/measures.hpp"
 
 namespace morphkit {
 namespace {
 
-/// Teeth that outrun the chin by this much were given the motion twice.
-constexpr double most_of_chin_travel = 1.7;
+/// Teeth that outrun both the chin and the lower lip by this much were given the motion twice.
+constexpr double most_of_jaw_travel = 1.7;
 
-double chin_travel_mm(const Check& check, const FaceShape& shape) {
-    return mm_per_metre * length(delta_at(shape.deltas, check.anatomy().chin.value_or(0)));
+double jaw_travel_mm(const Check& check, const FaceShape& shape) {
+    return mm_per_metre * length(jaw_travel(check.anatomy(), shape.deltas).mean());
 }
 
-bool moves_chin(const Check& check, const FaceShape& shape) {
-    return check.anatomy().chin && chin_travel_mm(check, shape) > check.to_mm(least_travel);
+/// A viseme may part the lips over a still jaw, so there the chin must move.
+bool moves_jaw(const Check& check, const FaceShape& shape) {
+    const JawTravel travel = jaw_travel(check.anatomy(), shape.deltas);
+    const Vec3 way = shape.standard->group == ShapeGroup::visemes ? travel.chin : travel.mean();
+    return mm_per_metre * length(way) > check.to_mm(least_travel);
 }
 
-/// jawOpen, if it moves the chin far enough to hold other parts against.
+/// The shape that opens the mouth, if it moves the jaw far enough to hold other parts against.
 const FaceShape* need_jaw(Check& check) {
-    const FaceShape* open = check.need("jawOpen");
-    if (open == nullptr || moves_chin(check, *open)) return open;
-    check.skip("jawOpen hardly moves the chin");
+    const FaceShape* open = check.need(opening_shape(check.face).name());
+    if (open == nullptr || moves_jaw(check, *open)) return open;
+    check.skip(open->name() + " hardly moves the jaw");
     return nullptr;
 }
 
@@ -37,23 +41,24 @@ bool is_left_to_joint(const Check& check, int joint, std::span<const SurfacePoin
     if (is_jaw_on_joint(check.anatomy(), shapes)) return true;
     const int mesh = part_of(check.face.rig, points[0].vertices[0]).mesh;
     const auto moves_it = [&](const char* name) {
-        return moves_chin(check, shapes[name]) &&
-               share_of_chin_travel(check.anatomy(), shapes[name].deltas, points) > 0.05;
+        return moves_jaw(check, shapes[name]) &&
+               share_of_jaw_travel(check.anatomy(), shapes[name].deltas, points) > 0.05;
     };
-    if (std::ranges::any_of(std::array{"jawOpen", "jawForward", "jawLeft", "jawRight"}, moves_it))
+    if (std::ranges::any_of(std::array{"jawOpen", "jawForward", "jawLeft", "jawRight", "viseme_aa"},
+                            moves_it))
         return false;
-    const std::vector<ShapeSource>& sources = shapes["jawOpen"].sources;
+    const std::vector<ShapeSource>& sources = opening_shape(check.face).sources;
     return joint != check.anatomy().jaw_joint ||
            std::ranges::find(sources, mesh, &ShapeSource::mesh) == sources.end();
 }
 
 Finding& report_travel(Check& check, const FaceShape& shape, std::string_view mover,
                        std::span<const SurfacePoint> points) {
-    const double share = share_of_chin_travel(check.anatomy(), shape.deltas, points),
-                 chin_mm = chin_travel_mm(check, shape);
+    const double share = share_of_jaw_travel(check.anatomy(), shape.deltas, points),
+                 jaw_mm = jaw_travel_mm(check, shape);
     return check.report(shape,
-                        fmt::format("the {} {:.1f} mm under {}; the chin moves {:.1f} mm", mover,
-                                    share * chin_mm + 0.0, shape.name(), chin_mm),
+                        fmt::format("the {} {:.1f} mm under {}; the jaw moves {:.1f} mm", mover,
+                                    share * jaw_mm + 0.0, shape.name(), jaw_mm),
                         share, points[points.size() / 2].nearest_vertex());
 }
 
@@ -61,23 +66,26 @@ Finding& report_travel(Check& check, const FaceShape& shape, std::string_view mo
 bool check_follows_jaw(Check& check, std::string_view name, std::string_view verb, int joint,
                        std::span<const SurfacePoint> points) {
     if (is_left_to_joint(check, joint, points)) {
+        const std::string opener = opening_shape(check.face).name();
         check
-            .inform(fmt::format("the joint \"{}\" drives the {}; jawOpen does not",
-                                node_name(*check.face.asset, joint), name))
-            .shape = "jawOpen";
+            .inform(fmt::format("the joint \"{}\" drives the {}; {} does not",
+                                node_name(*check.face.asset, joint), name, opener))
+            .shape = opener;
         return false;
     }
     const FaceShape* open = need_jaw(check);
     if (open == nullptr) return false;
-    const double share = share_of_chin_travel(check.anatomy(), open->deltas, points);
-    if (share >= check.limit() && share <= most_of_chin_travel) return true;
+    const double share = share_of_jaw_travel(check.anatomy(), open->deltas, points);
+    const JawTravel travel = jaw_travel(check.anatomy(), open->deltas);
+    const double most = most_of_jaw_travel * travel.most() / length(travel.mean());
+    if (share >= check.limit() && share <= most) return true;
     Finding& finding = report_travel(check, *open, fmt::format("{} {}", name, verb), points);
-    if (share > most_of_chin_travel)
-        finding.limit = most_of_chin_travel;
+    if (share > most)
+        finding.limit = std::round(100 * most) / 100;
     else
         finding.remedy =
-            fmt::format("Give the {} of \"{}\" the jaw's motion under jawOpen, or run: morphkit fix --unsafe",
-                        name, finding.part);
+            fmt::format("Give the {} of \"{}\" the jaw's motion under {}, or run: morphkit fix --unsafe",
+                        name, finding.part, open->name());
     return false;
 }
 
@@ -91,8 +99,8 @@ void check_lower_teeth(Check& check) {
     if (!check_follows_jaw(check, "lower teeth", "move", check.anatomy().teeth_joint, teeth)) return;
     for (const char* name : {"jawForward", "jawLeft", "jawRight"}) {
         const FaceShape& shape = check.face.shapes[name];
-        if (check.can_judge(shape) && moves_chin(check, shape) &&
-            share_of_chin_travel(check.anatomy(), shape.deltas, teeth) < check.limit() / 2) {
+        if (check.can_judge(shape) && moves_jaw(check, shape) &&
+            share_of_jaw_travel(check.anatomy(), shape.deltas, teeth) < check.limit() / 2) {
             Finding& finding = report_travel(check, shape, "lower teeth move", teeth);
             finding.severity = Severity::warning;
             finding.limit = check.limit() / 2;
@@ -114,8 +122,8 @@ void check_upper_teeth(Check& check) {
     if (teeth.empty()) return check.skip("no upper teeth were found");
     if (need_jaw(check) == nullptr) return;
     for (const FaceShape* shape : check.shapes_to_judge())
-        if (shape->standard->group == ShapeGroup::jaw && moves_chin(check, *shape) &&
-            std::abs(share_of_chin_travel(check.anatomy(), shape->deltas, teeth)) > check.limit())
+        if (shape->standard->group == ShapeGroup::jaw && moves_jaw(check, *shape) &&
+            std::abs(share_of_jaw_travel(check.anatomy(), shape->deltas, teeth)) > check.limit())
             report_travel(check, *shape, "upper teeth move", teeth);
 }
 
@@ -134,6 +142,22 @@ void check_tongue_out(Check& check) {
                      short_mm, tip);
 }
 
+void check_eyeballs(Check& check) {
+    const Inspection& face = check.face;
+    std::vector<const FaceShape*> looks = check.shapes_to_judge();
+    std::erase_if(looks, [](const FaceShape* shape) { return !is_gaze(*shape->standard); });
+    const auto is_still = [&](const Eye& eye) {
+        const auto turns_ball = [&](const FaceShape* look) {
+            return std::ranges::any_of(eye.ball, [&](std::uint32_t v) {
+                return mm_per_metre * length(delta_at(look->deltas, v)) > check.to_mm(least_travel / 10);
+            });
+        };
+        return !eye.ball.empty() && eye.joint == none && std::ranges::none_of(looks, turns_ball);
+    };
+    if (!looks.empty() && !is_vrm(*face.asset) && std::ranges::any_of(check.anatomy().eyes, is_still))
+        check.report("no gaze shape turns the eyeballs, and no joint can");
+}
+
 struct Lag : Following {
     const Attachment* attachment = nullptr;
     const FaceShape* shape = nullptr;
@@ -148,7 +172,9 @@ void check_attachments(Check& check) {
         std::size_t followed = 0;
         for (const FaceShape* shape : shapes) {
             const Lag following{measure_following(bindings, shape->deltas), &attachment, shape};
-            if (following.skin_mm < check.to_mm(least_travel)) continue;
+            if (following.skin_mm < check.to_mm(least_travel) ||
+                may_stay(check.face, attachment, bindings, *shape))
+                continue;
             if (following.share < check.limit())
                 lagging.push_back(following);
             else
@@ -178,21 +204,27 @@ std::vector<Rule> follower_rules() {
     constexpr auto effects = Rule::Stage::effects;
     return {
         {"teeth/follow-jaw", error, effects, check_lower_teeth, "The lower teeth do not follow the jaw",
-         "The limit is the least share of the chin's travel that the front teeth must make under jawOpen; "
-         "more than 1.7 times it fails too. "
+         "The limit is the least share of the jaw's travel that the front teeth must make under jawOpen, or "
+         "under viseme_aa in a profile without it. "
+         "The jaw's travel is the mean of the chin's and the lower lip's; more than 1.7 times the greater "
+         "fails too. "
          "The other jaw shapes warn, at half the limit. Teeth that a joint drives, and a rig with none, are "
          "only noted as info.",
          "Move the lower teeth rigidly with the jaw, or run: morphkit fix --unsafe", ratio, 0.45},
         {"teeth/upper-moves", warning, effects, check_upper_teeth, "The upper teeth move with the jaw",
-         "They belong to the skull. The limit is a share of the chin's travel.",
+         "They belong to the skull. The limit is a share of the jaw's travel.",
          "Take the upper teeth out of the jaw shapes, or run: morphkit fix --unsafe", ratio, 0.1},
         {"tongue/follow-jaw", error, effects, check_tongue, "The tongue does not follow the jaw",
-         "The limit is the least share of the chin's travel that the front of the tongue must make under "
+         "The limit is the least share of the jaw's travel that the front of the tongue must make under "
          "jawOpen. A tongue that a joint drives, and a rig with none, are only noted as info.",
          "Move the tongue with the jaw, or run: morphkit fix --unsafe", ratio, 0.15},
         {"tongue/out", warning, effects, check_tongue_out, "tongueOut does not get the tongue out",
          "The limit is on how far its tip stays behind the line where the lips meet.",
          "Push the tip past the lips.", eye_distances, 0.03},
+        {"eye/still", info, effects, check_eyeballs, "Nothing turns the eyeballs",
+         "The gaze shapes move only the lids, and the balls have no joint or node to turn about. That is "
+         "right only if the app moves their texture.",
+         "Turn the balls in the gaze shapes, or give each a joint."},
         {"part/follow", warning, effects, check_attachments, "Lashes, brows or a beard stay behind",
          "The limit is the least share of the skin's motion that the roots of an attachment must make. Each "
          "attachment is reported for its two worst shapes, or for one if it follows none.",

@@ -24,19 +24,31 @@ struct Following {
 
 Following measure_following(std::span<const BoundVertex> bindings, const Shape& shape);
 
+/// Whether the attachment need not follow the shape: brows and loose cards under a lid that slides behind
+/// them.
+bool may_stay(const Inspection& face, const Attachment& attachment, std::span<const BoundVertex> bindings,
+              const FaceShape& shape);
+
 /// The targets of drawn meshes that are not zero at rest, and should be, as pairs of mesh and target.
 /// A body or identity shape may be set on purpose, unless all of a mesh's targets are set alike.
 std::set<std::pair<int, int>> raised_targets(const Inspection& face);
 
-/// For each standard shape, how far its normal deltas miss the turn of its surface: 0 if they match it,
-/// and 1 if they are no better than none. Absent where the surface hardly turns or has no normals.
-std::vector<std::optional<double>> normal_misses(const Inspection& face);
+/// How far the jaw's front moves under a shape, in metres. An anime face drops its lower lip far more than
+/// its chin, and the teeth go with either.
+struct JawTravel {
+    Vec3 chin, lower_lip;
 
-/// Whether any standard shape has normal deltas.
-bool has_normal_deltas(const Inspection& face);
+    Vec3 mean() const { return (chin + lower_lip) / 2; }
+    float most() const { return std::max(length(chin), length(lower_lip)); }
+};
 
-/// How far `points` move along the chin's way, against how far the chin does. The chin must move.
-double share_of_chin_travel(const Anatomy& anatomy, const Shape& shape, std::span<const SurfacePoint> points);
+JawTravel jaw_travel(const Anatomy& anatomy, const Shape& shape);
+
+/// How far `points` move along the jaw's way, against its mean travel. The jaw must move.
+double share_of_jaw_travel(const Anatomy& anatomy, const Shape& shape, std::span<const SurfacePoint> points);
+
+/// jawOpen, or viseme_aa under a profile without it.
+const FaceShape& opening_shape(const Inspection& face);
 
 /// The front half of the tongue, which is what the jaw carries.
 std::vector<SurfacePoint> front_of_tongue(const Inspection& face);

@@ -28,6 +28,9 @@ std::size_t count_nameless(const Inspection& face, std::span<const VrmExpression
         for (const VrmBind& bind : expression.binds)
             if (bind.mesh == mesh) bound.insert(bind.target);
     const std::vector<Target>& targets = face.asset->meshes[mesh].targets;
+    std::vector<std::string> names;
+    for (const Target& target : targets) names.push_back(target.name);
+    if (has_azure_ids(names)) return 0;
     std::size_t count = 0, placeholders = 0;
     for (int t = 0; t < std::ssize(targets); ++t) {
         if (!is_placeholder(aliased(targets[t].name, face.hints.aliases))) continue;
@@ -81,11 +84,33 @@ void check_duplicate(Check& check) {
 
 std::set<const StandardShape*> expressed_shapes(const Inspection& face) {
     std::set<const StandardShape*> shapes;
-    for (const VrmExpression& expression : vrm_expressions(*face.asset))
-        if (const NameMatch match = match_name(aliased(expression.name, face.hints.aliases));
-            match.is_known())
-            shapes.insert(match.shape);
+    for (const NameMatch& match : match_expressions(vrm_expressions(*face.asset), face.hints.aliases))
+        if (match.spelling <= Spelling::respelt) shapes.insert(match.shape);
     return shapes;
+}
+
+/// Reports once, and returns true, if most of what is missing is so because the rig was made for another
+/// profile.
+bool report_other_profile(Check& check) {
+    constexpr std::ptrdiff_t most_listed = 20;
+    const auto is_absent = [&](const StandardShape* shape) {
+        return check.face.shapes[*shape].sources.empty();
+    };
+    const std::ptrdiff_t missing = std::ranges::count_if(check.face.profile.shapes, is_absent);
+    for (const char* name : {"speech", "visemes"}) {
+        const std::vector<const StandardShape*> shapes = find_profile(name).shapes;
+        const std::ptrdiff_t lacking = std::ranges::count_if(shapes, is_absent);
+        if (missing <= most_listed || 10 * lacking > std::ssize(shapes)) continue;
+        Finding& finding = check.report(fmt::format(
+            "{} of the {} shapes are missing, but the rig has {} of the {} in the profile \"{}\"", missing,
+            check.face.profile.shapes.size(), std::ssize(shapes) - lacking, shapes.size(), name));
+        finding.remedy = fmt::format("If that is what was ordered, use --profile {}.", name);
+        finding.value = missing;
+        finding.limit = 0;
+        finding.unit = "shapes";
+        return true;
+    }
+    return false;
 }
 
 void check_missing(Check& check) {
@@ -105,6 +130,8 @@ void check_missing(Check& check) {
     const bool has_none =
         std::ranges::all_of(face.shapes.all, [](const FaceShape& shape) { return shape.sources.empty(); });
     if (has_none && check.has_found("names/absent")) return check.skip("the targets have no names");
+
+    if (report_other_profile(check)) return;
 
     const std::set<const StandardShape*> expressed = expressed_shapes(face);
     for (const StandardShape* standard : face.profile.shapes) {
@@ -144,39 +171,6 @@ void check_spelling(Check& check) {
     }
 }
 
-/// What is wrong with an expression's binds, or nothing.
-std::string bind_fault(const Inspection& face, const VrmExpression& expression, const StandardShape* arkit) {
-    std::set<const StandardShape*> driven;
-    for (const VrmBind& bind : expression.binds) {
-        if (bind.mesh == none) return "is bound to a mesh that does not exist";
-        const Mesh& mesh = face.asset->meshes[bind.mesh];
-        if (bind.target == none || bind.target >= std::ssize(mesh.targets))
-            return fmt::format("is bound to a target that the mesh \"{}\" lacks; it has {}", mesh.name,
-                               mesh.targets.size());
-        if (bind.weight <= 0) continue;
-        const NameMatch match = match_name(aliased(mesh.targets[bind.target].name, face.hints.aliases));
-        driven.insert(match.is_known() && match.shape->group != ShapeGroup::visemes ? match.shape : nullptr);
-    }
-    if (arkit == nullptr) return {};
-    if (driven.empty()) return "is bound to no target, or only with weight 0";
-    if (driven.contains(arkit) || driven.contains(nullptr)) return {};
-    return fmt::format("drives {} instead", (*driven.begin())->name);
-}
-
-void check_binds(Check& check) {
-    for (const VrmExpression& expression : vrm_expressions(*check.face.asset)) {
-        const NameMatch match = match_name(aliased(expression.name, check.face.hints.aliases));
-        const StandardShape* arkit =
-            match.is_known() && match.shape->group != ShapeGroup::visemes ? match.shape : nullptr;
-        const bool is_required =
-            std::ranges::find(check.face.profile.shapes, arkit) != check.face.profile.shapes.end();
-        if (const std::string fault = bind_fault(check.face, expression, is_required ? arkit : nullptr);
-            !fault.empty())
-            check.report(fmt::format("the expression \"{}\" {}", expression.name, fault)).shape =
-                arkit != nullptr ? std::string(arkit->name) : expression.name;
-    }
-}
-
 } // namespace
 
 std::vector<Rule> name_rules() {
@@ -193,7 +187,7 @@ std::vector<Rule> name_rules() {
          "Rename or delete one of them."},
         {"names/missing", error, names, check_missing, "A shape that the profile requires is missing",
          "No target has the name, under any known spelling or alias. A file with no shapes at all gets one "
-         "finding. "
+         "finding, as does one that was made for the profile speech or visemes. "
          "Under the profile perfect-sync each shape also needs a VRM expression.",
          "Add the shape. If it is there under another name, list that under [aliases] in morphkit.toml."},
         {"names/spelling", warning, names, check_spelling, "A shape is not called what Apple calls it",
@@ -202,11 +196,6 @@ std::vector<Rule> name_rules() {
          "since no app will find it. Either way the shape's motion is judged as that of the shape that was "
          "meant.",
          "Rename it, or run: morphkit fix"},
-        {"vrm/bind", error, names, check_binds, "A VRM expression is bound wrongly",
-         "A bind points at a mesh or target that does not exist, as happens when targets are removed or "
-         "reordered. "
-         "Or an expression with an ARKit name drives nothing, or only other ARKit shapes.",
-         "Bind the expression again. For one with an ARKit name, run: morphkit fix"},
     };
     for (Rule& rule : rules) rule.needs_anatomy = false;
     return rules;

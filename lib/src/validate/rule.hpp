@@ -8,17 +8,22 @@
 #include "morphkit/validate.hpp"
 #include "names/profiles.hpp"
 #include "rig/take.hpp"
+#include "validate/normal_measures.hpp"
 
 namespace morphkit {
 
-/// A face, with all that is worked out once for every rule. Its shapes are without their shared offset.
+/// A face, with all that is worked out once for every rule. Its shapes are without their shared offset,
+/// and it has no anatomy unless that is sure.
 struct Inspection : Face {
     const Asset* asset = nullptr;
     Profile profile;
-    std::vector<Action> actions; ///< One for each standard shape, if there is an anatomy.
-    double eye_distance_mm = 0;  ///< Guessed from the shapes' sizes if there is none.
+    std::vector<Action> actions;             ///< One for each standard shape, if there is an anatomy.
+    std::vector<NormalMisses> normal_misses; ///< Likewise.
+    double eye_distance_mm = 0;              ///< Guessed from the shapes' sizes if there is none.
 
     std::vector<Take> takes; ///< Performances to play, with standard names.
+    std::vector<Note> read_notes;
+    const Inspection* most_detailed = nullptr; ///< For a lower LOD.
 
     const Action& action(const FaceShape& shape) const { return actions[&shape - shapes.all.data()]; }
 };
@@ -26,7 +31,8 @@ struct Inspection : Face {
 /// Throws `Error` for an unknown profile, rule or shape. `inspect` does this first.
 void check_options(const ValidateOptions& options);
 
-Inspection inspect(const Asset& asset, const ValidateOptions& options);
+/// One for each face. They point at the asset and at each other.
+std::vector<Inspection> inspect(const Asset& asset, const ValidateOptions& options);
 
 class Check;
 
@@ -42,7 +48,8 @@ struct Rule {
         directions,
         opening,
         effects,
-        side_effects
+        side_effects,
+        combinations
     };
 
     enum class Unit {
@@ -130,8 +137,14 @@ std::vector<Rule> surface_rules();
 std::vector<Rule> contact_rules();
 std::vector<Rule> follower_rules();
 std::vector<Rule> take_rules();
+std::vector<Rule> vrm_rules();
+std::vector<Rule> normal_rules();
+std::vector<Rule> crossing_rules();
 
-/// Runs the rules on a rig that has been inspected.
+/// Runs the rules on one face.
 Validation judge(const Inspection& inspection, const ValidateOptions& options);
+
+/// One verdict for a file. What holds for only some of its faces says which.
+Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Validation> verdicts);
 
 } // namespace morphkit

@@ -49,11 +49,14 @@ void check_dead(Check& check) {
                 .shape = shape->name();
             continue;
         }
-        check.set_value(check.report(*shape, shape->peak == 0
-                                                 ? fmt::format("{} moves nothing", shape->name())
-                                                 : fmt::format("{} moves nothing further than {:.3f} mm",
-                                                               shape->name(), peak_mm(*shape))),
-                        peak_mm(*shape));
+        Finding& finding =
+            check.report(*shape, shape->peak == 0 ? fmt::format("{} moves nothing", shape->name())
+                                                  : fmt::format("{} moves nothing further than {:.3f} mm",
+                                                                shape->name(), peak_mm(*shape)));
+        check.set_value(finding, peak_mm(*shape));
+        // Without a face, nobody knows whether a joint turns the eye.
+        if (!check.face.anatomy && is_gaze(*shape->standard) && !check.face.asset->skins.empty())
+            finding.severity = Severity::warning;
     }
 }
 
@@ -130,6 +133,14 @@ std::string way_of(const StandardShape& shape, Vec3 direction) {
     return direction.y > 0 ? "up" : "down";
 }
 
+/// Whether a shape that goes astray is not inverted, and goes as its mirror does.
+bool is_style(const Check& check, const FaceShape& shape) {
+    constexpr float inverted = -0.5F, alike = 0.4F;
+    const float own = fitness(check.face, shape);
+    const FaceShape& mirror = check.face.shapes[mirror_of(*shape.standard)];
+    return own > inverted && (mirror.peak == 0 || fitness(check.face, mirror) - own < alike);
+}
+
 void check_directions(Check& check) {
     for (const FaceShape* shape : check.shapes_to_judge()) {
         const Expectation& expected = expectation_of(*shape->standard);
@@ -154,6 +165,7 @@ void check_directions(Check& check) {
                 check.report(*shape, fmt::format("{} should {}, but moves {}", shape->name(), expected.action,
                                                  way_of(*shape->standard, action.direction)));
             check.set_place(finding, *shape, action.peak_vertex);
+            if (is_style(check, *shape)) finding.severity = Severity::warning;
         }
     }
 }
@@ -256,7 +268,8 @@ std::vector<Rule> shape_rules() {
          "A shape does not do what its name says",
          "Each of the 52 has a region that must move, and a way that it must go. Gaze is read from the "
          "eyeball, or from the lids if the ball stays still. "
-         "The margin is wide, so style passes; an inverted or misnamed shape does not.",
+         "The margin is wide, and a shape that strays as its mirror does only warns. An inverted or misnamed "
+         "shape is an error.",
          "Check that the shape has the right name, and was not made from the wrong base."},
         {"shape/asymmetric", warning, Stage::side_effects, check_symmetry,
          "One side of a pair is much weaker",

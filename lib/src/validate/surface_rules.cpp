@@ -19,8 +19,6 @@ constexpr float spike_height_in_edges = 0.75F;
 constexpr float spike_height_in_peaks = 0.5F;
 /// In eye distances. Longer edges, as inside the mouth, excuse no more than this one.
 constexpr float longest_excusing_edge = 0.25F;
-/// Above this many, stale normals have one cause and get one finding.
-constexpr std::size_t most_stale_listed = 3;
 
 struct Peak {
     float size = 0; ///< In metres.
@@ -140,35 +138,6 @@ void check_seams(Check& check) {
     }
 }
 
-void check_normals(Check& check) {
-    const Inspection& face = check.face;
-    if (std::ranges::all_of(face.rig.normals, [](Vec3 normal) { return normal == Vec3{}; }))
-        return check.skip("the meshes have no normals");
-    if (!has_normal_deltas(face)) {
-        check.inform("no shape has normal deltas, so shading stays that of the neutral").remedy =
-            "Nothing, if they were left out to save space. Otherwise run: morphkit convert --morph-normals "
-            "recompute";
-        return;
-    }
-    const std::vector<std::optional<double>> misses = normal_misses(face);
-    const auto miss_of = [&](const FaceShape* shape) {
-        return misses[shape - face.shapes.all.data()].value_or(0);
-    };
-    std::vector<const FaceShape*> stale = check.shapes_to_judge();
-    std::erase_if(stale, [&](const FaceShape* shape) { return miss_of(shape) <= check.limit(); });
-    const std::size_t count = stale.size();
-    if (count > most_stale_listed)
-        stale = {*std::ranges::max_element(stale, {}, [](const FaceShape* shape) { return shape->peak; })};
-    for (const FaceShape* shape : stale) {
-        const std::string others = count > most_stale_listed ? fmt::format(" and {} more", count - 1) : "";
-        Finding& finding = check.report(
-            *shape,
-            fmt::format("under {}{}, the normals do not turn with the surface", shape->name(), others),
-            miss_of(shape), face.action(*shape).peak_vertex);
-        if (count > most_stale_listed) finding.shape.clear();
-    }
-}
-
 } // namespace
 
 std::vector<Rule> surface_rules() {
@@ -185,13 +154,6 @@ std::vector<Rule> surface_rules() {
          "Vertices are doubled along UV seams, between materials and where a head meets a body. Both copies "
          "must move alike. Lips that touch at rest are exempt, as are the rims of the lids.",
          "Weld the seam before making the shapes, or give both sides the same motion.", eye_distances, 0.008},
-        {"normals/stale", warning, Stage::side_effects, check_normals,
-         "Normal deltas do not match the motion",
-         "The shape then shades as if it had not moved. The limit is on the middling error where the skin "
-         "turns: 0 is exact and 1 is no better than none. "
-         "More than three such shapes get one finding. A rig with no normal deltas at all is only noted as "
-         "info.",
-         "Export with shape normals, or run: morphkit fix", ratio, 0.85},
     };
 }
 

@@ -116,7 +116,10 @@ int ImageStore::image_of(int source) {
     const std::optional<ImageInfo> info = image_info(sources_[source].bytes);
     if (info && (info->mime_type == "image/png" || info->mime_type == "image/jpeg"))
         return add_image(key, source, info->mime_type, sources_[source].bytes);
-    if (!options_.convert_images) return add_image(key, source, "", sources_[source].bytes);
+    // Only these are slow to convert. Any other is tried, so that it is known to be unreadable.
+    if (const std::string extension = extension_of(sources_[source].name);
+        !options_.convert_images && (extension == ".tga" || extension == ".bmp"))
+        return add_image(key, source, "", sources_[source].bytes);
     const Bitmap bitmap = decoded(source);
     return bitmap.rgba.empty() ? none : add_image(key, source, "image/png", encode_png(bitmap));
 }
