@@ -56,7 +56,9 @@ Shape shape_of(const Part& part, const Expression& expression, const HeadParamet
         const Vertex& vertex = part.vertices[i];
         const Vec3d offset = expression.offset(vertex);
         if (dot(offset, offset) < least_offset_mm * least_offset_mm) continue;
-        const double on_chin = vertex.tissue == Tissue::skin ? ramp(vertex.at.y, -75, -110) : 0;
+        const double on_chin = vertex.tissue == Tissue::skin
+                                   ? std::max(ramp(vertex.at.y, -75, -110), ramp(vertex.at.z, 60, 30))
+                                   : 0;
         deltas[i] =
             in_metres(expression.moves_jaw ? offset * mix(1.0, parameters.chin_travel, on_chin)
                                            : proportioned(vertex.at + offset, parameters) - vertex.fitted);

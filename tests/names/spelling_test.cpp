@@ -77,3 +77,41 @@ TEST_CASE("a typing mistake names the shape that was meant") {
     CHECK(meaning(match) == "mouthFunnel");
     CHECK(match.spelling == Spelling::near_miss);
 }
+
+TEST_CASE("other makers' names are known, with their halves and quarters") {
+    using enum Spelling;
+    for (const auto& [theirs, ours, spelling] : std::vector<std::tuple<std::string, std::string, Spelling>>{
+             {"Genesis9__facs_bs_JawOpen", "jawOpen", respelt},
+             {"head_lod0_mesh__mouth_cornerPull_left", "mouthSmileLeft", synonym},
+             {"Eye_Look_Left_R", "eyeLookInRight", synonym},
+             {"Mouth_Lips_Together_DL", "mouthClose", piece},
+             {"Jaw_Chin_Raise_UR", "mouthShrugUpper", piece},
+             {"EYES_LOOK_LEFT_L", "eyeLookOutLeft", synonym},
+             {"lipSuckRB", "mouthRollLower", piece},
+             {"lipFunnelerLT", "mouthFunnel", piece},
+             {"chinRaiserB", "mouthShrugLower", synonym},
+             {"jawSidewaysRight", "jawRight", synonym},
+             {"Eye_Left_Right", "eyeLookInLeft", synonym},
+             {"Mouth_Upper_Left", "mouthLeft", piece},
+             {"Tongue_LongStep2", "tongueOut", piece},
+             {"ft/JawOpen", "jawOpen", respelt},
+             {"vrc.v_ee", "viseme_E", synonym},
+             {"blink_L", "eyeBlinkLeft", synonym},
+             {"blink_upper_right", "eyeBlinkRight", piece}}) {
+        const NameMatch match = match_name(theirs);
+        REQUIRE_MESSAGE(match.shape != nullptr, theirs);
+        CHECK(std::string(match.shape->name) == ours);
+        CHECK_MESSAGE(match.spelling == spelling, theirs);
+    }
+    for (const char* other :
+         {"Mouth_Ape_Shape", "Mouth_Down_L", "blink", "head_lod0_mesh__Jopen_Mfunnel__mouth_funnel_UL"})
+        CHECK_MESSAGE(!match_name(other).is_known(), other);
+}
+
+TEST_CASE("numbers are Azure's visemes only if they count to 21") {
+    std::vector<std::string> names;
+    for (int id = 0; id <= 21; ++id) names.push_back(std::to_string(id));
+    CHECK(match_names(names).at(21).shape == find_standard("viseme_PP"));
+    names.emplace_back("22");
+    CHECK(match_names(names).at(21).shape == nullptr);
+}

@@ -156,7 +156,9 @@ TEST_CASE("under a size budget the face keeps its texels longest, and the geomet
     Asset asset = textured_grid(
         colour_material, {painted(256, grainy), painted(256, [&](int x, int y) { return grainy(y, x); })});
     asset.materials.push_back({"shirt", R"({"pbrMetallicRoughness": {"baseColorTexture": {"index": 1}}})"});
-    Mesh shirt = grid_asset({}).meshes[0];
+    Mesh shirt = asset.meshes[0];
+    shirt.targets.clear();
+    shirt.vertex_sets[0].shapes.clear();
     shirt.primitives[0].material = 1;
     asset.meshes.push_back(shirt);
     asset.nodes.push_back({.name = "shirt", .mesh = 1});

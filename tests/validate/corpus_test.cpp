@@ -34,7 +34,7 @@ TEST_CASE("on published rigs, still teeth are found and put back near where thei
     for (const auto& entry : known_faults) {
         INFO(entry.first);
         const Asset sound = read_asset(corpus_path(entry.first)).asset;
-        const Inspection face = inspect(sound, {});
+        const Inspection face = inspect(sound, {}).at(0);
         const FaceShape& open = face.shapes["jawOpen"];
         Shape undone{vertices_of(face.anatomy.value(), Tissue::lower_teeth)};
         for (const std::uint32_t v : undone.vertices) undone.positions.push_back(-delta_at(open.deltas, v));
@@ -46,7 +46,7 @@ TEST_CASE("on published rigs, still teeth are found and put back near where thei
         CHECK(!contains(faults_of(fixed), "jawOpen"));
         const SurfacePoint& incisor = face.anatomy->lower_incisors.at(0);
         const Vec3 authored = delta_at(open.deltas, incisor);
-        CHECK(length(delta_at(inspect(fixed, {}).shapes["jawOpen"].deltas, incisor) - authored) <
+        CHECK(length(delta_at(inspect(fixed, {}).at(0).shapes["jawOpen"].deltas, incisor) - authored) <
               0.35F * length(authored));
     }
 }

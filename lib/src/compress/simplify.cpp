@@ -3,7 +3,6 @@
 #include "compress/simplify.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -54,22 +53,24 @@ PosedDistances posed_distances(const FlatRig& rig, const Triangles& full, const 
     Bytes is_removed(rig.positions.size());
     for (const std::uint32_t v : full) is_removed[v] = 1;
     for (const std::uint32_t v : reduced) is_removed[v] = 0;
+    const TriangleTree resting(rig.positions, reduced);
     std::vector<std::vector<std::pair<std::uint32_t, float>>> by_pose(rig.shapes.size() + 1);
-    const Shape rest{.vertices = [&] {
-        std::vector<std::uint32_t> all(rig.positions.size());
-        std::iota(all.begin(), all.end(), 0);
-        return all;
-    }()};
-    parallel_for(by_pose.size(), [&](std::size_t pose) {
-        const Shape& shape = pose == 0 ? rest : rig.shapes[pose - 1].deltas;
+    std::vector<SurfacePoint> under(rig.positions.size());
+    for (std::uint32_t v = 0; v < is_removed.size(); ++v) {
+        if (is_removed[v] == 0) continue;
+        const SurfaceHit hit = resting.closest(rig.positions[v]).value_or(SurfaceHit());
+        under[v] = hit.point;
+        by_pose[0].emplace_back(v, hit.distance);
+    }
+    parallel_for(rig.shapes.size(), [&](std::size_t s) {
+        const Shape& shape = rig.shapes[s].deltas;
         if (shape.vertices.empty()) return;
-        std::vector<Vec3> positions = rig.positions;
-        for (std::size_t i = 0; i < shape.positions.size(); ++i)
-            positions[shape.vertices[i]] += shape.positions[i];
+        const std::vector<Vec3> positions = displaced(rig.positions, shape);
         const TriangleTree tree(positions, reduced);
-        for (const std::uint32_t v : shape.vertices)
-            if (is_removed[v] != 0)
-                by_pose[pose].emplace_back(v, tree.closest(positions[v]).value_or(SurfaceHit()).distance);
+        const auto moves = [&](std::uint32_t v) { return positions[v] != rig.positions[v]; };
+        for (const auto& [v, at_rest] : by_pose[0])
+            if (moves(v) || std::ranges::any_of(under[v].vertices, moves))
+                by_pose[s + 1].emplace_back(v, tree.closest(positions[v]).value_or(SurfaceHit()).distance);
     });
     PosedDistances distances{std::vector<float>(rig.positions.size())};
     for (int pose = 0; pose < std::ssize(by_pose); ++pose)

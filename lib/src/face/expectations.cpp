@@ -1,5 +1,6 @@
 #include "face/expectations.hpp"
 
+#include "face/proportions.hpp"
 #include <algorithm>
 #include <map>
 
@@ -90,8 +91,14 @@ const Expectation& expectation_of(const StandardShape& shape) {
 }
 
 Vec3 as_expected_for(const StandardShape& shape, const Anatomy& anatomy, Vec3 face_point) {
-    return {is_mirrored(shape, face_point) ? -face_point.x : face_point.x, face_point.y / -anatomy.mouth.y,
-            face_point.z};
+    const float height = face_point.y / -anatomy.mouth.y;
+    // A muzzle is pushed back to where a mouth usually is. It is narrower than the face, and starts at the
+    // nose.
+    constexpr float flattest_muzzle = 0.15F, nose_height = -0.7F, muzzle_side = 1, muzzle_slope = 0.6F;
+    const float muzzle = std::max(anatomy.mouth.z - mouth_before_eyes - flattest_muzzle, 0.0F) *
+                         std::clamp(height / nose_height, 0.0F, 1.0F) *
+                         std::clamp((muzzle_side - std::abs(face_point.x)) / muzzle_slope, 0.0F, 1.0F);
+    return {is_mirrored(shape, face_point) ? -face_point.x : face_point.x, height, face_point.z - muzzle};
 }
 
 Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> areas,

@@ -11,6 +11,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/json.hpp"
 #include "core/text.hpp"
 #include "geometry/bounds.hpp"
 #include "geometry/islands.hpp"
@@ -38,6 +39,7 @@ struct DrawnNode {
     std::vector<int> ancestors; ///< From the node itself to its root.
     std::set<std::size_t> scenes;
     Bounds bounds, moving;
+    bool is_blended = false; ///< All of it.
     std::vector<float> work; ///< For each standard shape, the sum of area times distance moved.
     float share = 0;         ///< The sum over the shapes of its share of their work.
 
@@ -62,6 +64,12 @@ std::vector<DrawnNode> describe_nodes(const Asset& asset, const FlatRig& rig) {
     for (const FlatPart& part : rig.parts) {
         if (nodes.empty() || nodes.back().index != part.node) {
             DrawnNode& node = nodes.emplace_back(DrawnNode{part.node, part.first_vertex});
+            node.is_blended =
+                std::ranges::all_of(asset.meshes[part.mesh].primitives, [&](const Primitive& primitive) {
+                    return primitive.material != none &&
+                           member(parse_kept(asset.materials[primitive.material].kept), "alphaMode") ==
+                               "BLEND";
+                });
             std::tie(node.stem, node.lod) = split_lod(part.name);
             for (int above = part.node; above != none; above = parents[above]) {
                 node.ancestors.push_back(above);
@@ -136,6 +144,8 @@ bool is_another_face(const FlatRig& rig, const DrawnNode& skin, const DrawnNode&
     if (ratios.size() < 2) return false;
     if (!share_scene(skin, node) || !move_in_one_place(skin, node)) return true;
     if (skin.lod != none && node.lod != none && skin.lod != node.lod) return true;
+    // Stubble and make-up are shells over the skin.
+    if (node.is_blended != skin.is_blended) return false;
     const auto live_shapes = std::ranges::count_if(skin.work, [](float work) { return work > 0; });
     return 2 * std::ssize(ratios) > live_shapes && median(ratios) > 1 / greatest_work_ratio &&
            covers_face(rig, skin, node);

@@ -91,12 +91,25 @@ bool find_tongue_by_motion(const FaceMesh& mesh, const Islands& inside, Anatomy&
     return true;
 }
 
+/// The middle of the mouth, or of the front teeth where those are set higher.
+Vec3 raised_bite(const Islands& inside, Vec3 mouth) {
+    Bounds all, front;
+    for (const Island* island : inside) all.add(island->bounds.max);
+    for (const Island* island : inside)
+        if (island->bounds.max.z > all.max.z - clear_of_bite) {
+            front.add(island->bounds.min);
+            front.add(island->bounds.max);
+        }
+    if (!inside.empty()) mouth.y = std::clamp(front.centre().y, mouth.y, mouth.y + clear_of_bite);
+    return mouth;
+}
+
 /// Or else an island that fills the middle of the mouth, low down, and stops short of the front teeth.
 void find_tongue_by_place(const FaceMesh& mesh, const Islands& inside, Anatomy& anatomy) {
+    const Vec3 bite = raised_bite(inside, anatomy.mouth);
     Bounds teeth;
     for (const Island* island : inside)
-        if (island->bounds.centre().y < anatomy.mouth.y && island->bounds.max.z > teeth.max.z)
-            teeth = island->bounds;
+        if (island->bounds.centre().y < bite.y && island->bounds.max.z > teeth.max.z) teeth = island->bounds;
     const Island* best = nullptr;
     for (const Island* island : inside) {
         const Bounds& bounds = island->bounds;
@@ -104,7 +117,7 @@ void find_tongue_by_place(const FaceMesh& mesh, const Islands& inside, Anatomy& 
         constexpr float narrower = 0.9F, gum_depth = 0.03F;
         const bool stops_short =
             bounds.max.z < teeth.max.z - (bounds.size().x < narrower * teeth.size().x ? 0 : gum_depth);
-        const bool is_placed = tongue_middles.contains(bounds.centre() - anatomy.mouth) &&
+        const bool is_placed = tongue_middles.contains(bounds.centre() - bite) &&
                                bounds.size().z > shortest_tongue && stops_short &&
                                bounds.max.z > anatomy.mouth.z - deepest_tongue_tip;
         if (!is_placed || (best != nullptr && best->bounds.size().x < bounds.size().x)) continue;

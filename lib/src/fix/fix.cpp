@@ -40,6 +40,7 @@ Fixed fix(Asset asset, const FixOptions& options) {
     for (const RepairStep step : {scale_vrm_weights, unify_names, rebind_vrm_expressions})
         workshop.apply(step);
     workshop.attempt(swap_reversed_sides);
+    workshop.apply(rebind_vrm_expressions);
     workshop.apply(zero_default_weights);
     if (options.is_unsafe)
         for (const RepairStep step : {remove_shared_offset, take_jaw_out_of_mouth_close, seal_lips,

@@ -190,7 +190,7 @@ void carry_attachments(RepairContext& context) {
         const auto is_reported = [&](const FaceShape& shape) {
             const Following following = measure_following(bindings, shape.deltas);
             return following.share < limit && following.skin_mm >= least_travel * face.eye_distance_mm &&
-                   !may_stay(face, attachment, bindings, shape);
+                   !may_stay(face, attachment, shape);
         };
         if (std::ranges::any_of(face.shapes.all, is_reported))
             laggards.emplace_back(&attachment, std::move(bindings));
@@ -200,7 +200,7 @@ void carry_attachments(RepairContext& context) {
         for (const auto& [attachment, bindings] : laggards)
             if (const Following following = measure_following(bindings, shape.deltas);
                 following.share < limit && following.skin_mm >= least_travel / 10 * face.eye_distance_mm &&
-                !may_stay(face, *attachment, bindings, shape))
+                !may_stay(face, *attachment, shape))
                 deltas = with_bound_motion(deltas, bindings);
         repair(context, "part/follow", shape, deltas,
                fmt::format("made attachments ride on the skin under {}", shape.name()));

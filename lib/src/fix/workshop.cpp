@@ -19,7 +19,8 @@ bool is_harm(const Finding& finding, const Validation& before, std::span<const R
     for (const Finding& earlier : before.findings) {
         if (earlier.shape != finding.shape || earlier.severity == Severity::info) continue;
         if (earlier.rule == finding.rule) return is_worse(finding, earlier.value);
-        was_hidden |= find_rule(earlier.rule).stage < find_rule(finding.rule).stage;
+        was_hidden |=
+            find_rule(earlier.rule).stage < std::min(find_rule(finding.rule).stage, Rule::Stage::effects);
     }
     // Some rules list only their worst cases, so one that was there may surface on a shape that is untouched.
     if (!is_repaired &&

@@ -50,7 +50,8 @@ void report_each(Check& check, std::span<const std::pair<const FaceShape*, Gap>>
                  fmt::format_string<std::string, const double&> text) {
     for (const auto& [shape, gap] : gaps) {
         const double size_mm = check.to_mm(gap.size);
-        if (size_mm <= check.limit()) continue;
+        // Lips that seal an open jaw roll in a long way, out of sight.
+        if (size_mm <= check.limit() * (shape->name() == "mouthClose" ? 2 : 1)) continue;
         Finding& finding =
             check.report(*shape, fmt::format(text, shape->name(), size_mm), size_mm, gap.place);
         if (shape->name() == "mouthClose") finding.pose.emplace_back("jawOpen");
@@ -137,7 +138,7 @@ std::vector<Rule> crossing_rules() {
     return {
         {"mouth/crossing", warning, Stage::side_effects, check_lips_cross, "The lips pass through each other",
          "The limit is on how far the lower lip's edge rises over the upper's, across the middle of the "
-         "mouth. mouthClose is tried together with jawOpen. "
+         "mouth. mouthClose is tried together with jawOpen, at twice the limit. "
          "Shapes that roll or push one lip over the other are exempt.",
          "Stop the lips where they meet.", eye_distances, 0.06},
         {"shape/fold", warning, Stage::side_effects, check_folds, "A shape folds the skin over",

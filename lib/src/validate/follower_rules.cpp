@@ -172,8 +172,7 @@ void check_attachments(Check& check) {
         std::size_t followed = 0;
         for (const FaceShape* shape : shapes) {
             const Lag following{measure_following(bindings, shape->deltas), &attachment, shape};
-            if (following.skin_mm < check.to_mm(least_travel) ||
-                may_stay(check.face, attachment, bindings, *shape))
+            if (following.skin_mm < check.to_mm(least_travel) || may_stay(check.face, attachment, *shape))
                 continue;
             if (following.share < check.limit())
                 lagging.push_back(following);

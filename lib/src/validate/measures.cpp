@@ -45,21 +45,27 @@ Following measure_following(std::span<const BoundVertex> bindings, const Shape& 
     return following;
 }
 
-bool may_stay(const Inspection& face, const Attachment& attachment, std::span<const BoundVertex> bindings,
-              const FaceShape& shape) {
+bool may_stay(const Inspection& face, const Attachment& attachment, const FaceShape& shape) {
     const ShapeGroup group = shape.standard->group;
     if (attachment.kind == Attachment::Kind::beard ||
         (group != ShapeGroup::eyes && group != ShapeGroup::cheeks))
         return false;
     if (attachment.kind != Attachment::Kind::lashes) return true;
-    // Real lashes grow from the lid. The crease that an anime face draws above it floats.
-    constexpr float rooted_height = 0.012F;
-    std::vector<float> heights;
-    for (const BoundVertex& binding : bindings)
-        if (binding.is_root)
-            heights.push_back(
-                length(face.rig.positions[binding.vertex] - binding.anchor.in(face.rig.positions)));
-    return quantile(heights, 0.25) > rooted_height * face.anatomy->frame.eye_distance;
+    // Lashes stand out along the lid's edge. An anime face draws a crease above it, and glints behind it.
+    constexpr float root_reach = 0.06F;
+    const std::vector<Contact>& lids = face.anatomy->eyes[eye_of(*shape.standard)].lids;
+    const auto has_lagging_root = [&](const Contact& contact) {
+        const Vec3 edge = contact.upper.in(face.rig.positions), way = delta_at(shape.deltas, contact.upper);
+        bool has_root = false;
+        for (const std::uint32_t v : attachment.vertices) {
+            if (length(face.rig.positions[v] - edge) > root_reach * face.anatomy->frame.eye_distance)
+                continue;
+            if (dot(delta_at(shape.deltas, v), way) > dot(way, way) / 2) return false;
+            has_root |= dot(face.rig.positions[v] - edge, face.anatomy->frame.forward) > 0;
+        }
+        return has_root;
+    };
+    return 2 * std::ranges::count_if(lids, has_lagging_root) < std::ssize(lids);
 }
 
 std::set<std::pair<int, int>> raised_targets(const Inspection& face) {

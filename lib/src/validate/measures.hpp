@@ -26,8 +26,7 @@ Following measure_following(std::span<const BoundVertex> bindings, const Shape& 
 
 /// Whether the attachment need not follow the shape: brows and loose cards under a lid that slides behind
 /// them.
-bool may_stay(const Inspection& face, const Attachment& attachment, std::span<const BoundVertex> bindings,
-              const FaceShape& shape);
+bool may_stay(const Inspection& face, const Attachment& attachment, const FaceShape& shape);
 
 /// The targets of drawn meshes that are not zero at rest, and should be, as pairs of mesh and target.
 /// A body or identity shape may be set on purpose, unless all of a mesh's targets are set alike.

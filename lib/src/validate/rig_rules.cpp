@@ -66,10 +66,10 @@ void check_certainty(Check& check) {
     if (face.anatomy ||
         std::ranges::none_of(check.shapes_to_judge(), [](const FaceShape* shape) { return shape->peak > 0; }))
         return;
-    check.report(face.confidence.doubts.empty()
-                     ? "no face could be placed from what the shapes move, so their motion was not judged"
-                     : fmt::format("the shapes suggest a face, but {}; so their motion was not judged",
-                                   joined(face.confidence.doubts, ", and ")));
+    const std::vector<std::string>& doubts = face.confidence.doubts;
+    check.report(fmt::format("the shapes' motion was not judged: {}",
+                             doubts.empty() ? "too few move to place a face"
+                                            : "they suggest a face, but " + doubts[0]));
 }
 
 void check_textures(Check& check) {
