@@ -49,6 +49,9 @@ runs:
         FAIL_ON: ${{ inputs.fail-on }}
       run: |
         mapfile -t paths < <(grep . <<<"$PATHS")
-        "$RUNNER_TEMP/morphkit/bin/morphkit" validate --format github ${CONFIG:+--config "$CONFIG"} \
+        summary=$RUNNER_TEMP/morphkit-summary.md
+        trap 'cat "$summary" >>"$GITHUB_STEP_SUMMARY" && rm "$summary" || true' EXIT
+        "$RUNNER_TEMP/morphkit/bin/morphkit" validate --format github --summary "$summary" \
+          ${CONFIG:+--config "$CONFIG"} \
           ${PROFILE:+--profile "$PROFILE"} ${BASELINE:+--baseline "$BASELINE"} \
           ${FAIL_ON:+--fail-on "$FAIL_ON"} -- "${paths[@]}"

@@ -5,6 +5,7 @@
 #include "report/ci_formats.hpp"
 #include "report/diff_report.hpp"
 #include "report/findings.hpp"
+#include "report/index_page.hpp"
 #include "report/page.hpp"
 #include "report/table.hpp"
 #include "support/faces.hpp"
@@ -79,5 +80,8 @@ TEST_CASE("a title cannot end a page's script or open a tag in the index") {
     const std::string title = "</script><img src=x>";
     const Asset rig = head();
     CHECK(!contains(preview_page(rig, {}, audit(rig, {.quick = true}), {title}), title));
-    CHECK(!contains(index_page(std::vector<IndexEntry>{{title, "a.html", title}}), "<img"));
+    CHECK(!contains(index_page(title,
+                               std::vector<IndexEntry>{
+                                   {title, "a.html", title, {}, {}, {{title, Severity::error, title}}}}),
+                    "<img"));
 }

@@ -139,21 +139,17 @@ TEST_CASE("a slip is renamed only if the shape moves as that name should") {
 
 TEST_CASE("a repair that makes something worse is undone, and the others stay") {
     Asset rig = head();
-    scale_shape(rig, "jawOpen", 0, "LowerTeeth");
-    scale_shape(rig, "jawForward", 0, "LowerTeeth");
-    // The chin juts out and the lips do not, so teeth that follow it come through them.
-    const float lips = validate(rig).landmarks.at("mouth").y;
-    edit_shape(
-        rig, "jawForward",
-        [&](Vec3 at, Vec3 delta) { return delta * std::clamp((lips - 0.008F - at.y) / 0.01F, 0.0F, 1.6F); },
-        "Head");
+    scale_shape(rig, "mouthFrownRight", 0.3F);
+    // The stronger side is the faulty one here, so its mirror image would spread the fault.
+    add_to_shape(rig, "mouthLeft", "mouthClose", 0.2F);
+    scale_shape(rig, "mouthRight", 0.3F);
     const Fixed fixed = fix(rig, {.is_unsafe = true});
     INFO(faults_of(rig), " then ", faults_of(fixed.asset));
     REQUIRE(fixed.undone.size() == 1);
-    CHECK(fixed.undone[0].shape == "jawForward");
-    CHECK(contains(fixed.undone[0].message, "through the lips"));
-    CHECK(!contains(faults_of(fixed.asset), "jawOpen"));
-    CHECK(!contains(faults_of(fixed.asset), "mouth/intersection"));
+    CHECK(fixed.undone[0].shape == "mouthRight");
+    CHECK(contains(fixed.undone[0].message, "through each other"));
+    CHECK(contains(faults_of(fixed.asset), "shape/asymmetric mouthRight"));
+    CHECK(!contains(faults_of(fixed.asset), "mouthFrownRight"));
 }
 
 TEST_CASE("a tree's clips are passed over, and missing textures, neutrals and baselines are named") {

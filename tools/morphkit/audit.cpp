@@ -64,7 +64,18 @@ FileResult audit_one(Job& job, const AuditSettings& settings) {
         std::vector<Finding> shown = audited.findings;
         std::ranges::copy(validate(loaded.asset, configured_validation(job, loaded.asset)).findings,
                           std::back_inserter(shown));
-        job.show(job.task.page, loaded, path, shown);
+        const bool is_over = has_any(audited.findings, Severity::error);
+        job.show(job.task.page, loaded, path, shown,
+                 {.verdict = fmt::format("{}{} in the file, {} of morphs on the GPU in {}",
+                                         is_over                             ? "over budget: "
+                                         : rules_of(options.budgets).empty() ? ""
+                                                                             : "within budget: ",
+                                         format_bytes(audited.file_bytes),
+                                         format_bytes(audited.gpu_bytes.at(memory_model(options.engine).id)),
+                                         memory_model(options.engine).name),
+                  .is_rejected = is_over,
+                  .opens_on = PageOptions::Section::audit},
+                 &audited);
     }
     FileResult result{.exit_code = has_any(audited.findings, Severity::error) ? exit_findings : exit_done,
                       .text = (job.settings.quiet ? ""

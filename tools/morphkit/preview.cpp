@@ -17,6 +17,7 @@ struct PreviewSettings {
         flags.path("RIG", input, "A rig file or a shape folder");
         common.declare_output(flags, "A .png contact sheet, or an interactive .html page").required();
         flags.path("--landmarks", landmarks, "Start the page's landmarks from this file of retarget's");
+        declare_clay(flags, options.picture.is_clay);
         flags.group("For a .png");
         flags.weights("--set", options.sliders, "Show one pose instead of every shape");
         declare_shapes(flags, options.shapes, "Show");
@@ -46,12 +47,13 @@ FileResult preview_one(Job& job, const PreviewSettings& settings) {
     const Loaded loaded = job.load();
     PreviewOptions options = settings.options;
     options.validation = configured_validation(job, loaded.asset);
+    options.validation.read_notes = loaded.notes;
     job.stage("drawing");
     if (extension_of(output) == ".html") {
         const std::vector<Finding> findings = validate(loaded.asset, options.validation).findings;
-        job.show(
-            output, loaded, job.task.input, findings,
-            {.landmarks = settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks)});
+        job.show(output, loaded, job.task.input, findings,
+                 {.landmarks = settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks),
+                  .is_clay = options.picture.is_clay});
         return {.text = headline(job.task.input, output, "a page, which shows " + tally_of(findings)),
                 .json = {{"output", output.string()}}};
     }

@@ -68,6 +68,7 @@ void add_validation(Job& job, const RetargetSettings& settings, const RetargetOp
                                    : "  Not in the donor: " + printable(joined(own)) + "\n";
     if (settings.is_strict && !own.empty()) result.exit_code = exit_findings;
     result.findings = verdict.findings;
+    result.extra.update(verdict.extra);
 }
 
 std::string tally_of_shapes(const Retargeted& made) {
@@ -107,7 +108,11 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
     Retargeted made = (settings.attaches ? attach : retarget)(donor.asset, head.asset, options);
     if (!made.asset) {
         FileResult result = retarget_result(job, settings, made, "");
-        job.show(job.task.page, head, job.task.input, {}, {.landmarks = made.landmarks});
+        job.show(job.task.page, head, job.task.input, {},
+                 {.landmarks = made.landmarks,
+                  .verdict = "refused: " + made.reason,
+                  .is_rejected = true,
+                  .opens_on = PageOptions::Section::landmarks});
         if (!settings.attaches)
             result.text += "  Place the landmarks on the page that --html writes, and pass the saved file "
                            "with --landmarks\n";
@@ -127,7 +132,11 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
     if (!settings.attaches || std::ranges::any_of(head.asset.meshes, has_shapes))
         add_validation(job, settings, options, donor.asset, output.asset, result);
     job.show(job.task.page, output, job.task.output, result.findings,
-             {.landmarks = made.landmarks, .donor = &donor.asset, .donor_hints = options.donor_hints});
+             {.landmarks = made.landmarks,
+              .donor = &donor.asset,
+              .donor_hints = options.donor_hints,
+              .verdict = result.extra.value("verdict", ""),
+              .is_rejected = result.exit_code != exit_done});
     return result;
 }
 

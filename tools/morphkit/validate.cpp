@@ -4,6 +4,7 @@
 #include "pipeline/chain.hpp"
 #include "pipeline/terminal.hpp"
 #include "pipeline/validation.hpp"
+#include "report/findings_markdown.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -27,7 +28,7 @@ private:
 };
 
 struct ValidateSettings {
-    fs::path new_baseline;
+    fs::path new_baseline, pictures, summary;
     std::vector<fs::path> takes;
     std::optional<double> fps;
     ValidationSettings validation;
@@ -43,7 +44,13 @@ struct ValidateSettings {
             .as(Flags::PathRole::output)
             .replaces = "--baseline";
         common.declare_inputs(flags);
-        common.declare(flags);
+        flags.path("--pictures", pictures, "Write a close-up of each error and warning into this folder")
+            .as(Flags::PathRole::planned)
+            .local();
+        flags.path("--summary", summary, "Also write the result to this file, as Markdown")
+            .as(Flags::PathRole::output)
+            .local();
+        common.declare(flags, {"markdown"});
     }
 };
 
@@ -51,7 +58,7 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
     ValidationSettings own = settings.validation;
     if (!settings.new_baseline.empty()) own.baseline.clear();
     const std::vector<RuleText> rules = own.rules(!settings.takes.empty());
-    const Loaded loaded = job.load_geometry();
+    const Loaded loaded = settings.pictures.empty() ? job.load_geometry() : job.load();
     const auto has_faces = [](const Mesh& mesh) {
         return std::ranges::any_of(mesh.primitives,
                                    [](const Primitive& primitive) { return !primitive.indices.empty(); });
@@ -71,7 +78,10 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
     job.stage("validating");
     Validation validation = validate(loaded.asset, options);
     FileResult result = validation_result(job, job.task.input, validation, own, job.task.input);
-    job.show(job.task.page, loaded, job.task.input, validation.findings);
+    PageOptions page = page_options_for(result);
+    page.takes = std::move(options.takes);
+    job.show(job.task.page, loaded, job.task.input, validation.findings, std::move(page));
+    if (!settings.pictures.empty()) add_pictures(job, settings.pictures, loaded.asset, result);
     for (const RuleText& rule : rules) result.extra["rules"].push_back(rule.id);
     if (const std::optional<fs::path>& config = job.settings.applied.config) {
         result.json["config"] = config->string();
@@ -90,6 +100,20 @@ std::string summary_of(std::span<const FileResult> results) {
                        count(exit_findings), count(exit_failed));
 }
 
+std::string markdown_of(std::span<const FileResult> results) {
+    std::vector<RigSummary> rigs;
+    for (const FileResult& result : results) {
+        if (result.json.contains("passed_over")) continue;
+        RigSummary& rig = rigs.emplace_back(
+            RigSummary{result.task.input.string(),
+                       result.error ? result.error->what() : result.extra.value("verdict", ""),
+                       result.exit_code == exit_done, result.findings});
+        for (const Json& finding : member(result.json, "findings"))
+            rig.pictures.push_back(finding.value("picture", ""));
+    }
+    return findings_markdown(trimmed(summary_of(results)), rigs);
+}
+
 int run_validate(const Invocation& invocation) {
     const auto settings = settings_of<ValidateSettings>(invocation);
     const CommonSettings& common = settings.common;
@@ -101,6 +125,8 @@ int run_validate(const Invocation& invocation) {
     else
         note_unmatched_baseline(settings.validation.baseline, results);
     const int exit_code = print_results(results, common, std::move(report));
+    if (common.format == "markdown") print_result(markdown_of(results));
+    if (!settings.summary.empty()) write_file(settings.summary, bytes_of(markdown_of(results)));
     if (results.size() > 1 && common.format == "text" && !common.quiet) print_result(summary_of(results));
     return exit_code;
 }

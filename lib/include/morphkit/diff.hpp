@@ -21,6 +21,14 @@ struct ShapeChange {
     Distances distances;
 };
 
+/// A material, one of its textures, or a clip that is not as it was.
+struct OtherChange {
+    enum class Kind { material, texture, clip };
+    Kind kind = Kind::material;
+    std::string name; ///< For a texture, the material's name and its slot.
+    std::string what; ///< Such as "added", or "1024x1024 became 512x512; 31.2 dB".
+};
+
 struct DiffOptions {
     double tolerance_mm = 0; ///< A shape that is off by no more, or only by rounding, is the same.
     std::optional<PictureOptions> picture;
@@ -36,6 +44,7 @@ struct Diff {
     std::size_t triangles_before = 0, triangles_after = 0;
     std::vector<std::string> removed_clips, added_clips;
     Picture picture; ///< If asked for: the most changed shapes, side by side and as heat.
+    std::vector<OtherChange> other_changes; ///< They have no part in the tolerance.
 };
 
 /// Pairs vertices by place and motion, whatever their order. Throws `Error` if only one rig draws something.

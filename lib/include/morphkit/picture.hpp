@@ -11,6 +11,7 @@ enum class View { front, side, three_quarter };
 struct PictureOptions {
     View view = View::front;
     std::optional<std::uint32_t> tile_px; ///< Across each pose. The default is 256, or 768 for a single one.
+    bool is_clay = false;                 ///< Leaves out textures and the stored normals.
 };
 
 struct Picture {

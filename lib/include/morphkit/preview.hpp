@@ -27,12 +27,26 @@ struct ContactSheet {
 /// Throws `Error`.
 ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options = {});
 
+/// For each finding, a framed close-up in its pose. Absent where it has no place on the face.
+std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::span<const Finding> findings,
+                                                     const PictureOptions& picture = {},
+                                                     const FaceHints& hints = {});
+
 struct PageOptions {
+    enum class Section { findings, audit, landmarks };
+
     std::string title;
     FaceHints hints;
     Landmarks landmarks;
     const Asset* donor = nullptr; ///< Shown beside the rig, and posed with it.
     FaceHints donor_hints;
+    bool is_clay = false;
+    std::string verdict; ///< Such as "rejected: 51 of 52 shapes". The default counts the findings.
+    bool is_rejected = false;
+    std::string path;  ///< Of the rig, as the user knows it.
+    std::string index; ///< The name of a page beside this one, to link back to.
+    Section opens_on = Section::findings;
+    std::vector<Take> takes; ///< Played like the asset's clips.
 };
 
 /// One self-contained HTML page on which a person can pose the rig and see its findings and its audit.

@@ -31,6 +31,7 @@ struct Finding {
     bool is_in_baseline = false;     ///< Then it is info, whatever it was.
     std::vector<float> pose_weights; ///< One for each of `pose`, unless all are at full weight.
     std::string face; ///< In a file of several characters or LODs, the node that holds this one's skin.
+    std::optional<double> seconds; ///< The moment in the take that `part` names.
 };
 
 /// A check that could not run. It has not passed.

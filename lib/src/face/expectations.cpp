@@ -101,6 +101,14 @@ Vec3 as_expected_for(const StandardShape& shape, const Anatomy& anatomy, Vec3 fa
     return {is_mirrored(shape, face_point) ? -face_point.x : face_point.x, height, face_point.z - muzzle};
 }
 
+Vec3 expected_place(const StandardShape& shape, const Anatomy& anatomy) {
+    const Vec3 centre = expectation_of(shape).centre;
+    const float way = side_of(shape) == Side::left ? 1.0F : side_of(shape) == Side::right ? -1.0F : 0.0F;
+    Vec3 place{way * centre.x, centre.y * -anatomy.mouth.y, centre.z};
+    place.z += centre.z - as_expected_for(shape, anatomy, place).z;
+    return place;
+}
+
 Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> areas,
                  const FaceShape& shape) {
     const Expectation& expected = expectation_of(*shape.standard);

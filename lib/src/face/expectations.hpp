@@ -25,6 +25,9 @@ const Expectation& expectation_of(const StandardShape& shape);
 /// A place in the space of `Expectation`. A right shape and the right half of a central one are mirrored.
 Vec3 as_expected_for(const StandardShape& shape, const Anatomy& anatomy, Vec3 face_point);
 
+/// The middle of the region where the shape should act, in face space.
+Vec3 expected_place(const StandardShape& shape, const Anatomy& anatomy);
+
 /// What a shape does to the skin, or to the eyeball or tongue if that is what it is for. In eye distances.
 struct Action {
     float peak = 0;     ///< Anywhere on that tissue.

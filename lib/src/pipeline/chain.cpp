@@ -6,6 +6,7 @@ void Chain::add(const FileResult& other) {
     result.exit_code = std::max(result.exit_code, other.exit_code);
     result.text += other.text;
     result.json.update(other.json);
+    result.extra.update(other.extra);
     // A later verdict is on the same rig, further along.
     if (other.json.contains("findings")) {
         result.findings = other.findings;

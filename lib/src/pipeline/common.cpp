@@ -189,6 +189,10 @@ void declare_picture(Flags& flags, PictureOptions& picture) {
     flags.custom("--size", set_size, "N", "Pixels across each picture (default: 256, or 768 for one)");
 }
 
+void declare_clay(Flags& flags, bool& is_clay) {
+    flags.toggle("--clay", is_clay, "Draw without textures and stored normals");
+}
+
 std::string name_of(RetargetMethod method) {
     return std::ranges::find(retarget_methods, method, [](const auto& entry) { return entry.second; })->first;
 }

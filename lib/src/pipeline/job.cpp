@@ -4,6 +4,7 @@
 #include "pipeline/path_ledger.hpp"
 #include "pipeline/validation.hpp"
 #include "report/findings.hpp"
+#include "report/page.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -125,23 +126,38 @@ std::uint64_t Job::write_glb(Bytes glb, const Asset& decoded) {
 }
 
 void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,
-               std::span<const Finding> findings, PageOptions options) {
+               std::span<const Finding> findings, PageOptions options, const Audit* audited) {
     if (page.empty()) return;
     stage("making the page");
     options.title = (path.has_filename() ? path : path.parent_path()).filename().string();
     options.hints = hints_for(loaded.asset);
-    const Audit audited = audit(loaded, loaded.sources.empty() ? fs::path() : path, settings.read,
-                                {.quick = true, .hints = options.hints});
-    files_.add(page, bytes_of(preview_page(loaded.asset, findings, audited, options)));
-    record_.extra["verdict"] = tally_of(findings);
+    options.path = path.string();
+    options.index = task.index.filename().string();
+    if (options.verdict.empty()) options.verdict = tally_of(findings);
+    const RigPage made =
+        rig_page(loaded.asset, findings,
+                 audited != nullptr ? *audited
+                                    : audit(loaded, loaded.sources.empty() ? fs::path() : path, settings.read,
+                                            {.quick = true, .hints = options.hints}),
+                 options);
+    files_.add(page, bytes_of(made.html));
+    record_.extra.update({{"verdict", options.verdict}, {"thumbnail", made.thumbnail}});
     // The page shows what the table [validate] asks for.
     if (settings.applied.config) record_.sources.push_back(*settings.applied.config);
 }
 
-void Job::show_output() {
+void Job::show_output(FileResult& result) {
     const Loaded written = read_asset(task.output, {.limits = settings.read.limits});
-    show(task.page, written, task.output,
-         validate(written.asset, configured_validation(*this, written.asset)).findings);
+    const bool is_judged = result.extra.contains("verdict");
+    const std::vector<Finding> findings =
+        is_judged ? result.findings
+                  : validate(written.asset, configured_validation(*this, written.asset)).findings;
+    const bool is_rejected = result.exit_code != exit_done;
+    show(task.page, written, task.output, findings,
+         {.verdict = is_judged
+                         ? result.extra["verdict"].get<std::string>()
+                         : (is_rejected ? "written, with exit code 1; " : "written; ") + tally_of(findings),
+          .is_rejected = is_rejected});
     std::ranges::copy(files_.commit(), std::back_inserter(record_.written));
 }
 
@@ -160,7 +176,7 @@ FileResult Job::run(const std::function<FileResult()>& work) {
     try {
         result = work();
         record_.written = files_.commit();
-        if (!task.page.empty() && has_written_rig_ && !record_.extra.contains("verdict")) show_output();
+        if (!task.page.empty() && has_written_rig_ && !record_.extra.contains("verdict")) show_output(result);
     } catch (const std::exception&) {
         result = {.exit_code = exit_failed, .error = named(current_error())};
     }

@@ -49,14 +49,14 @@ public:
     /// Adds a page of the rig at `path`, unless `page` is empty. Without this, the task's page shows the rig
     /// that was written.
     void show(const fs::path& page, const Loaded& loaded, const fs::path& path,
-              std::span<const Finding> findings, PageOptions options = {});
+              std::span<const Finding> findings, PageOptions options = {}, const Audit* audited = nullptr);
 
     /// Runs `work`, and commits the files unless it fails.
     FileResult run(const std::function<FileResult()>& work);
 
 private:
     std::uint64_t add_encoded(const Encoded& encoded);
-    void show_output();
+    void show_output(FileResult& result);
     Error named(const Error& error) const;
 
     PathLedger& ledger_;

@@ -1,7 +1,9 @@
 #include "pipeline/plan.hpp"
 
+#include <map>
 #include <set>
 
+#include "formats/shape_folder.hpp"
 #include "formats/write.hpp"
 #include "formats/write_mesh.hpp"
 #include "pipeline/stamp.hpp"
@@ -31,6 +33,14 @@ fs::path in_place_output(const FoundRig& rig) {
 }
 
 RunPlan with_pages(RunPlan plan, const CommonSettings& settings) {
+    std::set<std::string> taken{"index"};
+    for (Task& task : plan.tasks) {
+        const std::string stem = safe_file_name(
+            (task.input.has_filename() ? task.input : task.input.parent_path()).stem().string());
+        task.name = stem;
+        for (int repeat = 2; !taken.insert(lower_case(task.name)).second; ++repeat)
+            task.name = fmt::format("{}-{}", stem, repeat);
+    }
     if (settings.page.empty()) return plan;
     if (extension_of(settings.page) == ".html") {
         if (plan.tasks.size() > 1)
@@ -42,14 +52,9 @@ RunPlan with_pages(RunPlan plan, const CommonSettings& settings) {
     const std::string index =
         shard.count == 1 ? "index" : fmt::format("index-{}-of-{}", shard.number, shard.count);
     plan.index = settings.page / (index + ".html");
-    std::set<std::string> taken{"index"};
     for (Task& task : plan.tasks) {
-        const std::string stem = safe_file_name(
-            (task.input.has_filename() ? task.input : task.input.parent_path()).stem().string());
-        std::string name = stem;
-        for (int repeat = 2; !taken.insert(lower_case(name)).second; ++repeat)
-            name = fmt::format("{}-{}", stem, repeat);
-        task.page = settings.page / (name + ".html");
+        task.page = settings.page / (task.name + ".html");
+        task.index = plan.index;
     }
     return plan;
 }
@@ -110,6 +115,38 @@ RunPlan plan_batch(const CommonSettings& settings) {
     std::ranges::sort(
         plan.tasks, {}, [](const Task& task) -> const auto& { return task.input.native(); });
     return with_pages(std::move(plan), settings);
+}
+
+bool is_tree(const fs::path& path, const ReadOptions& options) {
+    return is_existing_folder(path) && !is_shape_folder(path, options.neutral) && !is_shape_folder(path);
+}
+
+RunPlan plan_pairs(const fs::path& earlier, const fs::path& later, const CommonSettings& settings) {
+    const FoundRigs old = find_rigs({&earlier, 1}, settings.read),
+                    now = find_rigs({&later, 1}, settings.read);
+    if (old.rigs.empty() && now.rigs.empty()) fail_for_no_rig(later);
+    RunPlan plan{.is_tree = true, .passed_over = now.passed_over};
+    for (const FoundRig& rig : now.rigs) plan.tasks.push_back({.input = rig.path, .is_named = false});
+    std::vector<bool> is_paired(old.rigs.size());
+    // Equal names first, so that hero.fbx and hero.glb side by side each find their own.
+    for (const bool needs_extension : {true, false}) {
+        std::map<fs::path, std::size_t> unpaired;
+        const auto key = [&](fs::path path) { return needs_extension ? path : path.replace_extension(); };
+        for (std::size_t o = 0; o < old.rigs.size(); ++o)
+            if (!is_paired[o]) unpaired.try_emplace(key(old.rigs[o].mirrored), o);
+        for (std::size_t n = 0; n < now.rigs.size(); ++n) {
+            const auto twin = unpaired.find(key(now.rigs[n].mirrored));
+            if (plan.tasks[n].earlier || twin == unpaired.end() || is_paired[twin->second]) continue;
+            is_paired[twin->second] = true;
+            plan.tasks[n].earlier = old.rigs[twin->second].path;
+            if (!settings.output.empty())
+                plan.tasks[n].output = (settings.output / now.rigs[n].mirrored) += ".png";
+        }
+    }
+    for (std::size_t o = 0; o < old.rigs.size(); ++o)
+        if (!is_paired[o])
+            plan.tasks.push_back({.input = old.rigs[o].path, .is_named = false, .earlier = old.rigs[o].path});
+    return plan;
 }
 
 RunPlan plan_one(const fs::path& input, const CommonSettings& settings) {

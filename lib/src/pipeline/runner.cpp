@@ -2,12 +2,12 @@
 
 #include "core/parallel.hpp"
 #include "pipeline/depfile.hpp"
+#include "pipeline/index.hpp"
 #include "pipeline/path_ledger.hpp"
 #include "pipeline/progress.hpp"
 #include "pipeline/stamp.hpp"
 #include "pipeline/terminal.hpp"
 #include "platform/isolation.hpp"
-#include "report/page.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -44,19 +44,6 @@ FileResult work_on(const Invocation& invocation, const Task& task, const Prepare
     FileResult result = job.run([&] { return prepared.work(job); });
     if (stamp && !result.error && !result.written.empty()) stamp->save(result);
     return result;
-}
-
-void write_index(const fs::path& path, std::span<const FileResult> results) {
-    std::vector<IndexEntry> entries;
-    for (const FileResult& result : results) {
-        const Json& verdict = member(result.extra, "verdict");
-        entries.push_back({result.task.input.string(),
-                           verdict.is_string() ? result.task.page.filename().string() : "",
-                           result.error          ? result.error->what()
-                           : verdict.is_string() ? verdict.get<std::string>()
-                                                 : "not written"});
-    }
-    write_file(path, bytes_of(index_page(entries)));
 }
 
 std::string batch_summary(std::span<const FileResult> results) {
@@ -129,7 +116,7 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const RunPlan& p
     };
     run_isolated(tasks.size(), {cores, common.timeout_seconds, common.max_memory_bytes},
                  {job, finished, waiting});
-    if (!plan.index.empty()) write_index(plan.index, results);
+    if (!plan.index.empty()) write_index(invocation, plan, results);
     return results;
 }
 

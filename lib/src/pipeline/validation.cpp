@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/write_mesh.hpp"
 #include "pipeline/tables.hpp"
 #include "pipeline/terminal.hpp"
 #include "report/findings.hpp"
@@ -88,16 +89,40 @@ FileResult validation_result(const Job& job, const fs::path& path, Validation& v
     Json& ignored = result.json["ignored"] = Json::array();
     for (const auto& [id, rule] : settings.options().rules)
         if (!rule.is_enabled) ignored.push_back(id);
-    result.text =
-        coloured_findings(path, validation.findings, !is_verbose) +
-        fmt::format("{}: {}: {} of {}; {}{}{}\n", printable(path.string()),
-                    is_rejected ? coloured("rejected", Colour::red) : coloured("accepted", Colour::green),
-                    validation.present_shapes, counted(validation.required_shapes, "shape"),
-                    tally_of(validation.findings),
+    const std::string figures =
+        fmt::format("{} of {}; {}{}{}", validation.present_shapes,
+                    counted(validation.required_shapes, "shape"), tally_of(validation.findings),
                     skipped.empty() ? "" : fmt::format("; {} skipped", counted(skipped.size(), "rule")),
-                    ignored.empty() ? "" : fmt::format("; {} ignored", counted(ignored.size(), "rule"))) +
-        (is_verbose ? validation_details(validation) : parts_summary(validation));
+                    ignored.empty() ? "" : fmt::format("; {} ignored", counted(ignored.size(), "rule")));
+    const char* word = is_rejected ? "rejected" : "accepted";
+    result.extra["verdict"] = fmt::format("{}: {}", word, figures);
+    result.text = coloured_findings(path, validation.findings, !is_verbose) +
+                  fmt::format("{}: {}: {}\n", printable(path.string()),
+                              coloured(word, is_rejected ? Colour::red : Colour::green), figures) +
+                  (is_verbose ? validation_details(validation) : parts_summary(validation));
     return result;
+}
+
+void add_pictures(Job& job, const fs::path& folder, const Asset& asset, FileResult& result) {
+    job.stage("drawing");
+    // They are sorted by severity.
+    const std::span faults(result.findings.begin(),
+                           std::ranges::find(result.findings, Severity::info, &Finding::severity));
+    const std::vector<std::optional<Picture>> pictures =
+        finding_pictures(asset, faults, {}, job.settings.hints);
+    for (std::size_t f = 0; f < faults.size(); ++f) {
+        const std::optional<Picture>& picture = pictures[f];
+        if (!picture) continue;
+        const fs::path path =
+            folder / fmt::format("{}-{}-{}.png", job.task.name, f + 1,
+                                 safe_file_name(faults[f].shape.empty() ? faults[f].rule : faults[f].shape));
+        job.files().add(path, picture->png);
+        result.json["findings"][f]["picture"] = path.generic_string();
+    }
+}
+
+PageOptions page_options_for(const FileResult& result) {
+    return {.verdict = result.extra.value("verdict", ""), .is_rejected = result.exit_code != exit_done};
 }
 
 void note_unmatched_baseline(const fs::path& path, std::span<FileResult> results) {

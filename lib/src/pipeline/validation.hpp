@@ -37,6 +37,12 @@ std::string coloured_findings(const fs::path& path, std::span<const Finding> fin
 /// accepted anew by itself. Each result's `extra` lists the rules that ran as "rules".
 void write_baseline(const fs::path& path, std::span<FileResult> results);
 
+/// Writes a close-up of each error and warning into `folder`, and names it in the result's JSON.
+void add_pictures(Job& job, const fs::path& folder, const Asset& asset, FileResult& result);
+
+/// With the verdict of that result.
+PageOptions page_options_for(const FileResult& result);
+
 /// Warns if the baseline at `path`, which may be empty, is for other rigs.
 void note_unmatched_baseline(const fs::path& path, std::span<FileResult> results);
 

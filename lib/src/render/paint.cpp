@@ -7,7 +7,7 @@
 namespace morphkit {
 namespace {
 
-/// Textures are not read, so a blended surface may be clear anywhere. This shows it and what it covers.
+/// Without its texture, a blended surface may be clear anywhere. This shows it and what it covers.
 constexpr float shell_opacity = 0.3F;
 /// Some exporters mark the skin itself as blended. No shell has this share of the area that shapes move.
 constexpr double skin_area_share = 0.3;
@@ -15,15 +15,11 @@ constexpr double skin_area_share = 0.3;
 Colour base_colour(const Material& material, bool may_be_shell) {
     const Json properties = parse_kept(material.kept);
     const Json& pbr = member(properties, "pbrMetallicRoughness");
-    const Json& factor = member(pbr, "baseColorFactor");
-    const auto channel = [&](std::size_t i) {
-        const bool is_given = factor.is_array() && i < factor.size() && factor[i].is_number();
-        return is_given ? std::clamp(factor[i].get<float>(), 0.F, 1.F) : 1.F;
-    };
-    Colour colour{{channel(0), channel(1), channel(2)}};
+    const Colour factor = base_colour_factor(material);
+    Colour colour{factor.rgb};
     if (colour.rgb == Vec3{1, 1, 1} || !member(pbr, "baseColorTexture").is_null()) colour.rgb = clay;
     if (may_be_shell && member(properties, "alphaMode") == "BLEND")
-        colour.opacity = std::min(channel(3), shell_opacity);
+        colour.opacity = std::min(factor.opacity, shell_opacity);
     return colour;
 }
 

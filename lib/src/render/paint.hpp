@@ -1,16 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "rig/flat_rig.hpp"
+#include "render/surfaces.hpp"
 
 namespace morphkit {
-
-/// Linear light, from 0 to 1.
-struct Colour {
-    Vec3 rgb;
-    float opacity = 1;
-};
 
 /// For surfaces whose colour is unknown or lies in a texture.
 inline constexpr Vec3 clay{0.62F, 0.52F, 0.45F};
@@ -24,6 +19,8 @@ struct Paint {
     /// Empty, or for each vertex its direction on an eyeball that has no colour of its own, and else zero.
     /// An iris is then drawn round, however coarse the ball.
     std::vector<Vec3> ball_directions;
+    /// Null for clay. Otherwise a triangle that has a surface takes its colour from that.
+    std::shared_ptr<const Surfaces> surfaces;
 };
 
 /// Base colour factors. Blended shells, such as corneas and lash cards, are made see-through.

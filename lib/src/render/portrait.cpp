@@ -74,13 +74,14 @@ Framing framing_of(const FlatRig& rig, const Anatomy& anatomy) {
 
 } // namespace
 
-Portrait portrait_of(const Asset& asset, const FaceHints& hints) {
+Portrait portrait_of(const Asset& asset, const FaceHints& hints, bool is_clay) {
     Face face = whole_asset_face(asset, hints);
     Portrait portrait{
         .rig = std::move(face.rig), .anatomy = std::move(face.anatomy), .aliases = hints.aliases};
     const FlatRig& rig = portrait.rig;
     if (rig.triangles.empty()) fail("there are no triangles to draw");
     portrait.paint = material_paint(asset, rig);
+    if (!is_clay) portrait.paint.surfaces = std::make_shared<Surfaces>(surfaces_of(asset, rig));
     portrait.framing = portrait.anatomy ? framing_of(rig, *portrait.anatomy) : frame_motion(rig);
     if (portrait.anatomy) paint_tissues(rig, *portrait.anatomy, portrait.paint);
     return portrait;

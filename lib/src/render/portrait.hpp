@@ -8,7 +8,8 @@
 
 namespace morphkit {
 
-/// A rig ready to be drawn: framed on its face, with teeth, tongue and eyes in colours of their own.
+/// A rig ready to be drawn: framed on its face. Teeth, tongue and eyes without a texture get colours of their
+/// own.
 struct Portrait {
     FlatRig rig;
     std::optional<Anatomy> anatomy;
@@ -18,7 +19,7 @@ struct Portrait {
 };
 
 /// Throws `Error` if there are no triangles.
-Portrait portrait_of(const Asset& asset, const FaceHints& hints = {});
+Portrait portrait_of(const Asset& asset, const FaceHints& hints = {}, bool is_clay = false);
 
 /// `paint` with each vertex coloured by its value: grey at zero, then blue, yellow and red at `hottest`.
 Paint heat_paint(Paint paint, std::span<const float> values, float hottest);

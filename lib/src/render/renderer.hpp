@@ -14,9 +14,10 @@ class Renderer {
 public:
     explicit Renderer(const FlatRig& rig);
 
-    /// An opaque square picture of the rig with its vertices at `positions`.
+    /// An opaque square picture of the rig with its vertices at `positions`. Where `normals` has none, the
+    /// surface gives them.
     Bitmap draw(std::span<const Vec3> positions, const Paint& paint, const Camera& camera,
-                std::uint32_t side_px) const;
+                std::uint32_t side_px, std::span<const Vec3> normals = {}) const;
 
 private:
     const FlatRig* rig_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bones/poses_to_shapes.hpp"
+#include "report/other_changes.hpp"
 #include "report/sheet.hpp"
 
 namespace morphkit {
@@ -50,7 +51,8 @@ Diff diff(const Asset& before, const Asset& after, const DiffOptions& options) {
                 .triangles_before = old_rig.triangles.size() / 3,
                 .triangles_after = new_rig.triangles.size() / 3,
                 .removed_clips = clips_only_in(earlier, later),
-                .added_clips = clips_only_in(later, earlier)};
+                .added_clips = clips_only_in(later, earlier),
+                .other_changes = other_changes(earlier, later, options.hints)};
     for (const ShapeDifference& pair : difference.shapes) {
         const ShapeChange::Status status =
             result.shapes.emplace_back(change_of(old_rig, new_rig, pair, tolerance_mm)).status;
@@ -58,9 +60,10 @@ Diff diff(const Asset& before, const Asset& after, const DiffOptions& options) {
             result.is_within_tolerance = false;
     }
     if (options.picture)
-        result.picture = picture_of(draw_difference(portrait_of(earlier, {options.hints.aliases}),
-                                                    portrait_of(later, options.hints), difference,
-                                                    rounding_mm, sheet_options(*options.picture, 3)));
+        result.picture = picture_of(
+            draw_difference(portrait_of(earlier, {options.hints.aliases}, options.picture->is_clay),
+                            portrait_of(later, options.hints, options.picture->is_clay), difference,
+                            rounding_mm, sheet_options(*options.picture, 3)));
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "report/diff_report.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/fail.hpp"
@@ -13,6 +14,11 @@ namespace {
 std::string status_of(const ShapeChange& shape) {
     constexpr std::array names{"same", "changed", "renamed", "added", "removed"};
     return names[static_cast<std::size_t>(shape.status)];
+}
+
+std::string_view kind_of(const OtherChange& change) {
+    constexpr std::array names{"material", "texture", "clip"};
+    return names[static_cast<std::size_t>(change.kind)];
 }
 
 Json with_distances(Json object, const Distances& distances) {
@@ -65,10 +71,23 @@ std::string diff_text(const Diff& diff, bool is_judged, bool lists_all) {
         text += fmt::format("  The clip \"{}\" was removed.\n", printable(clip));
     for (const std::string& clip : diff.added_clips)
         text += fmt::format("  The clip \"{}\" was added.\n", printable(clip));
+    for (const OtherChange& change : diff.other_changes)
+        text +=
+            printable(fmt::format("  The {} \"{}\": {}.", kind_of(change), change.name, change.what)) + "\n";
     return text;
 }
 
+bool is_unchanged(const Diff& diff) {
+    return diff.is_within_tolerance && diff.triangles_before == diff.triangles_after &&
+           diff.other_changes.empty() && diff.added_clips.empty() && diff.removed_clips.empty() &&
+           std::ranges::count(diff.shapes, ShapeChange::Status::same, &ShapeChange::status) ==
+               std::ssize(diff.shapes);
+}
+
 Json diff_json(const Diff& diff) {
+    Json others = Json::array();
+    for (const OtherChange& change : diff.other_changes)
+        others.push_back({{"kind", kind_of(change)}, {"name", change.name}, {"change", change.what}});
     Json shapes = Json::array();
     for (const ShapeChange& shape : diff.shapes) {
         Json& entry = shapes.emplace_back(
@@ -80,6 +99,7 @@ Json diff_json(const Diff& diff) {
             {"shapes", shapes},
             {"neutral", with_distances(Json::object(), diff.neutral)},
             {"triangles", {diff.triangles_before, diff.triangles_after}},
+            {"other_changes", others},
             {"removed_clips", diff.removed_clips},
             {"added_clips", diff.added_clips}};
 }

@@ -77,6 +77,7 @@ Json findings_json(std::span<const Finding> findings) {
         if (!finding.unit.empty()) entry["unit"] = finding.unit;
         if (!finding.pose.empty()) entry["pose"] = finding.pose;
         for (const float weight : finding.pose_weights) entry["pose_weights"].push_back(short_number(weight));
+        if (finding.seconds) entry["seconds"] = *finding.seconds;
         if (!finding.face.empty()) entry["face"] = finding.face;
         if (finding.place) entry["place"] = point_json(*finding.place);
         if (finding.is_in_baseline) entry["in_baseline"] = true;

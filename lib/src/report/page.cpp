@@ -2,18 +2,20 @@
 
 #include <algorithm>
 
-#include <zlib.h>
-
 #include "audit/audit.hpp"
+#include "bones/poses_to_shapes.hpp"
 #include "core/base64.hpp"
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "formats/gltf/uri.hpp"
+#include "formats/images/encode.hpp"
+#include "render/renderer.hpp"
 #include "report/findings.hpp"
 #include "report/handles.hpp"
 #include "report/page_clips.hpp"
 #include "report/page_files.hpp"
+#include "report/page_geometry.hpp"
 #include "report/tiles.hpp"
 #include "retarget/donor_shapes.hpp"
 #include "retarget/landmarks.hpp"
@@ -23,78 +25,6 @@
 
 namespace morphkit {
 namespace {
-
-/// The page's arrays, end to end.
-struct Pack {
-    Bytes bytes;
-
-    /// Returns the offset, and the count of `Number`s.
-    template <typename Number, typename T>
-    Json add(const std::vector<T>& values) {
-        const std::size_t offset = bytes.size();
-        const ByteView added = bytes_of(values);
-        bytes.insert(bytes.end(), added.begin(), added.end());
-        bytes.resize((bytes.size() + 3) / 4 * 4);
-        return {offset, added.size() / sizeof(Number)};
-    }
-
-    std::string text() const {
-        uLongf size = compressBound(bytes.size());
-        Bytes deflated(size);
-        if (compress2(deflated.data(), &size, bytes.data(), bytes.size(), Z_BEST_SPEED) != Z_OK)
-            fail("the page's data could not be compressed");
-        return encode_base64(ByteView(deflated).first(size));
-    }
-};
-
-Json vector_json(Vec3 v) {
-    return {short_number(v.x), short_number(v.y), short_number(v.z)};
-}
-
-void add_geometry(const Portrait& portrait, Pack& pack, Json& data) {
-    const FlatRig& rig = portrait.rig;
-    std::vector<std::uint32_t> triangles;
-    std::vector<std::uint8_t> colours(4 * rig.positions.size());
-    for (const bool is_opaque : {true, false}) {
-        if (!is_opaque) data["opaqueCorners"] = triangles.size();
-        for (std::size_t corner = 0; corner < rig.triangles.size(); ++corner) {
-            const Colour& colour = portrait.paint.triangles[corner / 3];
-            if ((colour.opacity == 1) != is_opaque) continue;
-            const std::uint32_t vertex = triangles.emplace_back(rig.triangles[corner]);
-            for (std::size_t k = 0; k < 4; ++k)
-                colours[4 * vertex + k] = static_cast<std::uint8_t>(
-                    std::lround(255 * (k < 3 ? std::pow(colour.rgb[k], 1 / 2.2F) : colour.opacity)));
-        }
-    }
-    Welding welding = portrait.anatomy ? portrait.anatomy->welding : weld_by_position(rig.positions);
-    part_at_creases(welding, rig.normals);
-    const Framing& framing = portrait.framing;
-    data.update({{"positions", pack.add<float>(rig.positions)},
-                 {"colours", pack.add<std::uint8_t>(colours)},
-                 {"points", pack.add<std::uint32_t>(welding.point_of)},
-                 {"triangles", pack.add<std::uint32_t>(triangles)},
-                 {"framing",
-                  {{"centre", vector_json(framing.centre)},
-                   {"extent", framing.extent},
-                   {"up", vector_json(framing.up)},
-                   {"forward", vector_json(framing.forward)}}}});
-}
-
-Json deltas_json(const Shape& shape, Pack& pack) {
-    const float scale = largest_delta(shape) / 32767;
-    std::vector<std::uint32_t> steps;
-    std::vector<std::int16_t> deltas;
-    for (std::uint32_t i = 0, last = 0; i < shape.vertices.size(); ++i) {
-        if (shape.positions[i] == Vec3{} || scale == 0) continue;
-        steps.push_back(shape.vertices[i] - last);
-        last = shape.vertices[i];
-        for (std::size_t k = 0; k < 3; ++k)
-            deltas.push_back(static_cast<std::int16_t>(std::lround(shape.positions[i][k] / scale)));
-    }
-    return {{"scale", scale},
-            {"steps", pack.add<std::uint32_t>(steps)},
-            {"deltas", pack.add<std::int16_t>(deltas)}};
-}
 
 void add_in_betweens(const Asset& asset, const FlatRig& rig, Json& shapes) {
     std::map<int, std::map<float, Json>> stops_of;
@@ -128,6 +58,7 @@ Json shapes_json(const Asset& asset, const Portrait& portrait, Pack& pack) {
         shapes.emplace_back(deltas_json(rig.shapes[s].deltas, pack))
             .update({{"name", name.empty() ? fmt::format("shape {}", s) : name},
                      {"group", matches[s].shape != nullptr ? name_of(matches[s].shape->group) : "other"},
+                     {"meaning", matches[s].shape != nullptr ? matches[s].shape->name : ""},
                      {"handle", handles[s] ? Json(*handles[s]) : Json()},
                      {"stops", nullptr},
                      {"isInBetween", false}});
@@ -139,12 +70,15 @@ Json shapes_json(const Asset& asset, const Portrait& portrait, Pack& pack) {
 /// The donor, moved into the rig's framing, with its shapes in the places of the rig's.
 Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, const Portrait& portrait,
                 Pack& pack) {
-    Portrait beside = portrait_of(donor, hints);
+    Portrait beside = portrait_of(donor, hints, !portrait.paint.surfaces);
     const auto frame_of = [](const Framing& framing) {
         return FaceFrame{framing.centre, cross(framing.up, framing.forward), framing.up, framing.forward,
                          framing.extent};
     };
     const FaceFrame from = frame_of(beside.framing), to = frame_of(portrait.framing);
+    const auto turned = [&](Vec3 normal) {
+        return to.vector_to_world(from.vector_to_face(normal)) * (from.eye_distance / to.eye_distance);
+    };
     const std::vector<DonorShape> theirs = donor_shapes(donor, whole_asset_face(donor, hints));
     const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig, portrait.aliases);
     Json data{{"shapes", Json::array()}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
@@ -154,11 +88,18 @@ Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, 
                                              : shape.name == portrait.rig.shapes[s].name;
         });
         Shape shape = source != theirs.end() ? source->deltas : Shape{};
-        for (Vec3& delta : shape.positions) delta = to.vector_to_world(from.vector_to_face(delta));
+        // The head's halves of one shape share the donor's whole.
+        const auto sharers = matches[s].shape == nullptr
+                                 ? 1
+                                 : std::ranges::count(matches, matches[s].shape, &NameMatch::shape);
+        for (Vec3& delta : shape.positions)
+            delta = to.vector_to_world(from.vector_to_face(delta)) / float(sharers);
+        for (Vec3& delta : shape.normals) delta = turned(delta) / float(sharers);
         data["shapes"].push_back(deltas_json(shape, pack));
     }
     for (Vec3& position : beside.rig.positions) position = to.to_world(from.to_face(position));
-    add_geometry(beside, pack, data);
+    for (Vec3& normal : beside.rig.normals) normal = turned(normal);
+    add_geometry(donor, beside, pack, data);
     return data;
 }
 
@@ -170,36 +111,55 @@ Json landmarks_json(const Landmarks& landmarks) {
     return list;
 }
 
-void add_clips(const Asset& asset, const FlatRig& rig, Pack& pack, Json& data) {
-    const SampledClips sampled = sample_clips(asset, rig);
+void add_clips(const Asset& asset, const Portrait& portrait, std::span<const Take> takes, Pack& pack,
+               Json& data) {
+    SampledClips sampled = sample_clips(asset, portrait.rig);
+    for (const Take& take : takes)
+        sampled.clips.push_back(sample_take(take, match_shapes(asset, portrait.rig, portrait.aliases)));
     data.update({{"drivers", pack.add<std::uint16_t>(sampled.drivers)},
                  {"shares", pack.add<float>(sampled.shares)},
                  {"clips", Json::array()}});
-    for (std::size_t c = 0; c < asset.clips.size(); ++c) {
-        const Clip& clip = asset.clips[c];
-        data["clips"].push_back({{"name", clip.name.empty() ? fmt::format("clip {}", c) : clip.name},
-                                 {"seconds", duration(clip)},
-                                 {"frames", sampled.clips[c].frames},
-                                 {"weights", pack.add<float>(sampled.clips[c].weights)},
-                                 {"matrices", pack.add<float>(sampled.clips[c].matrices)}});
-    }
+    for (const SampledClip& clip : sampled.clips)
+        data["clips"].push_back({{"name", clip.name},
+                                 {"seconds", clip.times.back()},
+                                 {"rate", clip.frames_a_second},
+                                 {"times", pack.add<float>(clip.times)},
+                                 {"weights", pack.add<float>(clip.weights)},
+                                 {"matrices", pack.add<float>(clip.matrices)}});
 }
 
-Json posed_findings(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings) {
+Json posed_findings(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings,
+                    std::span<const Take> takes) {
     Json list = Json::array();
     for (const Finding& finding : findings) {
-        const std::vector<float> weights = weights_showing(asset, portrait.rig, finding, portrait.aliases);
-        std::vector<std::size_t> shapes;
-        for (std::size_t s = 0; s < weights.size(); ++s)
-            if (weights[s] != 0) shapes.push_back(s);
+        const std::optional<Framing> close_up = close_up_of(portrait, finding);
+        const auto take = std::ranges::find(takes, finding.part, &Take::name);
         list.push_back({{"rule", finding.rule},
                         {"severity", name_of(finding.severity)},
                         {"message", finding.message},
                         {"remedy", finding.remedy},
-                        {"shapes", shapes},
-                        {"place", finding.place ? vector_json(*finding.place) : Json()}});
+                        {"weights", Json::object()},
+                        {"place", close_up ? vector_json(close_up->centre) : Json()},
+                        {"extent", close_up.value_or(portrait.framing).extent},
+                        {"clip", take != takes.end() && finding.rule.starts_with("take/")
+                                     ? Json(std::ssize(asset.clips) + (take - takes.begin()))
+                                     : Json()},
+                        {"seconds", finding.seconds.value_or(0)}});
+        const std::vector<float> weights = weights_showing(asset, portrait.rig, finding, portrait.aliases);
+        for (std::size_t s = 0; s < weights.size(); ++s)
+            if (weights[s] != 0) list.back()["weights"][std::to_string(s)] = weights[s];
     }
     return list;
+}
+
+std::string thumbnail_of(const Portrait& portrait) {
+    constexpr std::uint32_t side_px = 160;
+    constexpr int quality = 80;
+    const FlatRig& rig = portrait.rig;
+    return encode_base64(
+        encode_jpeg(Renderer(rig).draw(rig.positions, portrait.paint,
+                                       camera_for(portrait.framing, View::front), side_px, rig.normals),
+                    quality, true));
 }
 
 Json charts_json(const Audit& audit) {
@@ -214,7 +174,7 @@ Json charts_json(const Audit& audit) {
             list.push_back({{"label", label}, {"value", bytes}, {"text", format_bytes(bytes)}});
         if (!bars.empty()) charts.push_back({{"title", title}, {"bars", list}});
     };
-    Bars kinds, meshes, shapes, gpu{{"textures", audit.texture_bytes}};
+    Bars kinds, meshes, shapes, gpu;
     for (const auto& [kind, weight] : audit.kinds)
         std::ranges::replace(kinds.emplace_back(name_of(kind), weight.bytes).first, '_', ' ');
     for (const MeshAudit& mesh : audit.meshes) meshes.emplace_back(mesh.name, mesh.weight.bytes);
@@ -228,6 +188,13 @@ Json charts_json(const Audit& audit) {
     add_chart("Heaviest meshes", meshes);
     add_chart("Heaviest shapes", shapes);
     add_chart("Morph memory on the GPU", gpu);
+    add_chart("Other memory on the GPU",
+              {{"textures", audit.texture_bytes}, {"vertices and indices", audit.geometry_gpu_bytes}});
+    Bars advice;
+    for (const Advice& each : audit.advice)
+        if (each.file_bytes_saved > 0)
+            advice.emplace_back(std::string(trimmed("compress " + each.flags)), each.file_bytes_saved);
+    add_chart("What the file would lose", advice);
     return charts;
 }
 
@@ -237,16 +204,31 @@ void fill_in(std::string& page, std::string_view slot, std::string_view content)
 
 } // namespace
 
-std::string rig_page(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings,
-                     const Audit& audit, const PageOptions& options) {
+std::string page_head() {
+    std::string head(page_html.substr(0, page_html.find("<body>")));
+    fill_in(head, "{{style}}", page_style);
+    return head;
+}
+
+RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Audit& audit,
+                 const PageOptions& options) {
+    const std::optional<Asset> shaped = bones::poses_as_shapes(given);
+    const Asset& asset = shaped ? *shaped : given;
+    const Portrait portrait = portrait_of(asset, options.hints, options.is_clay);
+    constexpr std::array sections{"findings", "audit", "landmarks"};
     Pack pack;
     Json data{{"title", options.title},
-              {"verdict", tally_of(findings)},
-              {"findings", posed_findings(asset, portrait, findings)},
+              {"path", options.path},
+              {"index", gltf::percent_encoded(options.index)},
+              {"verdict", options.verdict.empty() ? tally_of(findings) : options.verdict},
+              {"isRejected", options.is_rejected},
+              {"isClay", options.is_clay},
+              {"opensOn", sections[static_cast<std::size_t>(options.opens_on)]},
+              {"findings", posed_findings(asset, portrait, findings, options.takes)},
               {"charts", charts_json(audit)}};
-    add_geometry(portrait, pack, data);
+    add_geometry(asset, portrait, pack, data);
     data["shapes"] = shapes_json(asset, portrait, pack);
-    add_clips(asset, portrait.rig, pack, data);
+    add_clips(asset, portrait, options.takes, pack, data);
     data["landmarks"] = landmarks_json(options.landmarks);
     data["donor"] = options.donor != nullptr
                         ? donor_json(*options.donor, options.donor_hints, asset, portrait, pack)
@@ -256,28 +238,10 @@ std::string rig_page(const Asset& asset, const Portrait& portrait, std::span<con
     // With no "<" in the data, no name can end its element.
     std::string text;
     for (const char letter : dump_json(data)) letter == '<' ? text += "\\u003c" : text += letter;
-    std::string page(page_html);
-    fill_in(page, "{{style}}", page_style);
-    fill_in(page, "{{script}}", page_script);
-    fill_in(page, "{{data}}", text);
-    return page;
-}
-
-std::string index_page(std::span<const IndexEntry> entries) {
-    std::string rows;
-    for (const IndexEntry& entry : entries) {
-        const std::string title = xml_escaped(entry.title);
-        rows +=
-            fmt::format("<tr><td>{}</td><td>{}</td></tr>\n",
-                        entry.file_name.empty() ? title
-                                                : fmt::format("<a href=\"{}\">{}</a>",
-                                                              gltf::percent_encoded(entry.file_name), title),
-                        xml_escaped(entry.verdict));
-    }
-    std::string page(page_html.substr(0, page_html.find("<body>")));
-    fill_in(page, "{{style}}", page_style);
-    return page + "<body>\n<table id=\"index\">\n<tr><th>Rig</th><th>Result</th></tr>\n" + rows +
-           "</table>\n</body>\n</html>\n";
+    std::string body(page_html.substr(page_html.find("<body>")));
+    fill_in(body, "{{script}}", page_script);
+    fill_in(body, "{{data}}", text);
+    return {page_head() + body, options.index.empty() ? "" : thumbnail_of(portrait)};
 }
 
 } // namespace morphkit

@@ -4,20 +4,18 @@
 #include <string>
 
 #include "morphkit/preview.hpp"
-#include "render/portrait.hpp"
 
 namespace morphkit {
 
-/// `preview_page` for a rig without shape poses.
-std::string rig_page(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings,
-                     const Audit& audit, const PageOptions& options);
-
-struct IndexEntry {
-    std::string title;
-    std::string file_name; ///< Of its page, beside the index. Empty if it has none.
-    std::string verdict;
+struct RigPage {
+    std::string html;
+    std::string thumbnail; ///< A JPEG of the face in base 64, if the page has an index.
 };
 
-std::string index_page(std::span<const IndexEntry> entries);
+RigPage rig_page(const Asset& asset, std::span<const Finding> findings, const Audit& audit,
+                 const PageOptions& options);
+
+/// The head of every page, up to its body.
+std::string page_head();
 
 } // namespace morphkit

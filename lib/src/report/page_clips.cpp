@@ -3,15 +3,65 @@
 #include <algorithm>
 #include <map>
 
+#include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
 #include "rig/curves.hpp"
 
 namespace morphkit {
 namespace {
 
-constexpr double frames_a_second = 30;
-/// Longer clips get fewer frames a second, so that the page stays quick to open.
-constexpr double most_numbers = 2e6;
+/// Beyond this, clips keep only every so many of their times, so that the page stays quick to open.
+constexpr std::size_t most_numbers = 8'000'000;
+/// Keys of one frame lie closer than this, in seconds.
+constexpr float same_moment = 4e-4F;
+
+/// The lowest usual rate on whose frames nearly all the keys lie.
+double frame_rate_of(std::span<const float> keys) {
+    for (const double rate : {24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 120.0}) {
+        const auto on_frames = std::ranges::count_if(
+            keys, [&](float key) { return std::abs(std::remainder(key, 1 / rate)) < 1e-3; });
+        if (10 * on_frames >= 9 * std::ssize(keys)) return keys.size() > 2 ? rate : 30;
+    }
+    // A capture's clock drifts, so its usual step is the best guide.
+    std::vector<float> steps;
+    for (std::size_t k = 1; k < keys.size(); ++k) steps.push_back(keys[k] - keys[k - 1]);
+    return std::clamp(std::round(1.0 / std::max(median(steps), same_moment)), 24.0, 120.0);
+}
+
+void sort_moments(std::vector<float>& times) {
+    std::ranges::sort(times);
+    times.erase(std::unique(times.begin(), times.end(), [](float a, float b) { return b - a < same_moment; }),
+                times.end());
+}
+
+/// Its keys, and its frames as well where the motion between keys is not linear.
+SampledClip timed(const Clip& clip) {
+    SampledClip out{clip.name, 0, {0}};
+    for (const Channel& channel : clip.channels)
+        out.times.insert(out.times.end(), channel.times.begin(), channel.times.end());
+    sort_moments(out.times);
+    out.frames_a_second = frame_rate_of(out.times);
+    const auto is_linear = [](const Channel& channel) {
+        return channel.property == Property::weights && channel.interpolation == Interpolation::linear;
+    };
+    if (std::ranges::all_of(clip.channels, is_linear)) return out;
+    const std::vector<float> keys = out.times;
+    constexpr double most_frames = 1e6;
+    for (int frame = 0; frame < std::min(duration(clip) * out.frames_a_second, most_frames); ++frame) {
+        const auto time = static_cast<float>(frame / out.frames_a_second);
+        if (const auto next = std::ranges::lower_bound(keys, time - same_moment);
+            next == keys.end() || *next > time + same_moment)
+            out.times.push_back(time);
+    }
+    sort_moments(out.times);
+    return out;
+}
+
+void keep_every(std::size_t stride, std::vector<float>& times) {
+    const float last = times.back();
+    std::size_t at = 0;
+    std::erase_if(times, [&](float time) { return at++ % stride != 0 && time != last; });
+}
 
 std::vector<int> moving_nodes(const Asset& asset) {
     std::vector<int> nodes;
@@ -63,25 +113,19 @@ SampledClips sample_clips(const Asset& asset, const FlatRig& rig) {
     const std::vector<int> drivers = moving_nodes(asset);
     if (!drivers.empty()) bind_vertices(asset, rig, drivers, sampled);
     const std::vector<Mat4> rest = world_matrices(asset, neutral_pose(asset));
-    double numbers_at_one_hertz = 0;
+    std::size_t numbers = 0;
     for (const Clip& clip : asset.clips)
-        numbers_at_one_hertz +=
-            duration(clip) * static_cast<double>(rig.shapes.size() + 12 * drivers.size() + 1);
-    const double rate = std::min(frames_a_second, most_numbers / std::max(numbers_at_one_hertz, 1.0));
+        numbers += sampled.clips.emplace_back(timed(clip)).times.size() *
+                   (rig.shapes.size() + 12 * drivers.size() + 1);
 
-    for (const Clip& clip : asset.clips) {
-        SampledClip& out = sampled.clips.emplace_back(
-            SampledClip{static_cast<std::size_t>(std::ceil(duration(clip) * rate)) + 1});
-        out.weights.resize(out.frames * rig.shapes.size());
-        for (std::size_t frame = 0; frame < out.frames; ++frame) {
-            const Pose pose = pose_at(asset, clip,
-                                      frame == 0 ? 0
-                                                 : duration(clip) * static_cast<double>(frame) /
-                                                       static_cast<double>(out.frames - 1));
-            for (const FlatPart& part : rig.parts)
-                for (std::size_t t = 0; t < part.shapes.size(); ++t)
-                    if (pose.weights[part.node][t] != 0)
-                        out.weights[frame * rig.shapes.size() + part.shapes[t]] = pose.weights[part.node][t];
+    for (std::size_t c = 0; c < asset.clips.size(); ++c) {
+        SampledClip& out = sampled.clips[c];
+        if (out.name.empty()) out.name = "clip " + std::to_string(c);
+        keep_every(1 + numbers / most_numbers, out.times);
+        for (const float time : out.times) {
+            const Pose pose = pose_at(asset, asset.clips[c], time);
+            std::ranges::copy(shape_weights(rig, pose), std::back_inserter(out.weights));
+            if (drivers.empty()) continue;
             const std::vector<Mat4> world = world_matrices(asset, pose);
             for (const int node : drivers) {
                 const Mat4 motion = world[node] * inverse(rest[node]);
@@ -91,6 +135,20 @@ SampledClips sample_clips(const Asset& asset, const FlatRig& rig) {
         }
     }
     return sampled;
+}
+
+SampledClip sample_take(const Take& take, std::span<const NameMatch> meanings) {
+    SampledClip out{take.name};
+    std::vector<const Curve*> curves;
+    for (const NameMatch& meaning : meanings)
+        curves.push_back(meaning.shape == nullptr ? nullptr : find_curve(take, meaning.shape->name));
+    for (std::size_t frame = 0; frame < take.times.size();
+         frame += 1 + take.times.size() * curves.size() / most_numbers) {
+        out.times.push_back(static_cast<float>(take.times[frame]));
+        for (const Curve* curve : curves) out.weights.push_back(curve == nullptr ? 0 : curve->values[frame]);
+    }
+    out.frames_a_second = frame_rate_of(out.times);
+    return out;
 }
 
 } // namespace morphkit

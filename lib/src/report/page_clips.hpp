@@ -1,13 +1,17 @@
 #pragma once
 
+#include "names/spelling.hpp"
 #include "rig/flat_rig.hpp"
+#include "rig/take.hpp"
 
 namespace morphkit {
 
 struct SampledClip {
-    std::size_t frames = 0;
-    std::vector<float> weights;  ///< For each frame, one for each shape.
-    std::vector<float> matrices; ///< For each frame and driver, the columns of its motion from rest.
+    std::string name;
+    double frames_a_second = 0;  ///< For stepping.
+    std::vector<float> times;    ///< One at least. Every key is among them, unless the clips are very long.
+    std::vector<float> weights;  ///< For each time, one for each shape.
+    std::vector<float> matrices; ///< For each time and driver, the columns of its motion from rest.
 };
 
 /// Clips in a form that needs no scene graph to play. A driver is a node that some clip moves.
@@ -19,5 +23,8 @@ struct SampledClips {
 
 /// Exact for a rig that rests in its bind pose and has at most four drivers a vertex.
 SampledClips sample_clips(const Asset& asset, const FlatRig& rig);
+
+/// `meanings` are those of the rig's shapes.
+SampledClip sample_take(const Take& take, std::span<const NameMatch> meanings);
 
 } // namespace morphkit

@@ -1,7 +1,11 @@
 #include "morphkit/preview.hpp"
 
+#include <algorithm>
+
 #include "bones/poses_to_shapes.hpp"
 #include "core/fail.hpp"
+#include "core/parallel.hpp"
+#include "core/text.hpp"
 #include "report/page.hpp"
 #include "report/sheet.hpp"
 #include "rig/curves.hpp"
@@ -17,7 +21,8 @@ ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options) {
     const std::optional<Asset> shaped = options.clip.empty() ? bones::poses_as_shapes(asset) : std::nullopt;
     const Asset& shown = shaped ? *shaped : asset;
     const Aliases& aliases = options.validation.aliases;
-    const Portrait portrait = portrait_of(shown, {aliases, options.validation.anatomy});
+    const Portrait portrait =
+        portrait_of(shown, {aliases, options.validation.anatomy}, options.picture.is_clay);
     std::vector<Tile> tiles =
         !options.clip.empty()      ? clip_tiles(shown, find_clip(shown, options.clip), options.frames)
         : !options.sliders.empty() ? std::vector{tile_of(shown, portrait.rig, options.sliders, aliases)}
@@ -34,11 +39,37 @@ ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options) {
     return sheet;
 }
 
-std::string preview_page(const Asset& asset, std::span<const Finding> findings, const Audit& audit,
-                         const PageOptions& options) {
+std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::span<const Finding> findings,
+                                                     const PictureOptions& picture, const FaceHints& hints) {
+    constexpr std::uint32_t usual_px = 480;
+    std::vector<std::optional<Picture>> pictures(findings.size());
+    if (std::ranges::all_of(findings,
+                            [](const Finding& finding) { return !finding.place && finding.shape.empty(); }))
+        return pictures;
     const std::optional<Asset> shaped = bones::poses_as_shapes(asset);
     const Asset& shown = shaped ? *shaped : asset;
-    return rig_page(shown, portrait_of(shown, options.hints), findings, audit, options);
+    const Portrait portrait = portrait_of(shown, hints, picture.is_clay);
+    parallel_for(findings.size(), [&](std::size_t f) {
+        const Finding& finding = findings[f];
+        const Tile tile{joined(finding.pose.empty() || finding.seconds
+                                   ? std::vector{finding.seconds ? fmt::format("{:.2f} s", *finding.seconds)
+                                                                 : finding.shape}
+                                   : finding.pose,
+                               " + "),
+                        weights_showing(shown, portrait.rig, finding, hints.aliases),
+                        {},
+                        finding,
+                        close_up_of(portrait, finding)};
+        if (tile.close_up)
+            pictures[f] = picture_of(
+                draw_sheet(shown, portrait, {&tile, 1}, {picture.view, picture.tile_px.value_or(usual_px)}));
+    });
+    return pictures;
+}
+
+std::string preview_page(const Asset& asset, std::span<const Finding> findings, const Audit& audit,
+                         const PageOptions& options) {
+    return rig_page(asset, findings, audit, options).html;
 }
 
 } // namespace morphkit

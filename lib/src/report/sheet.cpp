@@ -82,10 +82,35 @@ Vec3 drift_of(const Portrait& portrait, std::span<const Vec3> unmorphed) {
     return count > 0 ? to_float(sum / count) : Vec3{};
 }
 
-std::vector<Vec3> positions_under(const FlatRig& rig, int shape) {
+std::vector<float> weights_of_shape(const FlatRig& rig, int shape) {
     std::vector<float> weights(rig.shapes.size());
     if (shape != none) weights[shape] = 1;
-    return morphed_positions(rig, weights);
+    return weights;
+}
+
+/// None for clay.
+std::vector<Vec3> stored_normals(const Portrait& portrait, std::span<const float> weights) {
+    return portrait.paint.surfaces ? morphed_normals(portrait.rig, weights) : std::vector<Vec3>();
+}
+
+std::vector<Vec3> stored_normals(const Asset& asset, const Portrait& portrait, const Tile& tile) {
+    if (!tile.pose || !portrait.paint.surfaces) return stored_normals(portrait, tile.weights);
+    const FlatRig posed = flatten(asset, *tile.pose);
+    return morphed_normals(posed, shape_weights(posed, *tile.pose));
+}
+
+void ring_middle(Bitmap& picture) {
+    constexpr std::array<std::uint8_t, 3> red{195, 39, 31};
+    const double middle = picture.width / 2.0, radius = picture.width / 7.0;
+    for (std::uint32_t y = 0; y < picture.height; ++y)
+        for (std::uint32_t x = 0; x < picture.width; ++x) {
+            const double cover =
+                std::clamp(2 - std::abs(std::hypot(x - middle, y - middle) - radius), 0.0, 1.0);
+            for (std::size_t k = 0; k < 3; ++k) {
+                std::uint8_t& level = picture.rgba[4 * (std::size_t{y} * picture.width + x) + k];
+                level = static_cast<std::uint8_t>(std::lerp(level, red[k], cover));
+            }
+        }
 }
 
 } // namespace
@@ -116,16 +141,22 @@ Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const 
                           : rig.positions;
             Camera camera = camera_for(portrait.framing, options.view);
             if (tile.pose && portrait.anatomy) camera.centre += drift_of(portrait, unmorphed);
+            if (tile.close_up) {
+                camera.centre = tile.close_up->centre;
+                camera.extent = tile.close_up->extent;
+            }
+            const std::vector<Vec3> normals = stored_normals(asset, portrait, tile);
             Cell cell{{}, tile.label};
             if (options.shows_heat) {
                 const std::vector<float> travel = distances_between(positions, unmorphed);
                 const float hottest = *std::ranges::max_element(travel);
                 cell = {renderer.draw(positions, heat_paint(portrait.paint, travel, hottest), camera,
-                                      options.tile_px),
+                                      options.tile_px, normals),
                         fmt::format("{}  {:.1f} mm", tile.label, mm_per_metre * hottest)};
             } else {
-                cell.picture = renderer.draw(positions, portrait.paint, camera, options.tile_px);
+                cell.picture = renderer.draw(positions, portrait.paint, camera, options.tile_px, normals);
             }
+            if (tile.close_up) ring_middle(cell.picture);
             if (tile.finding) mark(cell.picture, *tile.finding);
             return cell;
         });
@@ -152,13 +183,17 @@ Bitmap draw_difference(const Portrait& before, const Portrait& after, const Diff
                                    : i < pictures_a_shape ? "neutral"
                                                           : "absent");
             };
-            const std::vector<Vec3> old = positions_under(before.rig, pair.before),
-                                    now = positions_under(after.rig, pair.after);
+            const std::vector<float> old_weights = weights_of_shape(before.rig, pair.before),
+                                     new_weights = weights_of_shape(after.rig, pair.after);
+            const std::vector<Vec3> old = morphed_positions(before.rig, old_weights),
+                                    now = morphed_positions(after.rig, new_weights);
             if (i % pictures_a_shape == 0)
-                return {draws_before.draw(old, before.paint, camera, options.tile_px),
+                return {draws_before.draw(old, before.paint, camera, options.tile_px,
+                                          stored_normals(before, old_weights)),
                         label("A", before.rig, pair.before)};
             if (i % pictures_a_shape == 1)
-                return {draws_after.draw(now, after.paint, camera, options.tile_px),
+                return {draws_after.draw(now, after.paint, camera, options.tile_px,
+                                         stored_normals(after, new_weights)),
                         label("B", after.rig, pair.after)};
             std::vector<float> apart(now.size());
             for (const std::uint32_t v : after.rig.triangles)

@@ -21,15 +21,6 @@ std::string csv_cell(const std::string& cell) {
     return quoted + "\"";
 }
 
-std::string markdown_cell(const std::string& cell) {
-    std::string escaped;
-    for (const char letter : printable(cell)) {
-        if (std::string_view("\\`*_[]<>|&~@#!$:").find(letter) != std::string_view::npos) escaped += '\\';
-        escaped += letter;
-    }
-    return escaped;
-}
-
 std::string line_of(std::vector<std::string> cells, std::string (*escape)(const std::string&),
                     std::string_view separator) {
     for (std::string& cell : cells) cell = escape(cell);
@@ -63,10 +54,19 @@ std::string table_csv(const Table& table) {
     return text;
 }
 
+std::string markdown_escaped(const std::string& text) {
+    std::string escaped;
+    for (const char letter : printable(text)) {
+        if (std::string_view("\\`*_[]<>|&~@#!$:").find(letter) != std::string_view::npos) escaped += '\\';
+        escaped += letter;
+    }
+    return escaped;
+}
+
 std::string table_markdown(const Table& table) {
     std::string text;
     for (const std::vector<std::string>& row : table) {
-        text += "| " + line_of(row, markdown_cell, " | ") + " |\n";
+        text += "| " + line_of(row, markdown_escaped, " | ") + " |\n";
         if (&row != &table.front()) continue;
         for (std::size_t c = 0; c < row.size(); ++c) text += c == 0 ? "|---" : "|--:";
         text += "|\n";

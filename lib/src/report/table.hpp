@@ -12,5 +12,6 @@ using Table = std::vector<std::vector<std::string>>;
 std::string table_text(const Table& table, std::string_view indent = "  ");
 std::string table_csv(const Table& table);
 std::string table_markdown(const Table& table);
+std::string markdown_escaped(const std::string& text);
 
 } // namespace morphkit

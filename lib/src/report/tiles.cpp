@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "face/expectations.hpp"
 #include "rig/curves.hpp"
 #include "rig/standard_names.hpp"
 
@@ -69,6 +70,23 @@ std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const
                                   (matches[s].shape != nullptr && name == matches[s].shape->name)))
                 weights[s] = w < finding.pose_weights.size() ? finding.pose_weights[w] : 1;
     return weights;
+}
+
+std::optional<Framing> close_up_of(const Portrait& portrait, const Finding& finding) {
+    constexpr float share_of_face = 0.45F, region_margin = 3;
+    Framing framing = portrait.framing;
+    const StandardShape* shape = find_standard(finding.shape);
+    if (finding.place) {
+        framing.centre = *finding.place;
+        framing.extent *= share_of_face;
+    } else if (shape != nullptr && portrait.anatomy && finding.face.empty()) {
+        framing.centre = portrait.anatomy->frame.to_world(expected_place(*shape, *portrait.anatomy));
+        framing.extent = std::min(framing.extent, region_margin * expectation_of(*shape).radius *
+                                                      portrait.anatomy->frame.eye_distance);
+    } else {
+        return std::nullopt;
+    }
+    return framing;
 }
 
 void mark_tiles(const Asset& asset, const FlatRig& rig, std::span<const Finding> findings,

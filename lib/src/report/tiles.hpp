@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "morphkit/validate.hpp"
+#include "render/portrait.hpp"
 #include "rig/sliders.hpp"
 
 // The poses that a sheet shows. A shape answers to its own name and to the standard name that it means.
@@ -15,6 +16,7 @@ struct Tile {
     std::vector<float> weights; ///< One for each shape of the rig.
     std::optional<Pose> pose;   ///< For a moment of a clip, in place of `weights`.
     std::optional<Finding> finding;
+    std::optional<Framing> close_up; ///< In place of the whole face. Its middle is ringed.
 };
 
 /// One pose, passing through in-betweens. Throws `Error` for a name that no shape answers to.
@@ -29,9 +31,12 @@ std::vector<Tile> shape_tiles(const Asset& asset, const FlatRig& rig, std::span<
 /// Evenly spaced moments of a clip, from its start to its end.
 std::vector<Tile> clip_tiles(const Asset& asset, const Clip& clip, std::size_t count);
 
-/// One weight for each shape: 1 for those of the finding's pose, or else for its shape.
+/// One weight for each shape: those of the finding's pose, or else 1 for its shape.
 std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const Finding& finding,
                                    const Aliases& aliases = {});
+
+/// Where to look for a finding: its place, or else where its shape should act. Absent if it has neither.
+std::optional<Framing> close_up_of(const Portrait& portrait, const Finding& finding);
 
 /// Gives each tile the first error or warning about its shapes.
 void mark_tiles(const Asset& asset, const FlatRig& rig, std::span<const Finding> findings,

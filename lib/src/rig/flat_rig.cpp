@@ -114,14 +114,34 @@ std::vector<int> drawn_meshes(const FlatRig& rig) {
     return {meshes.begin(), meshes.end()};
 }
 
-std::vector<Vec3> morphed_positions(const FlatRig& rig, std::span<const float> weights) {
-    std::vector<Vec3> positions = rig.positions;
+namespace {
+
+std::vector<Vec3> with_deltas(std::vector<Vec3> values, const FlatRig& rig, std::vector<Vec3> Shape::*deltas,
+                              std::span<const float> weights) {
     for (std::size_t s = 0; s < weights.size(); ++s) {
         const Shape& shape = rig.shapes[s].deltas;
-        for (std::size_t i = 0; weights[s] != 0 && i < shape.vertices.size(); ++i)
-            positions[shape.vertices[i]] += shape.positions[i] * weights[s];
+        for (std::size_t i = 0; weights[s] != 0 && i < (shape.*deltas).size(); ++i)
+            values[shape.vertices[i]] += (shape.*deltas)[i] * weights[s];
     }
-    return positions;
+    return values;
+}
+
+} // namespace
+
+std::vector<Vec3> morphed_positions(const FlatRig& rig, std::span<const float> weights) {
+    return with_deltas(rig.positions, rig, &Shape::positions, weights);
+}
+
+std::vector<Vec3> morphed_normals(const FlatRig& rig, std::span<const float> weights) {
+    return with_deltas(rig.normals, rig, &Shape::normals, weights);
+}
+
+std::vector<float> shape_weights(const FlatRig& rig, const Pose& pose) {
+    std::vector<float> weights(rig.shapes.size());
+    for (const FlatPart& part : rig.parts)
+        for (std::size_t t = 0; t < part.shapes.size(); ++t)
+            if (pose.weights[part.node][t] != 0) weights[part.shapes[t]] = pose.weights[part.node][t];
+    return weights;
 }
 
 } // namespace morphkit

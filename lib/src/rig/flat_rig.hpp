@@ -48,4 +48,10 @@ std::vector<int> drawn_meshes(const FlatRig& rig);
 /// The rig's positions with one weight for each of its shapes.
 std::vector<Vec3> morphed_positions(const FlatRig& rig, std::span<const float> weights);
 
+/// Its stored normals likewise, not of unit length.
+std::vector<Vec3> morphed_normals(const FlatRig& rig, std::span<const float> weights);
+
+/// One weight for each shape.
+std::vector<float> shape_weights(const FlatRig& rig, const Pose& pose);
+
 } // namespace morphkit

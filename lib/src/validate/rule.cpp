@@ -59,7 +59,8 @@ Check::Check(const Inspection& inspection, const Rule& rule, const RuleSettings&
         // A wrong name says nothing of the motion, but of two shapes with one name neither is to be trusted.
         const bool condemns = cause.stage == Rule::Stage::names ? cause.id == "names/duplicate"
                                                                 : cause.stage < Rule::Stage::effects;
-        if (condemns && cause.stage < rule.stage) condemned_.insert(finding.shape);
+        const bool is_style = cause.id == "shape/direction" && finding.severity != Severity::error;
+        if (condemns && !is_style && cause.stage < rule.stage) condemned_.insert(finding.shape);
     }
 }
 

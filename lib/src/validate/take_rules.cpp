@@ -57,8 +57,13 @@ void report_worst(Check& check, const Take& take, const Driven& driven, std::vec
     check.set_value(finding, check.to_mm(moments[0].gap.size));
     finding.part = take.name;
     finding.place = moments[0].gap.place;
+    finding.seconds = take.times[moments[0].frame];
+    constexpr float faintest_weight = 0.005F;
     for (const auto& [shape, curve] : driven)
-        if (curve->values[moments[0].frame] > 0.5F) finding.pose.push_back(shape->name());
+        if (const float weight = curve->values[moments[0].frame]; std::abs(weight) > faintest_weight) {
+            finding.pose.push_back(shape->name());
+            finding.pose_weights.push_back(weight);
+        }
 }
 
 /// Measures the take in short stretches, each at the frame where the chosen shapes move most.
@@ -187,6 +192,7 @@ void check_clipped(Check& check) {
                                                  take.name, shape->name(), percent));
             check.set_value(finding, percent);
             finding.part = take.name;
+            finding.seconds = take.times[std::ranges::max_element(curve->values) - curve->values.begin()];
         }
     }
 }

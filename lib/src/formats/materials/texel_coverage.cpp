@@ -43,7 +43,6 @@ bool for_each_textured_triangle(
     const Asset& asset, const TextureUse& use, std::uint32_t width, std::uint32_t height,
     const std::function<void(const TexelTriangle&, const VertexSet&, const std::uint32_t* corners)>& visit) {
     const std::string semantic = "TEXCOORD_" + std::to_string(use.uv_set);
-    const double cosine = std::cos(use.rotation), sine = std::sin(use.rotation);
     const auto moves_uvs = [&](const Shape& shape) {
         return find_attribute(shape.attributes, semantic) != nullptr;
     };
@@ -60,9 +59,8 @@ bool for_each_textured_triangle(
                 TexelTriangle triangle{};
                 for (std::size_t k = 0; k < 3; ++k) {
                     const float* uv = &uvs->values[std::size_t{2} * primitive.indices[at + k]];
-                    const double u = uv[0] * use.scale[0], v = uv[1] * use.scale[1];
-                    triangle[k] = {(cosine * u + sine * v + use.offset[0]) * width,
-                                   (cosine * v - sine * u + use.offset[1]) * height};
+                    const auto [u, v] = use.transformed(uv[0], uv[1]);
+                    triangle[k] = {u * width, v * height};
                 }
                 constexpr double farthest_texel = 1e9;
                 const auto is_near = [](const auto& corner) {

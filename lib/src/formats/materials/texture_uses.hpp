@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <string>
 
 #include "morphkit/asset.hpp"
@@ -21,6 +22,13 @@ struct TextureUse {
     /// As in KHR_texture_transform.
     std::array<double, 2> offset{}, scale{1, 1};
     double rotation = 0;
+
+    std::array<double, 2> transformed(double u, double v) const {
+        const double cosine = rotation == 0 ? 1 : std::cos(rotation),
+                     sine = rotation == 0 ? 0 : std::sin(rotation);
+        return {cosine * u * scale[0] + sine * v * scale[1] + offset[0],
+                cosine * v * scale[1] - sine * u * scale[0] + offset[1]};
+    }
 };
 
 /// In core glTF and in every material extension. A texture with a fallback image gives a use for each image.

@@ -53,7 +53,7 @@ export class Camera {
     element.style.transform = `translate(${x + this.canvas.clientWidth / 2}px, ${y + this.canvas.clientHeight / 2}px)`;
   }
 
-  /** A point on the line of sight under the pointer. @param {MouseEvent} event */
+  /** A point on the line of sight under the pointer. @param {{ x: number, y: number }} event */
   pointAt(event) {
     const { left, top, width, height } = this.canvas.getBoundingClientRect();
     const offset = mix(this.axes.right, event.x - left - width / 2, this.axes.up, top + height / 2 - event.y);

@@ -1,8 +1,10 @@
 // Dots that a person places on a head and saves for `morphkit retarget --landmarks`.
 import { byId, element } from './panels.js';
+import { draggedTo, nearestAnchor, placeOf, skinAt } from './picking.js';
 
 /** @import { Camera } from './camera.js' */
-/** @import { Landmark, Rig } from './rig.js' */
+/** @import { Anchor } from './picking.js' */
+/** @import { Landmark, Rig, Vec3 } from './rig.js' */
 
 /**
  * Returns a function that puts the dots where the camera now sees them.
@@ -13,10 +15,22 @@ import { byId, element } from './panels.js';
  */
 export function addLandmarks(landmarks, rig, camera, onChange) {
   const section = /** @type {HTMLDetailsElement} */ (document.getElementById('landmarks-section'));
-  /** @param {Landmark} landmark @param {MouseEvent} event */
-  const move = (landmark, event) => {
-    landmark.place = rig.frontmost(camera.pointAt(event), camera.axes) ?? landmark.place;
+  /** @type {Map<Landmark, Anchor>} A landmark's own place is always that at rest. */
+  const anchors = new Map();
+  /** @param {Landmark} landmark @param {Anchor | null} anchor */
+  const move = (landmark, anchor) => {
+    if (!anchor) return;
+    anchors.set(landmark, anchor);
+    landmark.place = placeOf(anchor, rig.rest);
     onChange();
+  };
+  /** @param {Landmark} landmark */
+  const posedPlace = (landmark) => {
+    const place = /** @type {Vec3} */ (landmark.place);
+    const anchor = anchors.get(landmark) ?? nearestAnchor(rig, rig.rest, place);
+    anchors.set(landmark, anchor);
+    const [posed, resting] = [placeOf(anchor, rig.positions), placeOf(anchor, rig.rest)];
+    return /** @type {Vec3} */ (place.map((x, k) => x + posed[k] - resting[k]));
   };
   const entries = landmarks.map((landmark) => {
     const dot = element('div', { className: 'handle', title: landmark.name });
@@ -25,7 +39,11 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
     dot.onpointerdown = (start) => {
       dot.setPointerCapture(start.pointerId);
       choice.checked = true;
-      dot.onpointermove = (event) => move(landmark, event);
+      const { left, top, width, height } = dot.getBoundingClientRect();
+      dot.onpointermove = ({ x, y }) => {
+        const pointer = camera.pointAt({ x: left + width / 2 + x - start.x, y: top + height / 2 + y - start.y });
+        move(landmark, draggedTo(rig, posedPlace(landmark), pointer, camera.axes));
+      };
     };
     dot.onlostpointercapture = () => (dot.onpointermove = null);
     choice.onchange = onChange;
@@ -38,7 +56,7 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
   camera.canvas.ondblclick = (event) => {
     const chosen = entries.findIndex(({ choice }) => choice.checked);
     if (!section.open) return;
-    move(landmarks[chosen], event);
+    move(landmarks[chosen], skinAt(rig, camera.pointAt(event), camera.axes).anchor);
     const next = entries.find(({ landmark }, i) => i >= chosen && landmark.place === null);
     if (next) next.choice.checked = true;
   };
@@ -55,7 +73,7 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
       dot.hidden = landmark.place === null;
       dot.classList.toggle('moved', choice.checked);
       state.textContent = landmark.place ? '' : 'not placed';
-      if (landmark.place) camera.pin(dot, landmark.place);
+      if (landmark.place && section.open) camera.pin(dot, posedPlace(landmark));
     }
   };
 }

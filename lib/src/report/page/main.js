@@ -1,43 +1,49 @@
 // Joins the rig, the view and the panels.
 import { Camera } from './camera.js';
 import { addLandmarks } from './landmarks.js';
-import { addCharts, addFindings, addSliders, byId, element, filterSliders } from './panels.js';
+import { addCharts, addFindings, addMeshes, addSliders, byId, element, filterSliders } from './panels.js';
+import { Player } from './player.js';
 import { Rig, unpack } from './rig.js';
-import { View } from './view.js';
+import { decodeImages, View } from './view.js';
 
 /** @type {import('./rig.js').PageData} */
 const data = JSON.parse(byId('data').textContent ?? '');
 const rig = new Rig(data, await unpack(data.packed));
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById('view'));
 const context = canvas.getContext('webgl2', { alpha: false });
-const view = context && new View(context, rig);
+const view = context && new View(context, rig, await decodeImages(rig.buffer, data.images));
 const camera = new Camera(canvas, data.framing, redraw);
 
 /** The rig that the shapes came from, beside this one. @param {Partial<import('./rig.js').PageData>} parts */
-function addDonor(parts) {
+async function addDonor(parts) {
   byId('donor').hidden = false;
   const beside = /** @type {HTMLCanvasElement} */ (document.getElementById('donor-view'));
   camera.followPointers(beside);
   const gl = beside.getContext('webgl2', { alpha: false });
-  return gl && new View(gl, new Rig({ ...data, ...parts }, rig.buffer));
+  return gl && new View(gl, new Rig({ ...data, ...parts }, rig.buffer), await decodeImages(rig.buffer, parts.images ?? []));
 }
 
-const donor = data.donor && addDonor(data.donor);
+const donor = data.donor && (await addDonor(data.donor));
 const pinLandmarks = addLandmarks(data.landmarks, rig, camera, redraw);
+const hiddenMeshes = addMeshes(data.draws.map(({ mesh }) => mesh), redraw);
 
 const state = {
   sliders: new Float32Array(data.shapes.length),
-  /** @type {number | null} The time in the chosen clip, while it sets the pose. */
-  seconds: null,
-  /** @type {number | null} While playing: the clock's reading at the clip's start. */
-  startedAt: null,
-  /** @type {import('./rig.js').Vec3 | null} */
-  marked: null,
+  /** Whether the sliders hold a clip's weights, which have passed through the in-betweens already. */
+  isFromClip: false,
+  /** @type {Float32Array | null} Where the clip left the joints. */
+  matrices: null,
+  /** @type {import('./rig.js').Finding | null} */
+  finding: null,
   isPosed: false,
   isDrawn: true,
 };
 
-const chosenClip = () => data.clips[Number(byId('clip').value)];
+const player = new Player(data.clips, () => {
+  const { weights, matrices } = rig.sample(player.clip, player.seconds);
+  Object.assign(state, { sliders: weights, matrices, isFromClip: true, finding: null });
+  repose();
+});
 
 function redraw() {
   if (state.isDrawn) requestAnimationFrame(draw);
@@ -49,16 +55,10 @@ function repose() {
   redraw();
 }
 
-/** @param {boolean} isPlaying */
-function setPlaying(isPlaying) {
-  state.startedAt = isPlaying ? performance.now() - 1000 * (state.seconds ?? 0) : null;
-  byId('play').textContent = isPlaying ? 'Pause' : 'Play';
-}
-
 /** @param {(value: number, shape: number) => number} change */
 function setSliders(change) {
-  setPlaying(false);
-  Object.assign(state, { seconds: null, marked: null, sliders: state.sliders.map(change) });
+  player.pause();
+  Object.assign(state, { isFromClip: false, finding: null, sliders: state.sliders.map(change) });
   repose();
 }
 
@@ -91,78 +91,80 @@ function addHandle(shape, vertex) {
 const handles = data.shapes.flatMap(({ handle }, shape) => (handle === null ? [] : [addHandle(shape, handle)]));
 
 function pose() {
-  const played = state.seconds === null ? null : rig.sample(chosenClip(), state.seconds);
-  if (played) state.sliders = played.weights;
-  rig.pose(played?.weights ?? rig.weightsOf(state.sliders), played?.matrices ?? null);
+  const isClay = byId('clay').checked;
+  rig.pose(state.isFromClip ? state.sliders : rig.weightsOf(state.sliders), state.matrices, isClay);
   view?.upload();
-  donor?.rig.pose(state.sliders, null);
+  donor?.rig.pose(state.sliders, null, isClay);
   donor?.upload();
   controls.forEach(({ input, output }, s) => {
     input.valueAsNumber = state.sliders[s];
     output.textContent = state.sliders[s].toFixed(2);
   });
-  byId('time').valueAsNumber = state.seconds ?? 0;
-  byId('clock').textContent = `${(state.seconds ?? 0).toFixed(2)} s`;
   state.isPosed = true;
 }
 
 function draw() {
   state.isDrawn = true;
-  if (state.startedAt !== null) {
-    state.seconds = ((performance.now() - state.startedAt) / 1000) % (chosenClip().seconds || 1);
-    repose();
-  }
+  player.advance();
   if (!state.isPosed) pose();
   const hottest = byId('heat').checked ? rig.travel.reduce((most, travel) => Math.max(most, travel), 1e-9) : 0;
-  for (const each of [view, donor]) each?.draw(camera, hottest, byId('wireframe').checked);
-  const legend = hottest > 0 ? `Red is ${(1000 * hottest).toFixed(1)} mm` : '';
+  const style = { hottest, withEdges: byId('wireframe').checked, isClay: byId('clay').checked, hidden: hiddenMeshes };
+  view?.draw(camera, style);
+  donor?.draw(camera, { ...style, hidden: new Set() });
+  const legend = hottest > 0 ? `Red is ${(1000 * hottest).toFixed(1)} mm` : (state.finding?.message ?? '');
   byId('status').textContent = view ? legend : 'This browser has no WebGL 2, so the rig cannot be drawn.';
 
   pinLandmarks();
-  byId('handles').hidden = !byId('show-handles').checked || !byId('landmark-dots').hidden || Math.cos(camera.yaw) < 0 || state.marked !== null;
+  byId('handles').hidden = !byId('show-handles').checked || !byId('landmark-dots').hidden || Math.cos(camera.yaw) < 0 || state.finding !== null;
   for (const { shape, vertex, dot } of handles) {
     dot.hidden = controls[shape].row.hidden;
     dot.classList.toggle('moved', state.sliders[shape] > 0);
     camera.pin(dot, rig.positionOf(vertex));
   }
-  byId('marker').hidden = state.marked === null;
-  if (state.marked) camera.pin(byId('marker'), state.marked);
+  byId('marker').hidden = !state.finding?.place;
+  if (state.finding?.place) camera.pin(byId('marker'), state.finding.place);
 }
 
-function addClipControls() {
-  byId('clips-section').hidden = data.clips.length === 0;
-  byId('clip').append(...data.clips.map(({ name }, c) => element('option', { value: String(c) }, name)));
-  byId('time').max = String(chosenClip()?.seconds ?? 0);
-  /** @param {number} seconds @param {boolean} isPlaying */
-  const seek = (seconds, isPlaying) => {
-    Object.assign(state, { seconds, marked: null });
-    byId('time').max = String(chosenClip().seconds);
-    setPlaying(isPlaying);
-    repose();
-  };
-  byId('clip').onchange = () => seek(0, state.startedAt !== null);
-  byId('time').oninput = () => seek(byId('time').valueAsNumber, false);
-  byId('play').onclick = () => seek(state.seconds ?? 0, state.startedAt === null);
+/** @param {import('./rig.js').Finding} finding */
+function showFinding(finding) {
+  if (finding.clip === null) {
+    state.matrices = null;
+    setSliders((_, shape) => finding.weights[shape] ?? 0);
+  } else {
+    byId('clip').value = String(finding.clip);
+    player.seek(finding.seconds);
+  }
+  state.finding = finding;
+  camera.frame(finding.place ?? data.framing.centre, finding.extent);
 }
 
-document.title = `${data.title} - morphkit`;
-byId('title').textContent = data.title;
-byId('verdict').textContent = data.verdict;
-addFindings(data.findings, ({ shapes, place }) => {
-  const CLOSE_UP = 0.4;
-  setSliders((_, shape) => Number(shapes.includes(shape)));
-  state.marked = place;
-  if (place) camera.frame(place, CLOSE_UP * data.framing.extent);
-  else camera.frame();
-});
-addClipControls();
-byId('landmarks-section').toggleAttribute('open', data.shapes.length === 0);
+function addHeading() {
+  document.title = `${data.title} - morphkit`;
+  byId('title').textContent = data.title;
+  byId('path').textContent = data.path === data.title ? '' : data.path;
+  byId('verdict').textContent = data.verdict;
+  byId('verdict').classList.toggle('error', data.isRejected);
+  if (data.index) byId('title').before(element('a', { href: `./${data.index}` }, 'All rigs'));
+}
+
+addHeading();
+addFindings(data.findings, showFinding);
 addCharts(data.charts);
+byId('findings-section').hidden = data.findings.length === 0;
+byId('landmarks-section').toggleAttribute('open', data.opensOn === 'landmarks' || (data.opensOn === 'findings' && data.shapes.length === 0));
+byId('verdict').after(byId(`${data.opensOn}-section`));
+byId('clay').checked = data.isClay;
+byId('clay').disabled = data.isClay;
+// On a phone they would cover the face.
+byId('show-handles').checked = matchMedia('(min-width: 761px)').matches;
 byId('search').oninput = () => {
   filterSliders(byId('search').value);
   redraw();
 };
-byId('reset').onclick = () => setSliders(() => 0);
+byId('reset').onclick = () => {
+  state.matrices = null;
+  setSliders(() => 0);
+};
 byId('frame').onclick = () => camera.frame();
-byId('toolbar').onchange = redraw;
+byId('toolbar').onchange = repose;
 new ResizeObserver(redraw).observe(canvas);

@@ -24,11 +24,11 @@ export function element(tag, properties = {}, ...children) {
  * @param {(shape: number, value: number) => void} onInput
  */
 export function addSliders(shapes, onInput) {
-  const controls = shapes.map(({ name }, s) => {
+  const controls = shapes.map(({ name, meaning }, s) => {
     const input = element('input', { type: 'range', min: '0', max: '1', step: '0.01', value: '0', ariaLabel: name });
     input.oninput = () => onInput(s, input.valueAsNumber);
     const output = element('span');
-    return { input, output, row: element('label', { className: 'row', title: name }, element('span', {}, name), input, output) };
+    return { input, output, row: element('label', { className: 'row', title: meaning && meaning !== name ? `${name} (${meaning})` : name }, element('span', {}, name), input, output) };
   });
   for (const group of ['eyes', 'brows', 'nose', 'cheeks', 'jaw', 'mouth', 'tongue', 'visemes', 'other']) {
     const rows = controls.filter((_, s) => shapes[s].group === group && !shapes[s].isInBetween).map(({ row }) => row);
@@ -37,13 +37,14 @@ export function addSliders(shapes, onInput) {
   return controls;
 }
 
-/** Shows the sliders whose name or group holds the text. @param {string} text */
+/** Shows the sliders whose name, standard name or group holds the text. @param {string} text */
 export function filterSliders(text) {
   for (const section of byId('sliders').querySelectorAll('section')) {
     const rows = [...section.querySelectorAll('label')];
     for (const row of rows) row.hidden = !`${row.title} ${section.firstChild?.textContent}`.toLowerCase().includes(text.toLowerCase());
     section.hidden = rows.every((row) => row.hidden);
   }
+  byId('no-match').hidden = text === '' || byId('sliders').querySelector('section:not([hidden])') !== null;
 }
 
 /** @param {Finding[]} findings @param {(finding: Finding) => void} onChoose */
@@ -56,8 +57,25 @@ export function addFindings(findings, onChoose) {
       button.ariaCurrent = 'true';
       onChoose(finding);
     };
-    byId('findings').append(element('li', {}, button));
+    byId(severity === 'info' ? 'notes' : 'findings').append(element('li', {}, button));
   }
+  const notes = byId('notes').childElementCount;
+  byId('notes-section').hidden = notes === 0;
+  byId('note-count').textContent = notes === 1 ? '1 note' : `${notes} notes`;
+}
+
+/** Returns the names of the hidden meshes, which it keeps up to date. @param {string[]} names @param {() => void} onChange */
+export function addMeshes(names, onChange) {
+  const hidden = new Set(/** @type {string[]} */ ([]));
+  for (const name of new Set(names)) {
+    const box = element('input', { type: 'checkbox', checked: true });
+    box.onchange = () => {
+      hidden[box.checked ? 'delete' : 'add'](name);
+      onChange();
+    };
+    byId('meshes').append(element('label', {}, box, ` ${name}`));
+  }
+  return hidden;
 }
 
 /** @param {Chart[]} charts */

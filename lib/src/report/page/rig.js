@@ -3,15 +3,20 @@
 /**
  * @typedef {[number, number, number]} Vec3
  * @typedef {[number, number]} Run a byte offset into the packed data, and a count
- * @typedef {{ name: string, group: string, scale: number, steps: Run, deltas: Run, handle: number | null,
- *   stops: [number, number | null][] | null, isInBetween: boolean }} Shape
- * @typedef {{ name: string, seconds: number, frames: number, weights: Run, matrices: Run }} Clip
- * @typedef {{ rule: string, severity: string, message: string, remedy: string, shapes: number[], place: Vec3 | null }} Finding
+ * @typedef {{ name: string, meaning: string, group: string, scale: number, steps: Run, deltas: Run, turns: Run,
+ *   handle: number | null, stops: [number, number | null][] | null, isInBetween: boolean }} Shape
+ * @typedef {{ name: string, seconds: number, rate: number, times: Run, weights: Run, matrices: Run }} Clip
+ * @typedef {{ rule: string, severity: string, message: string, remedy: string, weights: Record<string, number>,
+ *   place: Vec3 | null, extent: number, clip: number | null, seconds: number }} Finding
+ * @typedef {{ image: number, wrap: [number, number], isBlended: boolean, cutoff: number, isDoubleSided: boolean,
+ *   isUnlit: boolean }} Surface
+ * @typedef {{ mesh: string, first: number, count: number, isShell: boolean, surface: Surface | null }} Draw
  * @typedef {{ title: string, bars: { label: string, value: number, text: string }[] }} Chart
  * @typedef {{ name: string, place: Vec3 | null }} Landmark
  * @typedef {{ centre: Vec3, extent: number, up: Vec3, forward: Vec3 }} Framing
- * @typedef {{ title: string, verdict: string, packed: string, positions: Run, colours: Run, points: Run,
- *   triangles: Run, opaqueCorners: number, drivers: Run, shares: Run, framing: Framing,
+ * @typedef {{ title: string, path: string, index: string, verdict: string, isRejected: boolean, isClay: boolean,
+ *   opensOn: string, packed: string, positions: Run, normals: Run, colours: Run, tints: Run, uvs: Run, isSkin: Run,
+ *   points: Run, triangles: Run, draws: Draw[], images: Run[], drivers: Run, shares: Run, framing: Framing,
  *   shapes: Shape[], clips: Clip[], findings: Finding[], charts: Chart[], landmarks: Landmark[],
  *   donor: Partial<PageData> | null }} PageData
  */
@@ -28,14 +33,16 @@ export class Rig {
     this.data = data;
     this.buffer = buffer;
     this.rest = new Float32Array(buffer, ...data.positions);
-    this.colours = new Uint8Array(buffer, ...data.colours);
+    this.restNormals = new Float32Array(buffer, ...data.normals);
+    this.isSkin = new Uint8Array(buffer, ...data.isSkin);
     this.points = new Uint32Array(buffer, ...data.points);
     this.triangles = new Uint32Array(buffer, ...data.triangles);
     this.drivers = new Uint16Array(buffer, ...data.drivers);
     this.shares = new Float32Array(buffer, ...data.shares);
-    this.shapes = data.shapes.map(({ steps, deltas }) => {
+    this.shapes = data.shapes.map(({ steps, deltas, turns }) => {
       let vertex = 0;
-      return { vertices: new Uint32Array(buffer, ...steps).map((step) => (vertex += step)), deltas: new Int16Array(buffer, ...deltas) };
+      const vertices = new Uint32Array(buffer, ...steps).map((step) => (vertex += step));
+      return { vertices, deltas: new Int16Array(buffer, ...deltas), turns: new Int8Array(buffer, ...turns) };
     });
     this.positions = this.rest.slice();
     this.normals = new Float32Array(this.rest.length);
@@ -56,25 +63,6 @@ export class Rig {
     return [this.positions[3 * vertex], this.positions[3 * vertex + 1], this.positions[3 * vertex + 2]];
   }
 
-  /**
-   * The place on the resting surface that hides all others on the line of sight through a point.
-   * @param {Vec3} point
-   * @param {{ right: Vec3, up: Vec3, toward: Vec3 }} axes
-   */
-  frontmost(point, { right, up, toward }) {
-    const { rest, triangles } = this;
-    const [xs, ys, zs] = [right, up, toward].map((axis) =>
-      this.travel.map((_, v) => axis.reduce((sum, share, k) => sum + share * (rest[3 * v + k] - point[k]), 0)));
-    let front = -Infinity;
-    for (let t = 0; t < triangles.length; t += 3) {
-      const [a, b, c] = triangles.subarray(t, t + 3);
-      const [u, v, w] = [xs[b] * ys[c] - xs[c] * ys[b], xs[c] * ys[a] - xs[a] * ys[c], xs[a] * ys[b] - xs[b] * ys[a]];
-      const whole = u + v + w;
-      if (u / whole >= 0 && v / whole >= 0 && w / whole >= 0) front = Math.max(front, (u * zs[a] + v * zs[b] + w * zs[c]) / whole);
-    }
-    return Number.isFinite(front) ? /** @type {Vec3} */ (point.map((x, k) => x + front * toward[k])) : null;
-  }
-
   /** Slider values as target weights, passing through in-betweens. @param {Float32Array} sliders */
   weightsOf(sliders) {
     const weights = sliders.slice();
@@ -93,46 +81,66 @@ export class Rig {
 
   /** A clip's weights and driver matrices at a time. @param {Clip} clip @param {number} seconds */
   sample(clip, seconds) {
-    const frame = clip.seconds > 0 ? Math.min(seconds / clip.seconds, 1) * (clip.frames - 1) : 0;
-    const [first, next] = [Math.floor(frame), Math.ceil(frame)];
+    const times = new Float32Array(this.buffer, ...clip.times);
+    const first = Math.max(0, times.findLastIndex((time) => time <= seconds));
+    const next = Math.min(first + 1, times.length - 1);
+    const share = next > first ? Math.max(0, seconds - times[first]) / (times[next] - times[first]) : 0;
     /** @param {Run} run */
     const blend = (run) => {
       const all = new Float32Array(this.buffer, ...run);
-      const width = all.length / clip.frames;
-      return all.slice(first * width, (first + 1) * width).map((x, i) => x + (frame - first) * (all[next * width + i] - x));
+      const width = all.length / times.length;
+      return all.slice(first * width, (first + 1) * width).map((x, i) => x + share * (all[next * width + i] - x));
     };
     return { weights: blend(clip.weights), matrices: blend(clip.matrices) };
   }
 
-  /** @param {Float32Array} weights @param {Float32Array | null} matrices twelve numbers a driver, by columns */
-  pose(weights, matrices) {
-    const { positions, rest } = this;
+  /**
+   * @param {Float32Array} weights
+   * @param {Float32Array | null} matrices twelve numbers a driver, by columns
+   * @param {boolean} isClay whether the surface gives all normals, and not only those that the file lacks
+   */
+  pose(weights, matrices, isClay) {
+    const TURN_STEPS = 63;
+    const { positions, normals, rest } = this;
     positions.set(rest);
+    normals.set(this.restNormals);
     weights.forEach((weight, s) => {
       if (weight === 0) return;
-      const { vertices, deltas } = this.shapes[s];
+      const { vertices, deltas, turns } = this.shapes[s];
       const factor = weight * this.data.shapes[s].scale;
-      for (let i = 0; i < vertices.length; i++)
-        for (let k = 0; k < 3; k++) positions[3 * vertices[i] + k] += factor * deltas[3 * i + k];
+      for (let i = 0; i < deltas.length; i++) {
+        const at = 3 * vertices[Math.floor(i / 3)] + (i % 3);
+        positions[at] += factor * deltas[i];
+        if (turns.length > 0) normals[at] += (weight * turns[i]) / TURN_STEPS;
+      }
     });
     for (let v = 0; v < this.travel.length; v++) {
       const [x, y, z] = [positions[3 * v] - rest[3 * v], positions[3 * v + 1] - rest[3 * v + 1], positions[3 * v + 2] - rest[3 * v + 2]];
       this.travel[v] = Math.sqrt(x * x + y * y + z * z);
     }
-    if (matrices?.length) this.#skin(matrices);
-    this.#shade();
+    if (matrices?.length) {
+      this.#skin(positions, matrices, 1);
+      this.#skin(normals, matrices, 0);
+    }
+    if (isClay) normals.fill(0);
+    if (normals.some((_, i) => i % 3 === 0 && this.#lacksNormal(i))) this.#shade();
   }
 
-  /** @param {Float32Array} m */
-  #skin(m) {
-    const { positions, drivers, shares } = this;
+  /** @param {number} at the index of its first number */
+  #lacksNormal(at) {
+    return this.normals[at] === 0 && this.normals[at + 1] === 0 && this.normals[at + 2] === 0;
+  }
+
+  /** @param {Float32Array} values @param {Float32Array} m @param {number} w one for points, zero for directions */
+  #skin(values, m, w) {
+    const { drivers, shares } = this;
     for (let v = 0; v < this.travel.length; v++) {
-      const [x, y, z] = this.positionOf(v);
+      const [x, y, z] = [values[3 * v], values[3 * v + 1], values[3 * v + 2]];
       for (let slot = 4 * v; slot < 4 * v + 4; slot++) {
         const at = 12 * drivers[slot];
         for (let k = 0; shares[slot] > 0 && k < 3; k++) {
-          const moved = m[at + k] * x + m[at + 3 + k] * y + m[at + 6 + k] * z + m[at + 9 + k];
-          positions[3 * v + k] += shares[slot] * (moved - (k === 0 ? x : k === 1 ? y : z));
+          const moved = m[at + k] * x + m[at + 3 + k] * y + m[at + 6 + k] * z + m[at + 9 + k] * w;
+          values[3 * v + k] += shares[slot] * (moved - (k === 0 ? x : k === 1 ? y : z));
         }
       }
     }
@@ -150,6 +158,6 @@ export class Rig {
         for (let corner = t; corner < t + 3; corner++) sums[3 * points[triangles[corner]] + k] += area;
       }
     }
-    for (let i = 0; i < normals.length; i++) normals[i] = sums[3 * points[Math.floor(i / 3)] + (i % 3)];
+    points.forEach((point, v) => this.#lacksNormal(3 * v) && normals.set(sums.subarray(3 * point, 3 * point + 3), 3 * v));
   }
 }

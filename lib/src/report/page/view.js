@@ -1,16 +1,20 @@
 // Draws a posed rig with WebGL 2.
 
 /** @import { Camera } from './camera.js' */
-/** @import { Rig } from './rig.js' */
+/** @import { Draw, Rig, Run } from './rig.js' */
 
 const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in float travel;
 layout(location = 3) in vec4 colour;
+layout(location = 4) in vec4 tint;
+layout(location = 5) in vec2 uv;
 uniform mat3 axes;
 uniform vec3 centre, scale;
 uniform float hottest, lift;
+uniform bool hasSurface;
+out vec2 texel;
 out vec3 facing;
 out vec4 paint;
 void main() {
@@ -18,21 +22,43 @@ void main() {
   float heat = hottest > 0.0 ? 3.0 * travel / hottest : 0.0;
   vec3 hot = mix(mix(mix(vec3(0.8), vec3(0.25, 0.55, 0.95), min(4.0 * heat, 1.0)), vec3(1, 0.85, 0.2), clamp(heat - 0.6, 0.0, 1.0)),
                  vec3(0.9, 0.12, 0.1), clamp((heat - 1.8) / 1.2, 0.0, 1.0));
-  paint = vec4(hottest > 0.0 ? hot : colour.rgb, colour.a);
+  paint = hasSurface ? tint : colour;
+  if (hottest > 0.0) paint.rgb = hot;
+  texel = uv;
   gl_Position = vec4(((position - centre) * axes + vec3(0, 0, lift)) * scale, 1);
 }`;
 
 const FRAGMENT_SHADER = `#version 300 es
 precision highp float;
-uniform float lift;
+uniform float hottest, lift, cutoff;
+uniform bool hasImage, isBlended, isUnlit;
+uniform sampler2D image;
 in vec3 facing;
 in vec4 paint;
+in vec2 texel;
 out vec4 pixel;
 void main() {
+  vec4 base = hasImage ? texture(image, texel) : vec4(1);
+  base = paint * vec4(hottest > 0.0 ? vec3(1) : base.rgb, base.a);
+  if (base.a < cutoff && lift == 0.0) discard;
   vec3 n = normalize(facing) * (gl_FrontFacing ? 1.0 : -1.0);
-  float light = 0.12 + 0.68 * max(dot(n, normalize(vec3(-0.4, 0.5, 0.8))), 0.0) + 0.25 * max(dot(n, normalize(vec3(0.7, -0.1, 0.6))), 0.0);
-  pixel = lift > 0.0 ? vec4(0.05, 0.06, 0.1, 0.45) : vec4(paint.rgb * pow(light, 1.0 / 2.2), paint.a);
+  float light = isUnlit ? 1.0 : 0.2 + 0.72 * max(dot(n, normalize(vec3(-0.3, 0.46, 0.84))), 0.0) + 0.22 * max(dot(n, normalize(vec3(0.7, -0.1, 0.6))), 0.0);
+  pixel = lift > 0.0 ? vec4(0.05, 0.06, 0.1, 0.45) : vec4(base.rgb * pow(light, 1.0 / 2.2), isBlended ? base.a : 1.0);
 }`;
+
+/** Null for an image that is not drawn, or that the browser cannot read. @param {ArrayBuffer} buffer @param {Run[]} runs */
+export const decodeImages = (buffer, runs) => Promise.all(runs.map((run) =>
+  createImageBitmap(new Blob([new Uint8Array(buffer, ...run)]), { premultiplyAlpha: 'none', colorSpaceConversion: 'none' }).catch(() => null)));
+
+/** @param {WebGL2RenderingContext} gl @param {ImageBitmap} image */
+function makeTexture(gl, image) {
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
+  gl.generateMipmap(gl.TEXTURE_2D);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+  return texture;
+}
 
 /** @param {WebGL2RenderingContext} gl */
 function linkProgram(gl) {
@@ -50,19 +76,22 @@ function linkProgram(gl) {
 }
 
 export class View {
-  /** @param {WebGL2RenderingContext} gl @param {Rig} rig */
-  constructor(gl, rig) {
+  /** @param {WebGL2RenderingContext} gl @param {Rig} rig @param {(ImageBitmap | null)[]} images */
+  constructor(gl, rig, images) {
     this.gl = gl;
     this.rig = rig;
     this.program = linkProgram(gl);
-    this.buffers = [3, 3, 1, 4].map((width, location) => {
+    this.textures = images.map((image) => image && makeTexture(gl, image));
+    const { buffer: packed, data } = rig;
+    const fixed = [null, null, null, new Uint8Array(packed, ...data.colours), new Uint8Array(packed, ...data.tints), new Float32Array(packed, ...data.uvs)];
+    this.buffers = [3, 3, 1, 4, 4, 2].map((width, location) => {
       const buffer = gl.createBuffer();
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       gl.enableVertexAttribArray(location);
       gl.vertexAttribPointer(location, width, width === 4 ? gl.UNSIGNED_BYTE : gl.FLOAT, width === 4, 0, 0);
+      if (fixed[location]) gl.bufferData(gl.ARRAY_BUFFER, fixed[location], gl.STATIC_DRAW);
       return buffer;
     });
-    gl.bufferData(gl.ARRAY_BUFFER, rig.colours, gl.STATIC_DRAW);
 
     // The triangles, then the two ends of each of their edges.
     const { triangles } = rig;
@@ -86,15 +115,50 @@ export class View {
     });
   }
 
-  /** @param {Camera} camera @param {number} hottest the travel shown as red, or zero @param {boolean} withEdges */
-  draw(camera, hottest, withEdges) {
+  /** @param {string} name */
+  #uniform(name) {
+    return this.gl.getUniformLocation(this.program, name);
+  }
+
+  /** @param {Draw} draw */
+  #drawTriangles({ first, count, isShell, surface }) {
+    const { gl } = this;
+    const texture = surface && this.textures[surface.image];
+    const isBlended = surface?.isBlended ?? isShell;
+    for (const [name, is] of Object.entries({ hasSurface: surface, hasImage: texture, isBlended, isUnlit: surface?.isUnlit }))
+      gl.uniform1i(this.#uniform(name), is ? 1 : 0);
+    gl.uniform1f(this.#uniform('cutoff'), surface?.cutoff ?? 0);
+    if (texture) {
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].forEach((axis, k) => gl.texParameteri(gl.TEXTURE_2D, axis, surface.wrap[k]));
+    }
+    gl[surface && !surface.isDoubleSided ? 'enable' : 'disable'](gl.CULL_FACE);
+    gl.depthMask(!isBlended);
+    gl.drawElements(gl.TRIANGLES, count, gl.UNSIGNED_INT, 4 * first);
+  }
+
+  /** Opaque first, then blended meshes from far to near, as engines do. @param {Draw} draw @param {Camera} camera */
+  #turnOf({ first, count, isShell, surface }, camera) {
+    if (!(surface?.isBlended ?? isShell)) return -Number.MAX_VALUE;
+    const { toward } = camera.axes;
+    const { positions, triangles } = this.rig;
+    let sum = 0;
+    for (let at = first; at < first + count; at += 3) sum += toward.reduce((depth, share, k) => depth + share * positions[3 * triangles[at] + k], 0);
+    return sum / count;
+  }
+
+  /**
+   * @param {Camera} camera
+   * @param {{ hottest: number, withEdges: boolean, isClay: boolean, hidden: Set<string> }} style `hottest` is the travel shown as red, or zero
+   */
+  draw(camera, { hottest, withEdges, isClay, hidden }) {
     const { gl, rig } = this;
     const canvas = /** @type {HTMLCanvasElement} */ (gl.canvas);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     gl.viewport(0, 0, width, height);
 
-    const uniform = (/** @type {string} */ name) => gl.getUniformLocation(this.program, name);
+    const uniform = this.#uniform.bind(this);
     const { right, up, toward } = camera.axes;
     const depth = 20 * camera.home.extent;
     gl.uniformMatrix3fv(uniform('axes'), false, [...right, ...up, ...toward]);
@@ -103,13 +167,14 @@ export class View {
     gl.uniform1f(uniform('hottest'), hottest);
     gl.uniform1f(uniform('lift'), 0);
 
-    const [all, opaque] = [rig.triangles.length, rig.data.opaqueCorners];
+    const draws = rig.data.draws.filter(({ mesh }) => !hidden.has(mesh)).map((draw) => (isClay ? { ...draw, surface: null } : draw));
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    gl.drawElements(gl.TRIANGLES, opaque, gl.UNSIGNED_INT, 0);
+    const turns = new Map(draws.map((draw) => [draw, this.#turnOf(draw, camera)]));
+    for (const draw of draws.sort((a, b) => Number(turns.get(a)) - Number(turns.get(b)))) this.#drawTriangles(draw);
     gl.depthMask(false);
-    gl.drawElements(gl.TRIANGLES, all - opaque, gl.UNSIGNED_INT, 4 * opaque);
     gl.uniform1f(uniform('lift'), camera.extent / 500);
-    if (withEdges) gl.drawElements(gl.LINES, 2 * all, gl.UNSIGNED_INT, 4 * all);
+    for (const { first, count } of withEdges ? draws : [])
+      gl.drawElements(gl.LINES, 2 * count, gl.UNSIGNED_INT, 4 * (rig.triangles.length + 2 * first));
   }
 }
