@@ -116,7 +116,7 @@ await test('the report', async (t) => {
       await page.getByLabel('Hair').uncheck();
       assert.notEqual(await picture(), whole);
 
-      await open(make('bones.html', 'preview', make('bones.glb', 'bones', sound, '--joints', 8)));
+      await open(make('bones.html', 'preview', make('bones.glb', 'bones', sound, '--count', 8)));
       const resting = await picture();
       await slider('jawOpen').press('End');
       assert.notEqual(await picture(), resting);

@@ -27,7 +27,10 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
   /** @param {Landmark} landmark */
   const posedPlace = (landmark) => {
     const place = /** @type {Vec3} */ (landmark.place);
-    const anchor = anchors.get(landmark) ?? nearestAnchor(rig, rig.rest, place);
+    // Shut lips and lids share a place, so each is sought a little toward its own side.
+    const { up, extent } = camera.home;
+    const lean = (Number(/upper/i.test(landmark.name)) - Number(/lower/i.test(landmark.name))) * (extent / 150);
+    const anchor = anchors.get(landmark) ?? nearestAnchor(rig, rig.rest, /** @type {Vec3} */ (place.map((x, k) => x + lean * up[k])));
     anchors.set(landmark, anchor);
     const [posed, resting] = [placeOf(anchor, rig.positions), placeOf(anchor, rig.rest)];
     return /** @type {Vec3} */ (place.map((x, k) => x + posed[k] - resting[k]));
