@@ -41,6 +41,15 @@ SurfaceLook surface_of(const Material& material, const TextureUse* use) {
     return surface;
 }
 
+/// Exporters write white for a mesh that was never painted.
+bool is_painted(const VertexSet& set) {
+    constexpr float nearly_white = 0.9F;
+    const Attribute* colours = find_attribute(set.attributes, "COLOR_0");
+    return colours != nullptr && 10 * std::ranges::count_if(colours->values, [](float level) {
+                                     return level < nearly_white;
+                                 }) > std::ssize(colours->values);
+}
+
 void add_vertices(const VertexSet& set, std::uint32_t first, const Primitive& primitive, Colour factor,
                   const TextureUse* use, Surfaces& surfaces) {
     const Attribute *colours = find_attribute(set.attributes, "COLOR_0"),
@@ -92,7 +101,7 @@ Surfaces surfaces_of(const Asset& asset, const FlatRig& rig) {
             add_vertices(set, part.first_vertex, primitive, base_colour_factor(material), use, surfaces);
             const bool lacks_texture =
                 std::ranges::find(uses, primitive.material, &TextureUse::material) != uses.end();
-            if (use != nullptr || (!lacks_texture && find_attribute(set.attributes, "COLOR_0") != nullptr))
+            if (use != nullptr || (!lacks_texture && is_painted(set)))
                 surfaces.of_material[primitive.material] = surface_of(material, use);
         }
     }

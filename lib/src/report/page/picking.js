@@ -11,10 +11,13 @@ export const placeOf = (anchor, positions) =>
 /** @param {Rig} rig @param {Float32Array} positions @param {Vec3} point @returns {Anchor} */
 export function nearestAnchor(rig, positions, point) {
   let [nearest, least] = [0, Infinity];
-  for (const v of rig.triangles) {
-    const distance = Math.hypot(positions[3 * v] - point[0], positions[3 * v + 1] - point[1], positions[3 * v + 2] - point[2]);
+  rig.triangles.forEach((v, corner) => {
+    if (Math.abs(positions[3 * v + 1] - point[1]) > 2 * least) return;
+    // A little way into its triangle, which tells apart two vertices that share a place.
+    const [b, c] = [1, 2].map((step) => rig.triangles[corner - (corner % 3) + ((corner + step) % 3)]);
+    const distance = Math.hypot(...placeOf([[v, 0.9], [b, 0.05], [c, 0.05]], positions).map((x, k) => x - point[k]));
     if (rig.isSkin[v] && distance < least) [nearest, least] = [v, distance];
-  }
+  });
   return [[nearest, 1]];
 }
 
