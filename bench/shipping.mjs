@@ -67,6 +67,7 @@ function worstMm(full, reduced) {
 const triangles = (rig) => JSON.parse(run(morphkit, ['audit', rig, '--quick', '--format', 'json']).stdout).files[0].triangles;
 
 const SHARES = [0.5, 0.25];
+/** @type {{ name: string, errors: { own: number, peer: number, count: number }[] }[]} */
 const levels = [];
 for (const { name, path } of rigs({
   MetaPerson: 'glb/metaperson/female.glb',

@@ -49,9 +49,9 @@ struct Neighbour {
     // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the implied comparison with 0 for a pointer.
     friend auto operator<=>(const Neighbour&, const Neighbour&) = default;
 };
-using Neighbours = std::array<Neighbour, neighbour_count>;
+using NearRows = std::array<Neighbour, neighbour_count>;
 
-void offer(Neighbours& list, Neighbour candidate) {
+void offer(NearRows& list, Neighbour candidate) {
     if (!(candidate < list.back()) || std::ranges::find(list, candidate) != list.end()) return;
     auto* place = std::ranges::upper_bound(list, candidate);
     std::move_backward(place, list.end() - 1, list.end());
@@ -76,10 +76,10 @@ std::vector<std::uint32_t> projected_order(const ByteRows& rows, std::uint32_t s
     return order;
 }
 
-std::vector<Neighbours> near_neighbours(const ByteRows& rows,
+std::vector<NearRows> near_neighbours(const ByteRows& rows,
                                         std::span<const std::pair<std::uint32_t, std::uint32_t>> hints,
                                         int rounds) {
-    std::vector<Neighbours> lists(rows.count());
+    std::vector<NearRows> lists(rows.count());
     const auto compare = [&](std::uint32_t a, std::uint32_t b) {
         const int cost = cost_between(rows, a, b);
         offer(lists[a], {cost, b});
@@ -91,7 +91,7 @@ std::vector<Neighbours> near_neighbours(const ByteRows& rows,
         for (std::size_t i = 0; i < order.size(); ++i)
             for (std::size_t j = i + 1; j < std::min(i + 4, order.size()); ++j) compare(order[i], order[j]);
 
-        const std::vector<Neighbours> known = lists;
+        const std::vector<NearRows> known = lists;
         constexpr std::size_t chunk = 512;
         parallel_for((lists.size() + chunk - 1) / chunk, [&](std::size_t c) {
             std::vector<std::uint32_t> second;
@@ -113,7 +113,7 @@ std::vector<Neighbours> near_neighbours(const ByteRows& rows,
 
 using Links = std::vector<std::array<std::uint32_t, 2>>;
 
-Links greedy_links(const std::vector<Neighbours>& lists) {
+Links greedy_links(const std::vector<NearRows>& lists) {
     std::vector<std::pair<Neighbour, std::uint32_t>> edges;
     for (std::uint32_t r = 0; r < lists.size(); ++r)
         for (const Neighbour& neighbour : lists[r])
@@ -164,7 +164,7 @@ public:
         for (const std::uint32_t row : path) enqueue(row);
     }
 
-    void run(const std::vector<Neighbours>& lists) {
+    void run(const std::vector<NearRows>& lists) {
         for (std::size_t next = 0; next < queue_.size(); ++next) {
             const std::uint32_t row = queue_[next];
             is_queued_[row] = false;
@@ -253,7 +253,7 @@ private:
 std::vector<std::uint32_t> shortest_path_order(const ByteRows& rows,
                                                std::span<const std::pair<std::uint32_t, std::uint32_t>> hints,
                                                int rounds) {
-    const std::vector<Neighbours> lists = near_neighbours(rows, hints, rounds);
+    const std::vector<NearRows> lists = near_neighbours(rows, hints, rounds);
     std::vector<std::uint32_t> path = joined_fragments(rows, greedy_links(lists));
     LocalSearch(rows, path).run(lists);
     return path;

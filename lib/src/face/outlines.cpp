@@ -52,6 +52,7 @@ std::vector<Sample> scan_column(const FrontView& skin, float x, float middle, fl
 void mark_recesses(std::vector<Sample>& samples) {
     constexpr auto near_rows = static_cast<std::ptrdiff_t>(near_overhang / row_step);
     std::vector<float> depths;
+    depths.reserve(samples.size());
     for (const Sample& sample : samples) depths.push_back(sample.hit ? sample.hit->z : -Bounds::far);
     const auto overhangs = [](auto from, auto end, float z) {
         const auto near_end = from + std::min(+near_rows, end - from);

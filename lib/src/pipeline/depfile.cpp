@@ -40,7 +40,7 @@ public:
 
     fs::path listed_as(const fs::path& source) {
         if (!needs_link(source.lexically_normal().generic_string())) return source;
-        const fs::path link =
+        fs::path link =
             folder_ / std::to_string(numbers_.try_emplace(source, numbers_.size()).first->second);
         std::error_code error;
         fs::create_directories(folder_, error);

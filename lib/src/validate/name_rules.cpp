@@ -29,6 +29,7 @@ std::size_t count_nameless(const Inspection& face, std::span<const VrmExpression
             if (bind.mesh == mesh) bound.insert(bind.target);
     const std::vector<Target>& targets = face.asset->meshes[mesh].targets;
     std::vector<std::string> names;
+    names.reserve(targets.size());
     for (const Target& target : targets) names.push_back(target.name);
     if (has_azure_ids(names)) return 0;
     std::size_t count = 0, placeholders = 0;
