@@ -1,11 +1,8 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/main.cpp$")
-add_library(morphkit_sample STATIC ${sources})
-# Users of the library include "generator/head.hpp".
+add_library(morphkit_sample STATIC faults.cpp)
+# Tests include "generator/faults.hpp".
 target_include_directories(morphkit_sample INTERFACE ..)
 target_link_libraries(morphkit_sample PUBLIC morphkit_internals)
 morphkit_set_warnings(morphkit_sample)
-morphkit_group_by_folder(morphkit_sample)
 
 add_executable(make_sample main.cpp)
 set_target_properties(make_sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

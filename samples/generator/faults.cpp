@@ -1,5 +1,5 @@
 // Faults of the kinds that real deliveries have.
-#include "head.hpp"
+#include "generator/faults.hpp"
 
 #include "rig/edit_targets.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "head.hpp"
+#include "generator/faults.hpp"
 #include "morphkit/io.hpp"
 
 namespace morphkit::sample {

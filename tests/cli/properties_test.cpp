@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "generator/faults.hpp"
 #include "generator/head.hpp"
 #include "geometry/transform.hpp"
 #include "morphkit/io.hpp"

@@ -99,9 +99,11 @@ TEST_CASE("other makers' names are known, with their halves and quarters") {
              {"blink_L", "eyeBlinkLeft", synonym},
              {"blink_upper_right", "eyeBlinkRight", piece}}) {
         const NameMatch match = match_name(theirs);
-        REQUIRE_MESSAGE(match.shape != nullptr, theirs);
+        const std::string name = theirs;
+        CAPTURE(name);
+        REQUIRE(match.shape != nullptr);
         CHECK(std::string(match.shape->name) == ours);
-        CHECK_MESSAGE(match.spelling == spelling, theirs);
+        CHECK(match.spelling == spelling);
     }
     for (const char* other :
          {"Mouth_Ape_Shape", "Mouth_Down_L", "blink", "head_lod0_mesh__Jopen_Mfunnel__mouth_funnel_UL"})

@@ -4,6 +4,7 @@
 
 #include <doctest/doctest.h>
 
+#include "generator/faults.hpp"
 #include "geometry/bounds.hpp"
 #include "morphkit/io.hpp"
 #include "names/standard.hpp"

@@ -15,7 +15,7 @@ FileResult retarget_result(Job& job, const RetargetSettings& settings, const Ret
     for (const auto& [name, place] : made.landmarks)
         landmarks[name] = {short_number(place.x), short_number(place.y), short_number(place.z)};
     const std::string method = settings.attaches ? "attach" : name_of(made.method);
-    FileResult result{.json = {{"donor", settings.donor.string()},
+    FileResult result{.json = {{"donor", settings.donors.empty() ? "built-in" : settings.donor().string()},
                                {"written", !what.empty()},
                                {"output", job.task.output.string()},
                                {"method", method},
@@ -23,6 +23,7 @@ FileResult retarget_result(Job& job, const RetargetSettings& settings, const Ret
                                {"added", made.added},
                                {"replaced", made.replaced},
                                {"left_out", made.left_out},
+                               {"changes", made.changes},
                                {"landmarks", landmarks},
                                {"measures_mm", made.measures_mm}}};
     if (what.empty()) {
@@ -36,6 +37,7 @@ FileResult retarget_result(Job& job, const RetargetSettings& settings, const Ret
     if (const auto error = made.measures_mm.find("fit_error"); error != made.measures_mm.end())
         result.text +=
             fmt::format("  the faces lie {:.1f} mm apart once their landmarks meet\n", error->second);
+    if (!made.changes.empty()) result.text += "  changed the mesh: " + joined(made.changes, "; ") + "\n";
     if (!made.left_out.empty() && !settings.attaches)
         result.text += "  left out, since they move nothing here: " + printable(joined(made.left_out)) + "\n";
     return result;
@@ -76,20 +78,21 @@ std::string tally_of_shapes(const Retargeted& made) {
            (made.replaced.empty() ? "" : fmt::format(", {} replaced", made.replaced.size()));
 }
 
-/// The donor and the head.
-std::pair<Loaded, Loaded> load_pair(Job& job, const RetargetSettings& settings,
-                                    const RetargetOptions& options) {
+/// The donors and the head.
+std::pair<std::vector<Asset>, Loaded> load_pair(Job& job, const RetargetSettings& settings,
+                                                const RetargetOptions& options) {
     ReadOptions read = job.settings.read;
     // A shape folder's identities are left out unless they are asked for.
     if (!settings.identity.empty() && read.include.empty()) read.include = {"*"};
-    Loaded donor = job.load(settings.donor, read);
-    Loaded head =
-        settings.head.empty()
-            ? Loaded{make_identity(donor.asset, {settings.identity.begin(), settings.identity.end()},
-                                   options.donor_hints)}
-            : job.load();
+    std::vector<Asset> donors;
+    if (settings.donors.empty()) donors.push_back(built_in_donor());
+    for (const fs::path& path : settings.donors) donors.push_back(job.load(path, read).asset);
+    Loaded head = settings.head.empty()
+                      ? Loaded{make_identity(donors[0], {settings.identity.begin(), settings.identity.end()},
+                                             options.donor_hints)}
+                      : job.load();
     job.stage("retargeting");
-    return {std::move(donor), std::move(head)};
+    return {std::move(donors), std::move(head)};
 }
 
 [[noreturn]] void refuse_size() {
@@ -101,11 +104,13 @@ std::pair<Loaded, Loaded> load_pair(Job& job, const RetargetSettings& settings,
 FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const RetargetOptions& options) {
     // Before the memory is taken, where that can be known.
     constexpr std::uint64_t glb_bytes = 0xFFFFFFFF;
-    if (streamed_shape_bytes(settings.donor, settings.head, job.settings.read, options, glb_bytes) >
-        glb_bytes)
+    if (settings.donors.size() == 1 &&
+        streamed_shape_bytes(settings.donor(), settings.head, job.settings.read, options, glb_bytes) >
+            glb_bytes)
         refuse_size();
-    const auto [donor, head] = load_pair(job, settings, options);
-    Retargeted made = (settings.attaches ? attach : retarget)(donor.asset, head.asset, options);
+    const auto [donors, head] = load_pair(job, settings, options);
+    Retargeted made = settings.attaches ? attach(donors[0], head.asset, options)
+                                        : retarget_from(donors, head.asset, options);
     if (!made.asset) {
         FileResult result = retarget_result(job, settings, made, "");
         job.show(job.task.page, head, job.task.input, {},
@@ -130,10 +135,10 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
     // An accessory alone is no face to validate.
     const auto has_shapes = [](const Mesh& mesh) { return !mesh.targets.empty(); };
     if (!settings.attaches || std::ranges::any_of(head.asset.meshes, has_shapes))
-        add_validation(job, settings, options, donor.asset, output.asset, result);
+        add_validation(job, settings, options, donors[0], output.asset, result);
     job.show(job.task.page, output, job.task.output, result.findings,
              {.landmarks = made.landmarks,
-              .donor = &donor.asset,
+              .donor = &donors.front(),
               .donor_hints = options.donor_hints,
               .verdict = result.extra.value("verdict", ""),
               .is_rejected = result.exit_code != exit_done});
@@ -142,8 +147,8 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
 
 FileResult retarget_frames(Job& job, const RetargetSettings& settings, const RetargetOptions& options) {
     const PointCache cache = job.open_cache(settings.cache);
-    auto [donor, head] = load_pair(job, settings, options);
-    const Retargeted made = retarget_cache(job.files(), job.task.output, std::move(donor.asset), head.asset,
+    auto [donors, head] = load_pair(job, settings, options);
+    const Retargeted made = retarget_cache(job.files(), job.task.output, std::move(donors[0]), head.asset,
                                            cache, {options, settings.scale, settings.layer});
     if (job.files().empty()) return retarget_result(job, settings, made, "");
     FileResult result = retarget_result(job, settings, made, counted(cache.frame_count(), "frame"));
@@ -156,14 +161,14 @@ FileResult retarget_one(Job& job, const RetargetSettings& settings) {
     if (!settings.cache.empty()) return retarget_frames(job, settings, options);
     if (!settings.is_streamed()) return retarget_rigs(job, settings, options);
     job.stage("retargeting");
-    const Retargeted made = stream_shapes(job.files(), settings.donor, settings.head, job.task.output,
+    const Retargeted made = stream_shapes(job.files(), settings.donor(), settings.head, job.task.output,
                                           job.settings.read, options);
     return retarget_result(job, settings, made, made.added.empty() ? "" : tally_of_shapes(made));
 }
 
 int run_retarget(const Invocation& invocation) {
     const auto typed = settings_of<RetargetSettings>(invocation);
-    const fs::path& head = typed.head.empty() ? typed.donor : typed.head;
+    const fs::path head = typed.head.empty() ? typed.donor() : typed.head;
     const auto settings = settings_near<RetargetSettings>(invocation, head);
     settings.check();
     return run_one(invocation, head, settings, retarget_one);
@@ -173,8 +178,8 @@ int run_retarget(const Invocation& invocation) {
 
 Command retarget_command() {
     return {"retarget", "Give a head the shapes of another rig",
-            "morphkit retarget --from samples/head.glb --to hero.fbx -o rigged.glb",
-            flags_of<RetargetSettings>, run_retarget};
+            "morphkit retarget --to hero.fbx -o rigged.glb --complete", flags_of<RetargetSettings>,
+            run_retarget};
 }
 
 } // namespace morphkit::cli

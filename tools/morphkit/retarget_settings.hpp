@@ -7,7 +7,8 @@ namespace morphkit::cli {
 
 /// Shared by the ways that `retarget` runs: on rigs, on folders of PLY files, and on a point cache.
 struct RetargetSettings {
-    fs::path donor, head;
+    std::vector<fs::path> donors; ///< Empty for the built-in one.
+    fs::path head;
     fs::path landmarks, written_landmarks;
     std::vector<std::pair<std::string, float>> identity;
     bool attaches = false;
@@ -22,6 +23,8 @@ struct RetargetSettings {
     CommonSettings common;
 
     void declare(Flags& flags);
+
+    fs::path donor() const { return donors.empty() ? fs::path() : donors.front(); }
 
     bool is_streamed() const {
         return !common.output.empty() && (!common.output.has_extension() || fs::is_directory(common.output));

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,10 +37,16 @@ struct RetargetOptions {
     /// World-space places on the head, such as "chin", that override what is found.
     std::map<std::string, Vec3> landmarks;
     FaceHints donor_hints, head_hints;
+    /// Lets the mesh change: sealed lips and lids are cut, and missing teeth, tongue and eyeballs are added.
+    bool complete = false;
+    /// Globs over the new names, and factors for those shapes. Unless it is named, mouthClose goes with
+    /// jawOpen.
+    std::vector<std::pair<std::string, float>> gains;
 };
 
 struct Retargeted {
-    /// Absent if no face was found on the head or the donor fits it poorly. `reason` then says why.
+    /// Absent if no face was found, the donor fits it poorly, or the result would be a ruin. `reason` says
+    /// which.
     std::optional<Asset> asset;
     RetargetMethod method = RetargetMethod::fit;
     std::string reason;
@@ -49,10 +56,18 @@ struct Retargeted {
     /// Such as "eye_distance" and "fit_error".
     std::map<std::string, double> measures_mm;
     std::vector<Note> notes;
+    std::vector<std::string> changes; ///< What `complete` did to the mesh, in words.
 };
 
-/// Gives `head` the donor's expression shapes, and changes nothing else. Throws `Error`.
+/// Gives every LOD of `head` the donor's expression shapes. Throws `Error`.
 Retargeted retarget(const Asset& donor, const Asset& head, const RetargetOptions& options = {});
+
+/// The same with several donors: each gives only the shapes that those before it did not.
+Retargeted retarget_from(std::span<const Asset> donors, const Asset& head,
+                         const RetargetOptions& options = {});
+
+/// morphkit's own head, with the 52 ARKit shapes.
+Asset built_in_donor();
 
 /// Makes the meshes of `accessory` that have no shapes ride on the skin of `rig`, which stands in the same
 /// place. Meshes that are parts of the rig itself are left alone. Throws `Error`.

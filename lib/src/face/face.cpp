@@ -69,6 +69,10 @@ std::vector<Face> find_faces(const Asset& asset, const FaceHints& hints) {
     return faces;
 }
 
+Face face_of_nodes(const Asset& asset, std::span<const int> nodes, const FaceHints& hints) {
+    return measured(asset, unmeasured_face(asset, only_nodes(flatten(asset), nodes), hints));
+}
+
 Face whole_asset_face(const Asset& asset, const FaceHints& hints) {
     Face whole = checked_whole(asset, hints);
     const std::vector<FaceGroup> groups = group_faces(asset, whole.rig, whole.shapes);

@@ -33,6 +33,9 @@ std::vector<Face> find_faces(const Asset& asset, const FaceHints& hints = {});
 /// the anatomy is that of its first face.
 Face whole_asset_face(const Asset& asset, const FaceHints& hints = {});
 
+/// The face that these nodes, which ascend, make by themselves.
+Face face_of_nodes(const Asset& asset, std::span<const int> nodes, const FaceHints& hints = {});
+
 /// The keys that `AnatomyHints::parts` takes.
 std::vector<std::string> hint_roles();
 

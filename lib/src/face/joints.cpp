@@ -86,14 +86,28 @@ int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
     return none;
 }
 
+std::vector<float> weights_above(const Asset& asset, const FlatRig& rig, int node) {
+    const std::vector<int> parents = parents_of(asset);
+    std::vector<bool> is_above(asset.nodes.size());
+    for (int above = parents[node]; above != none; above = parents[above]) is_above[above] = true;
+    std::vector<float> weights(rig.positions.size());
+    for (std::uint32_t v = 0; v < weights.size(); ++v)
+        for_each_mover(asset, rig, v,
+                       [&](int mover, float weight) { weights[v] += is_above[mover] ? weight : 0; });
+    return weights;
+}
+
 int head_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy) {
-    const std::vector<float> carried = shares_carried(asset, rig, skull_of(rig, anatomy));
-    const auto carries_skull = [&](int node) {
+    return lowest_joint_carrying(asset, rig, skull_of(rig, anatomy));
+}
+
+int lowest_joint_carrying(const Asset& asset, const FlatRig& rig, std::span<const std::uint32_t> vertices) {
+    const std::vector<float> carried = shares_carried(asset, rig, vertices);
+    const auto carries_them = [&](int node) {
         return carried[node] > 1 - little_of_rest && is_skin_joint(asset, node);
     };
     for (int node = 0; node < std::ssize(carried); ++node)
-        if (carries_skull(node) && std::ranges::none_of(asset.nodes[node].children, carries_skull))
-            return node;
+        if (carries_them(node) && std::ranges::none_of(asset.nodes[node].children, carries_them)) return node;
     return none;
 }
 

@@ -13,6 +13,12 @@ std::vector<float> weights_under(const Asset& asset, const FlatRig& rig, int nod
 int own_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
               std::span<const std::uint32_t> vertices, std::span<const std::uint32_t> others = {});
 
+/// For each vertex, how much of it the ancestors of `node` move directly.
+std::vector<float> weights_above(const Asset& asset, const FlatRig& rig, int node);
+
+/// The lowest joint of a skin that carries these vertices, or `none`.
+int lowest_joint_carrying(const Asset& asset, const FlatRig& rig, std::span<const std::uint32_t> vertices);
+
 /// The lowest joint of a skin that carries the skull, or `none`.
 int head_joint(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy);
 

@@ -221,6 +221,12 @@ std::optional<TracedFace> traced_face(const FlatRig& rig, Anatomy anatomy, const
     return face;
 }
 
+bool is_in_mouth(const TracedFace& face, std::uint32_t vertex) {
+    constexpr float detour = 0.15F; // From the line of the lips to the nearest skin that shows.
+    const float from_lips = face.lips.distance_of(vertex);
+    return face.depths[vertex] > 0 && from_lips < face.depths[vertex] + detour;
+}
+
 Landmarks landmarks_of(const TracedFace& face) {
     Landmarks landmarks{{"noseTip", face.nose_tip}, {"chin", face.chin}};
     for (std::size_t o = 0; o < outline_names.size(); ++o) {

@@ -57,6 +57,9 @@ struct TracedFace {
 /// `given` landmarks win over the anatomy. Absent if there is no skin where a face should be.
 std::optional<TracedFace> traced_face(const FlatRig& rig, Anatomy anatomy, const Landmarks& given = {});
 
+/// Whether a vertex is hidden skin that is reached by way of the lips.
+bool is_in_mouth(const TracedFace& face, std::uint32_t vertex);
+
 Landmarks landmarks_of(const TracedFace& face);
 
 } // namespace morphkit

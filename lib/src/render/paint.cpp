@@ -65,4 +65,10 @@ Paint material_paint(const Asset& asset, const FlatRig& rig) {
     return paint;
 }
 
+Paint engine_paint(const Asset& asset, const FlatRig& rig) {
+    Paint paint = material_paint(asset, rig);
+    paint.surfaces = std::make_shared<Surfaces>(surfaces_of(asset, rig));
+    return paint;
+}
+
 } // namespace morphkit

@@ -26,4 +26,7 @@ struct Paint {
 /// Base colour factors. Blended shells, such as corneas and lash cards, are made see-through.
 Paint material_paint(const Asset& asset, const FlatRig& rig);
 
+/// The same with textures and vertex colours.
+Paint engine_paint(const Asset& asset, const FlatRig& rig);
+
 } // namespace morphkit

@@ -80,8 +80,7 @@ Portrait portrait_of(const Asset& asset, const FaceHints& hints, bool is_clay) {
         .rig = std::move(face.rig), .anatomy = std::move(face.anatomy), .aliases = hints.aliases};
     const FlatRig& rig = portrait.rig;
     if (rig.triangles.empty()) fail("there are no triangles to draw");
-    portrait.paint = material_paint(asset, rig);
-    if (!is_clay) portrait.paint.surfaces = std::make_shared<Surfaces>(surfaces_of(asset, rig));
+    portrait.paint = (is_clay ? material_paint : engine_paint)(asset, rig);
     portrait.framing = portrait.anatomy ? framing_of(rig, *portrait.anatomy) : frame_motion(rig);
     if (portrait.anatomy) paint_tissues(rig, *portrait.anatomy, portrait.paint);
     return portrait;

@@ -75,6 +75,10 @@ Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOption
     };
     result.reason = "the accessory rides on the rig's skin";
     // The accessory's file may hold the rig too, whose own shapes are not to be replaced.
+    std::vector<std::string> names;
+    names.reserve(shapes.size());
+    for (const DonorShape& shape : shapes) names.push_back(shape.name);
+    check_shape_globs(names, options.only);
     install_shapes(rig, chosen_shapes(shapes, {}, options), accessory, added, {}, options, deltas_of, result);
     return result;
 }

@@ -188,6 +188,8 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
 
 std::vector<Vec3> CorrectedTransfer::operator()(const DonorShape& shape) const {
     const TracedFace& head = *pairing_->head;
+    if (shape.is("tongueOut") && !tongue_.exists() && pairing_->method != RetargetMethod::frames)
+        return std::vector<Vec3>(head.at.size());
     std::vector<Vec3> deltas = pose_of(shape, shape.is("mouthClose") ? opened_ : std::span<const Vec3>{});
     for (std::size_t v = 0; v < deltas.size(); ++v) {
         // Smooth filling never quite reaches zero, and a shape is stored by the vertices that it moves.

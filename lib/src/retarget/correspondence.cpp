@@ -4,7 +4,6 @@
 #include "face/face.hpp"
 #include "face/find_frame.hpp"
 #include "geometry/near_seams.hpp"
-#include "retarget/find_head.hpp"
 
 namespace morphkit {
 namespace {
@@ -55,9 +54,11 @@ void match_surfaces(const Asset& donor, Pairing& pairing, const HeadFinder& find
     if (!pairing.donor)
         fail("the topologies differ, and the donor's shapes do not show where its face is: it needs blinks "
              "and a jawOpen under known names");
-    pairing.head = finder.search(*pairing.donor);
+    pairing.head = options.known_face ? finder.trace(*options.known_face) : finder.search(*pairing.donor);
     if (!pairing.head) return give_up(pairing, "no face was found on the head");
-    if (options.needs_openings && openings_of(*pairing.head) == 0 && given.empty())
+    if (options.only_finds_faces) return;
+    if (options.needs_openings && given.empty() &&
+        std::ranges::all_of(pairing.head->outlines(), &Outline::is_guessed))
         return give_up(pairing, "the head has something like a face, but no lids or lips were found on it");
 
     Places& places = pairing.correspondence.places;
@@ -144,15 +145,13 @@ std::vector<Vec3> Correspondence::carry(std::span<const Vec3> donor_deltas) cons
 Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options) {
     const RetargetMethod method = options.method;
     Pairing pairing{&head};
-    Face donor_face = options.is_one_face ? std::move(find_faces(donor, options.donor_hints).front())
-                                          : whole_asset_face(donor, options.donor_hints);
-    std::vector<Face> head_faces = options.is_one_face
-                                       ? find_faces(head, options.head_hints)
-                                       : std::vector{whole_asset_face(head, options.head_hints)};
-    for (const Face& other : std::span(head_faces).subspan(1)) pairing.other_faces.push_back(other.name);
+    const bool is_whole = options.head_nodes.empty();
+    Face donor_face = is_whole ? whole_asset_face(donor, options.donor_hints)
+                               : std::move(find_faces(donor, options.donor_hints).front());
+    const Face head_face = is_whole ? whole_asset_face(head, options.head_hints)
+                                    : face_of_nodes(head, options.head_nodes, options.head_hints);
     pairing.donor_shapes = donor_shapes(donor, donor_face);
-    pairing.head_shapes = donor_shapes(head, head_faces[0]);
-    const Face& head_face = head_faces[0];
+    pairing.head_shapes = donor_shapes(head, head_face);
     pairing.donor_rig = std::move(donor_face.rig);
     pairing.head_rig = head_face.rig;
     const FlatRig& theirs = pairing.donor_rig;
@@ -175,13 +174,13 @@ Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& opt
         pairing.method = needs_topology ? method : RetargetMethod::frames;
         pairing.reason = "the head has the donor's topology";
         if (const auto placement = pairing.donor ? placement_by_topology(pairing) : std::nullopt)
-            pairing.head = finder.trace(*placement);
+            pairing.head = finder.trace({*placement});
         if (!pairing.head) pairing.donor.reset();
     } else {
         if (needs_topology) fail("the head does not have the donor's topology; use --method fit");
         match_surfaces(donor, pairing, finder, options);
     }
-    if (pairing.is_poor) return pairing;
+    if (pairing.is_poor || options.only_finds_faces) return pairing;
     if (method != RetargetMethod::automatic) pairing.reason = "it was asked for";
     pairing.correspondence.transforms.resize(places.size());
     if (pairing.method != RetargetMethod::delta) find_transforms(pairing);

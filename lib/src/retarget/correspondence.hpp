@@ -3,6 +3,7 @@
 #include "face/traced_face.hpp"
 #include "morphkit/retarget.hpp"
 #include "retarget/donor_shapes.hpp"
+#include "retarget/find_head.hpp"
 #include "retarget/gradient_field.hpp"
 
 namespace morphkit {
@@ -26,7 +27,6 @@ struct Pairing {
     const Asset* head_asset = nullptr;
     FlatRig donor_rig, head_rig;
     std::vector<DonorShape> donor_shapes, head_shapes;
-    std::vector<std::string> other_faces; ///< Those of the head's asset that `head_rig` leaves out.
     /// Both are there, or neither: meshes of one topology need not be faces.
     std::optional<TracedFace> donor, head;
     Correspondence correspondence;
@@ -40,10 +40,13 @@ struct PairingOptions {
     RetargetMethod method = RetargetMethod::automatic;
     Landmarks landmarks;
     FaceHints donor_hints, head_hints;
-    /// Pairs the first face of each asset alone. Otherwise the rigs hold every mesh, as point caches do.
-    bool is_one_face = false;
+    /// Pairs the face that these nodes of the head make with the donor's first. With none, the rigs hold
+    /// every mesh, as point caches do.
+    std::vector<int> head_nodes;
     /// A scan has a closed surface over its eyes and mouth. It can be matched, but not made to blink.
     bool needs_openings = true;
+    std::optional<FaceGuess> known_face; ///< Spares the search.
+    bool only_finds_faces = false;       ///< Leaves out the correspondence.
 };
 
 /// Chooses a method and matches the head to the donor. `head` must outlive the result. Throws `Error`.

@@ -6,6 +6,7 @@
 #include "face/find_anatomy.hpp"
 #include "face/find_frame.hpp"
 #include "geometry/near_seams.hpp"
+#include "picture/face_model.hpp"
 #include "retarget/eye_pairs.hpp"
 #include "retarget/relief_search.hpp"
 
@@ -26,7 +27,45 @@ bool are_one_face(const Placement& a, const Placement& b) {
     return agree(left_eye, left_eye) && agree(-left_eye, -left_eye) && agree(a.mouth, b.mouth);
 }
 
+FaceGuess guess_from(const Sighting& seen) {
+    FaceGuess guess{seen.placement};
+    for (std::size_t o = 0; o < outline_names.size(); ++o) {
+        const auto& [upper, lower] = seen.openings[o];
+        const std::array marks{upper.front(), upper.back(), upper[upper.size() / 2], lower[lower.size() / 2]};
+        for (std::size_t i = 0; i < marks.size(); ++i)
+            guess.marks[outline_names[o][i]] = seen.placement.frame.to_world(marks[i]);
+    }
+    return guess;
+}
+
+/// Whether lids or lips that were traced are those that the marks show, and not a nostril, a seam or a fold.
+bool bears_out(const FlatRig& rig, const FaceFrame& frame, std::span<const Contact> traced,
+               const std::array<Vec3, 4>& marks) {
+    constexpr float furthest = 0.16F, least_width_share = 0.5F;
+    const auto place = [&](const Contact& contact) {
+        return (contact.upper.in(rig.positions) + contact.lower.in(rig.positions)) / 2;
+    };
+    return std::abs(frame.vector_to_face(place(traced[traced.size() / 2]) - (marks[2] + marks[3]) / 2).y) <
+               furthest &&
+           length(place(traced.back()) - place(traced.front())) >
+               least_width_share * length(marks[1] - marks[0]);
+}
+
+bool has_eyeballs(const TracedFace& face) {
+    return std::ranges::all_of(std::array{0, 1}, [&](int side) {
+        return face.lids[side].is_open && !face.balls[side].vertices.empty();
+    });
+}
+
 } // namespace
+
+FaceGuess guess_from(const TracedFace& face) {
+    FaceGuess guess{{face.frame, {0, face.mouth().y, face.mouth().z}}, landmarks_of(face)};
+    for (std::size_t o = 0; o < outline_names.size(); ++o)
+        for (const char* name : outline_names[o])
+            if (face.outlines()[o]->is_guessed) guess.marks.erase(name);
+    return guess;
+}
 
 int openings_of(const TracedFace& face) {
     return static_cast<int>(std::ranges::count(face.outlines(), true, &Outline::is_open));
@@ -42,10 +81,48 @@ HeadFinder::HeadFinder(const Asset& asset, const Face& head, const Landmarks& gi
         if (shapes_.all[s].standard->group == ShapeGroup::tongue) shapes_.all[s] = head.shapes.all[s];
 }
 
-std::optional<TracedFace> HeadFinder::trace(const Placement& placement) const {
-    return traced_face(head_->rig,
-                       find_anatomy(*asset_, head_->rig, shapes_, seams_, placement, head_->hints.anatomy),
-                       *given_);
+std::optional<TracedFace> HeadFinder::trace(const FaceGuess& guess) const {
+    Anatomy anatomy =
+        find_anatomy(*asset_, head_->rig, shapes_, seams_, guess.placement, head_->hints.anatomy);
+    Landmarks landmarks = *given_;
+    for (std::size_t o = 0; o < outline_names.size(); ++o) {
+        const std::array<const char*, 4>& names = outline_names[o];
+        if (!guess.marks.contains(names[0])) continue;
+        std::array<Vec3, 4> marks;
+        std::ranges::transform(names, marks.begin(), [&](const char* name) { return guess.marks.at(name); });
+        std::vector<Contact>& traced = o < anatomy.eyes.size() ? anatomy.eyes[o].lids : anatomy.lips;
+        if (!traced.empty() && bears_out(head_->rig, anatomy.frame, traced, marks)) continue;
+        traced.clear();
+        for (std::size_t i = 0; i < marks.size(); ++i) landmarks.try_emplace(names[i], marks[i]);
+    }
+    return traced_face(head_->rig, std::move(anatomy), landmarks);
+}
+
+std::optional<Sighting> HeadFinder::sight(std::span<const Placement> proposals,
+                                          const std::optional<TracedFace>& found) const {
+    if (!has_face_model()) return std::nullopt;
+    FlatRig shown{head_->rig.positions, head_->rig.normals, head_->rig.triangles,
+                  head_->rig.triangle_materials, head_->rig.parts};
+    Paint paint = engine_paint(*asset_, shown);
+    std::optional<Sighting> best = sight_face(shown, paint, proposals);
+    const auto look_again = [&] {
+        std::vector<Placement> places(proposals.begin(), proposals.end());
+        if (best) places.insert(places.begin(), best->placement);
+        const std::optional<Sighting> seen = sight_face(shown, paint, places);
+        if (seen && (!best || seen->is_sure() || seen->agreement > best->agreement)) best = seen;
+    };
+    // Then without the glasses or the hair.
+    if (const std::optional<TracedFace> face = best && !best->is_sure() ? trace({best->placement}) : found;
+        face && !(best && best->is_sure()) && mesh_.islands.size() > 1) {
+        for (std::uint32_t& v : shown.triangles)
+            if (face->mesh.island_of[v] != face->skin_island && face->anatomy.tissues[v] != Tissue::eyeball)
+                v = 0;
+        look_again();
+    }
+    if (best && best->is_sure()) return best;
+    paint = {std::vector(paint.triangles.size(), Colour{clay})};
+    look_again();
+    return best;
 }
 
 std::optional<Placement> HeadFinder::placement_by_landmarks(const TracedFace& donor,
@@ -69,12 +146,12 @@ std::optional<TracedFace> HeadFinder::search(const TracedFace& donor) const {
     std::optional<Placement> own;
     if (const std::optional<Anatomy>& anatomy = head_->anatomy; anatomy && !anatomy->is_size_estimated)
         own = {anatomy->frame, anatomy->mouth};
-    if (own && head_->hints.anatomy.mouth && given_->empty()) return trace(*own);
+    if (own && head_->hints.anatomy.mouth && given_->empty()) return trace({*own});
 
     std::optional<TracedFace> best;
     const auto consider = [&](const Placement& placement, int least_openings) {
         if (best && openings_of(*best) == all_open) return;
-        std::optional<TracedFace> face = trace(placement);
+        std::optional<TracedFace> face = trace({placement});
         if (face &&
             openings_of(*face) >= (best ? std::max(least_openings, openings_of(*best) + 1) : least_openings))
             best = std::move(face);
@@ -82,12 +159,33 @@ std::optional<TracedFace> HeadFinder::search(const TracedFace& donor) const {
     const std::optional<ReliefMatch> relief = search_relief(head_->rig, mesh_, donor);
     if (const auto placed =
             placement_by_landmarks(donor, relief ? std::optional(relief->placement) : std::nullopt))
-        return trace(*placed);
+        return trace({*placed});
     if (relief && relief->likeness >= least_likeness)
         consider(relief->placement, relief->likeness >= sure_likeness ? 0 : 2);
     for (const Placement& placement : placements_by_eyes(head_->rig, mesh_)) consider(placement, 2);
     if (own) consider(*own, 0);
-    return best;
+
+    std::vector<Placement> proposals;
+    if (best) proposals.push_back(guess_from(*best).placement);
+    if (relief && !best) proposals.push_back(relief->placement);
+    const std::optional<Sighting> seen = sight(proposals, best);
+    if (std::getenv("DBG"))
+        std::fprintf(stderr, "relief %.2f open %d balls %d seen %.2f %.3f one %d\n",
+                     relief ? relief->likeness : 0, best ? openings_of(*best) : -1,
+                     best && has_eyeballs(*best), seen ? seen->agreement : 0, seen ? seen->scatter : 0,
+                     seen && !proposals.empty() && are_one_face(proposals[0], seen->placement));
+    if (!seen) return best;
+    const bool is_seconded = !proposals.empty() && are_one_face(proposals[0], seen->placement);
+    // Eyeballs behind open lids give a cartoon away, on which the model is sure and wrong.
+    if (best && openings_of(*best) == all_open && (is_seconded || has_eyeballs(*best) || !seen->is_sure()))
+        return best;
+    if (!seen->is_sure() && !is_seconded) {
+        consider(seen->placement, all_open);
+        return best;
+    }
+    FaceGuess guess = guess_from(*seen);
+    guess.placement = nodded_to_fit(head_->rig, guess.placement, donor);
+    return trace(guess);
 }
 
 } // namespace morphkit

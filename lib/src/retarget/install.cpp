@@ -50,9 +50,6 @@ void check_shape_globs(std::span<const std::string> names, std::span<const std::
 
 std::vector<DonorShape> chosen_shapes(std::span<const DonorShape> shapes, std::span<const DonorShape> own,
                                       const RetargetOptions& options) {
-    std::vector<std::string> names;
-    for (const DonorShape& shape : shapes) names.push_back(shape.name);
-    check_shape_globs(names, options.only);
     std::vector<DonorShape> chosen;
     for (const DonorShape& shape : shapes) {
         const DonorShape* existing = counterpart(own, shape);

@@ -12,7 +12,6 @@ namespace morphkit {
 void check_shape_globs(std::span<const std::string> names, std::span<const std::string> globs);
 
 /// Those of the donor's shapes that the options ask for, given the head's `own`.
-/// Throws `Error` for a glob that matches none.
 std::vector<DonorShape> chosen_shapes(std::span<const DonorShape> shapes, std::span<const DonorShape> own,
                                       const RetargetOptions& options);
 

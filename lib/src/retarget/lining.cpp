@@ -27,12 +27,6 @@ void spread_past_teeth(const TracedFace& head, Lining& lining) {
 
 } // namespace
 
-bool is_in_mouth(const TracedFace& face, std::uint32_t vertex) {
-    constexpr float detour = 0.15F; // From the line of the lips to the nearest skin that shows.
-    const float from_lips = face.lips.distance_of(vertex);
-    return face.depths[vertex] > 0 && from_lips < face.depths[vertex] + detour;
-}
-
 Lining find_lining(const TracedFace& head, const Places& places) {
     const auto lead = [&](std::uint32_t v) { return head.lips.from_upper[v] - head.lips.from_lower[v]; };
     const TriangleTree whole(head.at, head.skin),

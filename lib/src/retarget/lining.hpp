@@ -18,9 +18,6 @@ struct Lining {
     std::vector<bool> is_bony;
 };
 
-/// Whether a vertex is hidden skin that is reached by way of the lips.
-bool is_in_mouth(const TracedFace& face, std::uint32_t vertex);
-
 Lining find_lining(const TracedFace& head, const Places& places);
 
 } // namespace morphkit

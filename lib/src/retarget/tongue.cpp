@@ -1,5 +1,6 @@
 #include "retarget/tongue.hpp"
 
+#include "complete/complete.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
@@ -97,7 +98,8 @@ Tongue::Tongue(const Pairing& pairing, const JawMotion& jaw) : pairing_(&pairing
     if (theirs.empty()) return;
     std::vector<float> freedom = loose_tongue(head);
     const bool is_loose = !freedom.empty();
-    if (!is_loose) freedom = joined_tongue(head);
+    // In a mouth with no teeth, what lies on the floor is only the floor.
+    if (!is_loose && has_teeth(head)) freedom = joined_tongue(head);
     std::vector<std::uint32_t> ours;
     for (std::uint32_t v = 0; v < freedom.size(); ++v)
         if (freedom[v] > 0) ours.push_back(v);

@@ -15,6 +15,8 @@ public:
     /// as the donor's.
     void move(std::span<const Vec3> donor_deltas, bool is_out, HeadPose& pose) const;
 
+    bool exists() const { return !points_.empty(); }
+
 private:
     struct Point {
         std::uint32_t vertex = 0;

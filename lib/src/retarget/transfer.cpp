@@ -14,18 +14,18 @@ void describe_face(const Pairing& pairing, Retargeted& result) {
     if (pairing.fit_error) result.measures_mm["fit_error"] = *pairing.fit_error * mm;
     if (pairing.is_poor) return;
     if (!head.lids[0].is_open || !head.lids[1].is_open)
-        result.notes.push_back({Note::Kind::warning, "retarget/no-lids",
-                                "the head's skin has no opening at an eye, so a blink only stretches it; "
-                                "check the eye's landmarks"});
+        result.notes.push_back(
+            {Note::Kind::warning, "retarget/no-lids",
+             "the head's skin has no opening at an eye; --complete cuts one, unless the eye is shut"});
     constexpr float widest_resting_gap = 0.12F;
     if (gap_of(head.lips, head.at) > widest_resting_gap)
         result.notes.push_back(
             {Note::Kind::warning, "retarget/open-mouth",
              "the head rests with its mouth open, and every shape is added to that; shut it first"});
     if (!head.lips.is_open)
-        result.notes.push_back({Note::Kind::warning, "retarget/sealed-lips",
-                                "the head's lips are one surface, so they stretch and cannot part; cut them "
-                                "apart in a modelling program"});
+        result.notes.push_back(
+            {Note::Kind::warning, "retarget/sealed-lips",
+             "the head's lips are one surface, so they stretch and cannot part; --complete cuts them apart"});
 }
 
 } // namespace

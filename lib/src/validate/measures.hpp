@@ -6,6 +6,12 @@
 // Measurements that the rules share with the repairs.
 namespace morphkit {
 
+/// The greatest of some measure, and where.
+struct Peak {
+    float size = 0;
+    std::uint32_t vertex = 0;
+};
+
 /// In eye distances. A chin, or the skin under an attachment, that moves less gives no measure.
 inline constexpr double least_travel = 0.05;
 

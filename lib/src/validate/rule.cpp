@@ -26,8 +26,9 @@ double rounded(double value) {
 std::span<const Rule> all_rules() {
     static const std::vector<Rule> rules = [] {
         std::vector<Rule> all;
-        for (const auto family : {name_rules, rig_rules, shape_rules, surface_rules, contact_rules,
-                                  follower_rules, take_rules, vrm_rules, normal_rules, crossing_rules})
+        for (const auto family :
+             {name_rules, rig_rules, shape_rules, surface_rules, contact_rules, follower_rules, take_rules,
+              vrm_rules, normal_rules, crossing_rules, ruin_rules})
             std::ranges::copy(family(), std::back_inserter(all));
         std::ranges::sort(all, {}, &Rule::id);
         return all;

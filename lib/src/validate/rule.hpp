@@ -140,6 +140,7 @@ std::vector<Rule> take_rules();
 std::vector<Rule> vrm_rules();
 std::vector<Rule> normal_rules();
 std::vector<Rule> crossing_rules();
+std::vector<Rule> ruin_rules();
 
 /// Runs the rules on one face.
 Validation judge(const Inspection& inspection, const ValidateOptions& options);

@@ -20,11 +20,6 @@ constexpr float spike_height_in_peaks = 0.5F;
 /// In eye distances. Longer edges, as inside the mouth, excuse no more than this one.
 constexpr float longest_excusing_edge = 0.25F;
 
-struct Peak {
-    float size = 0; ///< In metres.
-    std::uint32_t vertex = 0;
-};
-
 /// How far a shape moves, a few wild vertices aside.
 float broad_peak(const Shape& shape) {
     std::vector<float> sizes;

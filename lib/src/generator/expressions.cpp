@@ -1,8 +1,8 @@
 // Each shape is a field of offsets. A shape that has sides is written for the left and mirrored.
-#include "expressions.hpp"
+#include "generator/expressions.hpp"
 
+#include "generator/surface.hpp"
 #include "geometry/transform.hpp"
-#include "surface.hpp"
 
 namespace morphkit::sample {
 namespace {

@@ -1,6 +1,6 @@
 // Eyeballs, lids and lashes. The lids are shells around the eyeball that turn about its centre.
+#include "generator/parts.hpp"
 #include "geometry/transform.hpp"
-#include "parts.hpp"
 
 namespace morphkit::sample {
 namespace {

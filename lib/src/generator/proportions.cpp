@@ -1,6 +1,6 @@
-#include "proportions.hpp"
+#include "generator/proportions.hpp"
 
-#include "surface.hpp"
+#include "generator/surface.hpp"
 
 namespace morphkit::sample {
 namespace {

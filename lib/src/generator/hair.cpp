@@ -1,5 +1,5 @@
 // The brows and a cap of short hair, both laid over the skin.
-#include "parts.hpp"
+#include "generator/parts.hpp"
 
 namespace morphkit::sample {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "part.hpp"
+#include "generator/part.hpp"
 
 // The skin before it has openings. A place on it is a bearing, in degrees from the front toward the
 // character's left, and a level, which on the face is the height.

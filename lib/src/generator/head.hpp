@@ -35,7 +35,4 @@ inline constexpr HeadParameters muzzled_head{.lower_face = 0.85, .muzzle = 1.8};
 /// Lashes, Brows, Hair, UpperTeeth, LowerTeeth and Tongue; each has only the shapes that move it.
 Asset make_head(const HeadParameters& parameters = {});
 
-/// Gives a head from `make_head` the faults that samples/README.md lists.
-void add_faults(Asset& head);
-
 } // namespace morphkit::sample

@@ -1,4 +1,4 @@
-#include "surface.hpp"
+#include "generator/surface.hpp"
 
 #include "geometry/transform.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "part.hpp"
+#include "generator/part.hpp"
 
 namespace morphkit::sample {
 

@@ -1,5 +1,5 @@
 // The lips, which touch at rest without sharing vertices, and the cavity behind them.
-#include "parts.hpp"
+#include "generator/parts.hpp"
 
 namespace morphkit::sample {
 namespace {

@@ -1,5 +1,5 @@
 // The two rows of teeth with their gums, and the tongue.
-#include "parts.hpp"
+#include "generator/parts.hpp"
 
 namespace morphkit::sample {
 namespace {

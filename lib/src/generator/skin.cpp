@@ -1,5 +1,5 @@
 // The skin is a grid of bearings and levels, with rectangular holes that the openings fill with loops.
-#include "parts.hpp"
+#include "generator/parts.hpp"
 
 namespace morphkit::sample {
 namespace {

@@ -1,4 +1,4 @@
-#include "part.hpp"
+#include "generator/part.hpp"
 
 #include "geometry/bounds.hpp"
 #include "geometry/transform.hpp"

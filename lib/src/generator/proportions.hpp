@@ -1,6 +1,6 @@
 #pragma once
 
-#include "head.hpp"
+#include "generator/head.hpp"
 
 namespace morphkit::sample {
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "surface.hpp"
+#include "generator/surface.hpp"
+#include "morphkit/asset.hpp"
 
 namespace morphkit::sample {
 
@@ -25,6 +26,8 @@ Part make_brows();
 Part make_hair();
 Part make_teeth(bool is_lower);
 Part make_tongue();
+
+Material material_of(Finish finish);
 
 /// Where vertex k of a border lies along its opening: from -1 to 1, over the top or under the bottom.
 struct Station {

@@ -1,13 +1,13 @@
 // Turns the modelled parts and their expressions into an asset.
-#include "head.hpp"
+#include "generator/head.hpp"
 
 #include <fmt/format.h>
 
-#include "blend.hpp"
-#include "expressions.hpp"
+#include "generator/blend.hpp"
+#include "generator/expressions.hpp"
+#include "generator/parts.hpp"
+#include "generator/proportions.hpp"
 #include "geometry/transform.hpp"
-#include "parts.hpp"
-#include "proportions.hpp"
 #include "rig/mesh_normals.hpp"
 #include "rig/shapes.hpp"
 
@@ -35,7 +35,7 @@ constexpr Look looks[] = {{"Skin", {0.66, 0.39, 0.27}, 0.6},    {"Lips", {0.52, 
                           {"Teeth", {0.92, 0.89, 0.8}, 0.25},   {"Gums", {0.55, 0.14, 0.15}, 0.35},
                           {"Tongue", {0.62, 0.15, 0.18}, 0.35}};
 
-Material material_of(const Look& look) {
+Material material_with(const Look& look) {
     return {std::string(look.name),
             fmt::format(R"({{{}"pbrMetallicRoughness":{{"baseColorFactor":[{},{},{},1],)"
                         R"("metallicFactor":0,"roughnessFactor":{}}}}})",
@@ -106,9 +106,13 @@ void add_skeleton(Asset& asset, const HeadParameters& parameters) {
 
 } // namespace
 
+Material material_of(Finish finish) {
+    return material_with(looks[static_cast<std::size_t>(finish)]);
+}
+
 Asset make_head(const HeadParameters& parameters) {
     Asset asset;
-    for (const Look& look : looks) asset.materials.push_back(material_of(look));
+    for (const Look& look : looks) asset.materials.push_back(material_with(look));
     add_skeleton(asset, parameters);
     const SkinParts skin = make_skin(parameters.resolution);
     for (const Part& part : {skin.head, make_eyes(), skin.lashes, make_brows(), make_hair(),

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "blend.hpp"
+#include "generator/blend.hpp"
 
 // Parts are modelled at default proportions, in millimetres, with y = 0 at the eyes and z = 0 at the ears.
 namespace morphkit::sample {

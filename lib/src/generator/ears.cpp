@@ -1,4 +1,4 @@
-#include "parts.hpp"
+#include "generator/parts.hpp"
 
 namespace morphkit::sample {
 namespace {
