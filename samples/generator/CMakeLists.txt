@@ -1,6 +1,6 @@
 add_library(morphkit_sample STATIC faults.cpp)
 # Tests include "generator/faults.hpp".
-target_include_directories(morphkit_sample INTERFACE ..)
+target_include_directories(morphkit_sample PUBLIC ..)
 target_link_libraries(morphkit_sample PUBLIC morphkit_internals)
 morphkit_set_warnings(morphkit_sample)
 

@@ -13,7 +13,8 @@ struct Completed {
 
 /// Opens sealed lips and lids, and adds the lining, teeth, tongue and eyeballs that the head lacks. `rig` was
 /// flattened from `head`, and `face` traced on it.
-Completed complete_head(const Asset& head, const FlatRig& rig, const TracedFace& face);
+Completed complete_head(const Asset& head, const FlatRig& rig, const TracedFace& face,
+                        bool has_given_landmarks);
 
 /// Whether the mouth has teeth of its own.
 bool has_teeth(const TracedFace& face);

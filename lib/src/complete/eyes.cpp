@@ -9,8 +9,10 @@ namespace {
 constexpr float lid_crease_reach = 0.035F;
 /// Painted lids that are nearer than this are shut.
 constexpr float shut_gap = 0.05F;
-/// A sculpted eye that is shut has a groove where its lids meet, and none above it.
-constexpr float meeting_groove = 0.004F, open_groove_share = 0.15F;
+/// Sculpted eyes that are shut have a groove where their lids meet, and hardly any above it. Between these
+/// two shares of the one in the other, it cannot be told. Three busts and scans gave 0.12, then 0.31 and 1.4.
+constexpr float shut_groove_share = 0.17F, open_groove_share = 0.25F;
+constexpr float least_sculpted_gap = 0.28F; // Of the eye's width.
 /// Between the ball and the skin that covers it.
 constexpr float lid_thickness = 0.014F;
 
@@ -19,22 +21,25 @@ bool is_between(const Edges& edges, Vec3 at) {
            at.y < line_at(edges.upper, at.x).y && at.y > line_at(edges.lower, at.x).y;
 }
 
-/// Follows the grooves of a sculpted eye, which the model only comes near. Returns whether it is shut.
-bool settle_lids(const Workpiece& work, Edges& edges) {
-    if (work.albedo(edges.centre(), edges.width(), 1)) return edges.gap() < shut_gap;
+/// The mean depths of the grooves along sculpted lids.
+struct Grooves {
+    float above = 0, below = 0;
+};
+
+/// The model only comes near the lids of a sculpted eye, and makes it too narrow.
+void follow_grooves(const Workpiece& work, Edges& edges, Grooves& grooves) {
     Edges snapped = edges;
-    const float above = snap_to_crease(work, snapped.upper, lid_crease_reach),
-                below = snap_to_crease(work, snapped.lower, lid_crease_reach);
-    if (std::getenv("DBG")) std::fprintf(stderr, "grooves %f %f gap %f\n", above, below, snapped.gap());
-    if (below > meeting_groove && above < open_groove_share * below) return true;
-    if (snapped.gap() < edges.gap()) return edges.gap() < shut_gap;
+    grooves.above += snap_to_crease(work, snapped.upper, lid_crease_reach);
+    grooves.below += snap_to_crease(work, snapped.lower, lid_crease_reach);
+    const float lack = std::max(least_sculpted_gap * edges.width() - snapped.gap(), 0.0F);
     for (std::size_t i = 0; i < edges.upper.size(); ++i) {
         // The corners stay joined.
-        const float share = ramp(static_cast<float>(std::min(i, edges.upper.size() - 1 - i)), 0, 3);
-        edges.upper[i] += (snapped.upper[i] - edges.upper[i]) * share;
-        edges.lower[i] += (snapped.lower[i] - edges.lower[i]) * share;
+        const float t = static_cast<float>(i) / static_cast<float>(edges.upper.size() - 1),
+                    arch = 4 * t * (1 - t);
+        const float share = ramp(arch, 0, 0.6F);
+        edges.upper[i] += (snapped.upper[i] - edges.upper[i]) * share + Vec3{0, arch * lack / 2, 0};
+        edges.lower[i] += (snapped.lower[i] - edges.lower[i]) * share - Vec3{0, arch * lack / 2, 0};
     }
-    return edges.gap() < shut_gap;
 }
 
 /// Of the spheres that stay behind the skin around the opening, the one that lies nearest to its edges.
@@ -138,15 +143,23 @@ bool has_something_behind(const TracedFace& face, const Edges& edges) {
 
 std::string complete_eyes(Workpiece& work, std::array<bool, 2>& is_shut) {
     const TracedFace& face = work.face;
+    std::array outlines{work.edges_of(face.lids[0]), work.edges_of(face.lids[1])};
+    Grooves grooves;
+    for (std::size_t side = 0; side < 2 && !work.has_given_landmarks; ++side)
+        if (!face.lids[side].is_open && !work.albedo(outlines[side].centre(), outlines[side].width(), 1))
+            follow_grooves(work, outlines[side], grooves);
+    const bool are_both_shut = grooves.below > 0 && grooves.above < shut_groove_share * grooves.below;
     for (std::size_t side = 0; side < 2; ++side) {
         const Outline& lids = face.lids[side];
         const std::string which = side == 0 ? "left" : "right", name = side == 0 ? "EyeLeft" : "EyeRight";
         if (lids.is_guessed)
             return "the eyes are one surface with the skin, and nothing shows where their lids are";
-        Edges edges = work.edges_of(lids);
+        if (!are_both_shut && grooves.below > 0 && grooves.above < open_groove_share * grooves.below)
+            return "it cannot be told whether the eyes are open or shut";
+        const Edges& edges = outlines[side];
         const bool has_ball = !face.balls[side].vertices.empty();
         if (lids.is_open && (has_ball || has_something_behind(face, edges))) continue;
-        is_shut[side] = !lids.is_open && (has_ball || settle_lids(work, edges));
+        is_shut[side] = !lids.is_open && (has_ball || are_both_shut || edges.gap() < shut_gap);
         if (is_shut[side]) continue;
         const Sphere ball = ball_behind(work, edges);
         if (!lids.is_open) {

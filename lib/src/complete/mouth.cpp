@@ -7,9 +7,9 @@
 namespace morphkit {
 namespace {
 
-/// Of the generator's head, in its millimetres: the line of the lips at the front teeth, and the eye
-/// distance.
-constexpr Vec3d model_bite{0, -67, 83.5};
+/// Of the generator's head, in its millimetres: where the lips should meet before the front teeth, and the
+/// eye distance.
+constexpr Vec3d model_bite{0, -65, 83.5};
 constexpr double model_eye_distance = 63;
 /// On a usual face: the mouth's width, and its height over the chin.
 constexpr float usual_mouth_width = 0.78F, usual_chin_drop = 0.55F;
@@ -156,7 +156,7 @@ SurfaceEdit::Loop open_lips(Workpiece& work, Mouth& mouth, bool is_toothless, bo
     if (mouth.lips.gap() > parted_gap) return carve(work.skin, mouth.lips);
     std::vector<Vec3>& line = mouth.lips.upper;
     for (std::size_t i = 0; i < line.size(); ++i) line[i] = (line[i] + mouth.lips.lower[i]) / 2;
-    snap_to_crease(work, line, crease_reach);
+    if (!work.has_given_landmarks) snap_to_crease(work, line, crease_reach);
     mouth.lips.lower = line;
     mouth.centre = mouth.lips.centre();
     return slit_along(work.skin, line);

@@ -16,6 +16,7 @@ struct Workpiece {
     FrontView outer_skin; ///< The skin that shows.
     Asset& asset;
     SurfaceEdit skin;
+    bool has_given_landmarks = false; ///< The outlines are then cut as they are.
     std::vector<std::string> changes; ///< In words.
 
     /// The colours of the skin with no light on them, over a square that is seen from the front. Absent for a

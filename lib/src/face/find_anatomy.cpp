@@ -15,6 +15,8 @@ namespace {
 constexpr float seam_tolerance = 0.004F;
 /// Around the middle of the mouth: where lips that end in two open edges may pass for a seam.
 constexpr Bounds lip_line{{-0.6F, -0.2F, -0.4F}, {0.6F, 0.2F, 1}};
+/// Around the middle of an eye: where the rim of a cap that stands for the eyeball may pass for a seam.
+constexpr Bounds eye_rim{{-0.32F, -0.2F, -0.4F}, {0.32F, 0.2F, 0.2F}};
 /// Across. What is smaller beyond a crack is a tooth or an eye, not more skin.
 constexpr float least_skin_size = 1.5F;
 
@@ -82,6 +84,12 @@ bool runs_along_lips(const FlatRig& rig, const Anatomy& anatomy, const Seam& sea
     const Vec3 a = anatomy.frame.to_face(rig.positions[seam.here[0]]) - anatomy.mouth,
                b = anatomy.frame.to_face(rig.positions[seam.here[1]]) - anatomy.mouth;
     return lip_line.contains(a) && std::abs(a.x - b.x) > std::abs(a.y - b.y);
+}
+
+bool runs_round_eye(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, const Seam& seam) {
+    return eye.lids.empty() && eye.ball.empty() && std::ranges::all_of(seam.here, [&](std::uint32_t v) {
+               return eye_rim.contains(anatomy.frame.to_face(rig.positions[v]) - eye.centre);
+           });
 }
 
 /// The skin is the island that the most shapes act on most. Where others carry on from its open edges,
@@ -175,15 +183,28 @@ Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& s
         find_attachments(mesh, anatomy);
         return anatomy;
     };
-    const std::vector<bool> parted = parted_by_shapes(rig, shapes, seams, placement.frame.eye_distance);
+    std::vector<bool> parted = parted_by_shapes(rig, shapes, seams, placement.frame.eye_distance);
     Anatomy anatomy = traced(parted);
-    if (!anatomy.lips.empty() || shapes["jawOpen"].peak > 0 || shapes["viseme_aa"].peak > 0) return anatomy;
-    std::vector<bool> with_lips = parted;
-    for (std::size_t s = 0; s < seams.size(); ++s)
-        if (runs_along_lips(rig, anatomy, seams[s])) with_lips[s] = true;
-    if (with_lips == parted) return anatomy;
-    Anatomy unsewn = traced(with_lips);
-    return unsewn.lips.empty() ? anatomy : unsewn;
+    const auto try_unsewing = [&](const auto& is_suspect, const auto& is_better) {
+        std::vector<bool> more = parted;
+        for (std::size_t s = 0; s < seams.size(); ++s)
+            if (is_suspect(seams[s])) more[s] = true;
+        if (more == parted) return;
+        if (Anatomy unsewn = traced(more); is_better(unsewn)) {
+            anatomy = std::move(unsewn);
+            parted = std::move(more);
+        }
+    };
+    for (std::size_t side = 0;
+         side < 2 && shapes["eyeBlinkLeft"].peak == 0 && shapes["eyeBlinkRight"].peak == 0; ++side)
+        try_unsewing([&](const Seam& seam) { return runs_round_eye(rig, anatomy, anatomy.eyes[side], seam); },
+                     [&](const Anatomy& unsewn) {
+                         return !unsewn.eyes[side].lids.empty() && !unsewn.eyes[side].ball.empty();
+                     });
+    if (anatomy.lips.empty() && shapes["jawOpen"].peak == 0 && shapes["viseme_aa"].peak == 0)
+        try_unsewing([&](const Seam& seam) { return runs_along_lips(rig, anatomy, seam); },
+                     [](const Anatomy& unsewn) { return !unsewn.lips.empty(); });
+    return anatomy;
 }
 
 } // namespace morphkit

@@ -1,4 +1,5 @@
 // Each shape is a field of offsets. A shape that has sides is written for the left and mirrored.
+// Sizes and reaches follow what three makers' rigs do at a few places on a face.
 #include "generator/expressions.hpp"
 
 #include "generator/surface.hpp"
@@ -33,7 +34,24 @@ double middle_of_lips(const Vertex& v) {
 }
 
 double near_corner(const Vertex& v, double reach) {
-    return soft(v) * left_share(v) * Brush{{27, -65, 80}, {1.15 * reach, reach, 45}}(v.at);
+    return soft(v) * left_share(v, 22) * Brush{{29, -65, 80}, {1.15 * reach, reach, 60}}(v.at) *
+           ramp(v.at.y, -22 + 0.3 * v.at.x - 10, -52);
+}
+
+/// How far a place lies beyond the nasolabial fold, which runs from the nose's wing past the mouth's corner.
+double past_fold(const Vertex& v) {
+    return std::abs(v.at.x) - (17 + 16 * std::sin(pi / 2 * std::clamp((-36 - v.at.y) / 32, -1.0, 1.0)));
+}
+
+/// The pad of fat over the cheekbone. It bulges over the fold when the skin below pushes it up.
+double cheek_pad(const Vertex& v) {
+    return soft(v) * left_share(v) * Brush{{36, -38, 78}, {36, 38, 48}}(v.at) * ramp(past_fold(v), -5, 7);
+}
+
+/// The flesh from the nose to the chin and out over the cheeks, which all goes along with the lips.
+double muzzle(const Vertex& v) {
+    return soft(v) * Brush{{0, -65, 85}, {82, 46, 75}}(v.at) *
+           (1 - ramp(v.at.y, -54, -42) * ramp(past_fold(v), 8, -3));
 }
 
 // Eyes
@@ -51,9 +69,12 @@ Vec3d gaze(const Vertex& v, Vec3d axis, double degrees) {
 
 /// The lids are dragged a little the way the eye turns.
 Vec3d look_aside(const Vertex& v, double degrees) {
+    const double on_lids =
+        v.tissue == Tissue::skin ? Brush{left_eye + Vec3d{0, 1, eye_radius}, {19, 17, 22}}(v.at) : 0;
     Vertex lid = v;
-    if (v.closing != 0) lid.tissue = Tissue::eyeball;
-    return gaze(v, {0, 1, 0}, degrees) + gaze(lid, {0, 1, 0}, 0.2 * degrees * std::abs(v.closing));
+    lid.tissue = Tissue::eyeball;
+    return gaze(v, {0, 1, 0}, degrees) +
+           (on_lids > 0 ? gaze(lid, {0, 1, 0}, 0.2 * degrees * on_lids) : Vec3d{});
 }
 
 Vec3d eye_blink(const Vertex& v) {
@@ -61,7 +82,7 @@ Vec3d eye_blink(const Vertex& v) {
 }
 
 Vec3d eye_look_down(const Vertex& v) {
-    return gaze(v, {1, 0, 0}, 22) + lid_turn(v, 0.35, -0.9);
+    return gaze(v, {1, 0, 0}, 22) + lid_turn(v, 0.45, -1.1);
 }
 
 Vec3d eye_look_in(const Vertex& v) {
@@ -78,7 +99,7 @@ Vec3d eye_look_up(const Vertex& v) {
 
 Vec3d eye_squint(const Vertex& v) {
     return lid_turn(v, 0.12, 2.1) +
-           Vec3d{-0.4, 1.8, 0.6} * (soft(v) * Brush{{35, -13, 78}, {24, 14, 25}}(v.at));
+           Vec3d{-0.8, 2.4, 0.8} * (soft(v) * Brush{{37, -13, 76}, {30, 19, 32}}(v.at));
 }
 
 Vec3d eye_wide(const Vertex& v) {
@@ -101,8 +122,11 @@ Vec3d jaw_sideways(const Vertex& v) {
     return Vec3d{8, 0, 0} * v.jaw;
 }
 
+/// The cheeks are drawn down and in as they stretch.
 Vec3d jaw_open(const Vertex& v) {
-    return jaw_swing(v.fitted) * v.jaw;
+    const Vec3d at{std::abs(v.at.x), v.at.y, v.at.z};
+    const double cheek = soft(v) * Brush{{42, -58, 70}, {34, 48, 55}}(at);
+    return jaw_swing(v.fitted) * v.jaw + Vec3d{std::copysign(3.2, -v.at.x), -3 * (1 - v.lower), -2} * cheek;
 }
 
 // Mouth
@@ -113,44 +137,65 @@ Vec3d mouth_close(const Vertex& v) {
     return (Vec3d{0, 0.38 * swing.y, 0.2 * swing.z} - swing * v.jaw) * near_lips(v, 38);
 }
 
+/// The red of the lips turns outward, and shows more of itself.
+Vec3d lip_flare(const Vertex& v) {
+    const double above = v.at.y - parting_y(v.at.x),
+                 on_red = ramp(std::abs(above), 0, 6) * ramp(std::abs(above), 22, 7);
+    return Vec3d{0, std::copysign(on_red, above), 0.3 * on_red} *
+           (soft(v) * ramp(std::abs(v.at.x), 28, 4) * ramp(v.at.z, 80, 92));
+}
+
+/// The ring of muscle draws the corners in and pushes the lips out.
+Vec3d lip_rounding(const Vertex& v, double narrowing) {
+    const double corner = std::clamp(v.at.x / mouth_half_width, -1.0, 1.0);
+    return Vec3d{-narrowing * corner * (0.6 + 0.4 * std::abs(corner)), 0, 0} * muzzle(v) +
+           Vec3d{0, 0, 4.5} * near_lips(v, 17) + Vec3d{0, 0.5, 1.5 + 3 * corner * corner} * muzzle(v);
+}
+
 Vec3d mouth_funnel(const Vertex& v) {
-    const double parting = (1 - 2 * v.lower) * 4.5 * middle_of_lips(v);
-    return Vec3d{-0.2 * v.at.x, parting, 5.5} * near_lips(v, 26);
+    const double parting = mix(4.0, -6.0, v.lower) * middle_of_lips(v) * near_lips(v, 28);
+    return lip_rounding(v, 4.5) * 0.85 + lip_flare(v) + Vec3d{0, parting, 0};
 }
 
 Vec3d mouth_pucker(const Vertex& v) {
-    const double plumping = 0.15 * (v.at.y - parting_y(v.at.x));
-    return Vec3d{-0.38 * v.at.x, plumping, 8} * near_lips(v, 28);
+    return lip_rounding(v, 7) + lip_flare(v) * 2.2;
 }
 
 Vec3d mouth_sideways(const Vertex& v) {
     // The lips slide around the teeth, so the leading corner goes back and the other comes forward.
     const double around = -0.16 * std::clamp(v.at.x + 4, -28.0, 28.0);
-    return Vec3d{10, 0.03 * v.at.x, around} * (soft(v) * Brush{{0, -68, 85}, {70, 32, 55}}(v.at));
+    return Vec3d{11, 0.06 * std::clamp(v.at.x, -10.0, 40.0), around} * muzzle(v) +
+           Vec3d{1.5, 1, 2} * cheek_pad(v);
 }
 
+/// The whole mouth rises and lies back on the teeth, and the corner goes furthest, so the line of it is a U.
 Vec3d mouth_smile(const Vertex& v) {
-    const double cheek = soft(v) * Brush{{40, -36, 78}, {28, 28, 30}}(v.at);
-    return Vec3d{7, 8.5, -4.5} * near_corner(v, 30) + Vec3d{1.2, 2.5, 2.5} * cheek;
+    const double outward = std::clamp(v.at.x / mouth_half_width, 0.0, 1.0), curve = outward * outward;
+    const double fold = soft(v) * bump(past_fold(v) / 7, (v.at.y + 53) / 24) * ramp(v.at.z, 50, 70);
+    const Vec3d pull{8.5 * outward, 3 + 9 * curve, -2 - 7 * curve};
+    return (pull * muzzle(v) - Vec3d{0, 0, 1.4} * fold) * left_share(v) + Vec3d{1.8, 3, 4.2} * cheek_pad(v) +
+           lid_turn(v, 0, 0.5);
 }
 
 Vec3d mouth_frown(const Vertex& v) {
-    return Vec3d{1, -6, -1} * near_corner(v, 24);
+    return Vec3d{1.2, -5.8, -1.6} * near_corner(v, 36);
 }
 
 Vec3d mouth_dimple(const Vertex& v) {
-    return Vec3d{3.5, 0.8, -4.5} * near_corner(v, 20);
+    return Vec3d{2.6, 2.6, -4.8} * near_corner(v, 30) + Vec3d{1.2, 1.2, 2} * cheek_pad(v);
 }
 
 Vec3d mouth_stretch(const Vertex& v) {
-    return Vec3d{7.5, -2 - 2.5 * v.lower, -4} * near_corner(v, 32);
+    return Vec3d{6.5, -2 - 2 * v.lower, -5.2} * near_corner(v, 40);
 }
 
-/// The red of the lip turns in toward the parting. Its inner side has the teeth behind it and stays.
+/// The red of the lip turns in toward the parting, and pulls the skin after it. Its inner side has the teeth
+/// behind it and stays.
 Vec3d lip_roll(const Vertex& v, double share) {
-    const double outside = ramp(v.at.z + 0.013 * v.at.x * v.at.x, 86, 97);
-    return Vec3d{0, -0.75 * (v.at.y - parting_y(v.at.x)), -4.5} *
-           (share * outside * near_lips(v, 20) * middle_of_lips(v));
+    const double outside = ramp(v.at.z + 0.013 * v.at.x * v.at.x, 84, 95), above = v.at.y - parting_y(v.at.x);
+    const double toward = -std::copysign(std::min(0.85 * std::abs(above), 6.0), above);
+    return Vec3d{0, toward * near_lips(v, 34), -6 * near_lips(v, 16)} *
+           (share * outside * ramp(std::abs(v.at.x), 36, 8));
 }
 
 Vec3d mouth_roll_lower(const Vertex& v) {
@@ -162,16 +207,18 @@ Vec3d mouth_roll_upper(const Vertex& v) {
 }
 
 Vec3d mouth_shrug_lower(const Vertex& v) {
-    const double chin = soft(v) * Brush{{0, -92, 90}, {32, 26, 30}}(v.at);
-    return Vec3d{0, 2, 3} * (v.lower * near_lips(v, 20) * middle_of_lips(v)) + Vec3d{0, 4, 2} * chin;
+    const double chin = soft(v) * v.lower * Brush{{0, -90, 90}, {42, 30, 36}}(v.at);
+    return Vec3d{0, 3.5, 3.5} * (v.lower * near_lips(v, 22) * middle_of_lips(v)) + Vec3d{0, 5, 2.2} * chin;
 }
 
 Vec3d mouth_shrug_upper(const Vertex& v) {
-    return Vec3d{0, 3, 2.5} * ((1 - v.lower) * near_lips(v, 24) * middle_of_lips(v));
+    return Vec3d{0, 4.5, 1.6} * ((1 - v.lower) * near_lips(v, 26) * ramp(std::abs(v.at.x), 38, 6));
 }
 
 Vec3d mouth_press(const Vertex& v) {
-    return Vec3d{1.2, -0.45 * (v.at.y - parting_y(v.at.x)), -1.2} * (left_share(v) * near_lips(v, 20));
+    const double above = std::clamp(v.at.y - parting_y(v.at.x), -6.0, 4.0);
+    return Vec3d{0.8, -0.45 * above, -1} * (left_share(v) * near_lips(v, 26)) +
+           Vec3d{0.8, 1.8, 0.5} * near_corner(v, 34);
 }
 
 Vec3d mouth_lower_down(const Vertex& v) {
@@ -180,15 +227,17 @@ Vec3d mouth_lower_down(const Vertex& v) {
 }
 
 Vec3d mouth_upper_up(const Vertex& v) {
-    return Vec3d{0.5, 5.5, 1} *
-           (left_share(v) * ramp(v.lower, 0.45, 0) * near_lips(v, 32) * ramp(v.at.x, 40, 12));
+    const double lip = left_share(v) * ramp(v.lower, 0.45, 0) * near_lips(v, 32) * ramp(v.at.x, 40, 12);
+    const double beside_nose =
+        soft(v) * left_share(v) * (1 - v.lower) * Brush{{22, -42, 88}, {26, 28, 32}}(v.at);
+    return Vec3d{0.5, 5.5, 1} * lip + Vec3d{0.5, 3.2, 1.6} * beside_nose;
 }
 
 // Brows, cheeks, nose and tongue
 
 Vec3d brow_down(const Vertex& v) {
-    return Vec3d{-2.5 * ramp(v.at.x, 0, 14), -5.5, 0.8} *
-           (soft(v) * left_share(v, 8) * Brush{{22, 23, 86}, {42, 26, 40}}(v.at));
+    return Vec3d{-2.8 * ramp(v.at.x, 0, 14), -5.5, 0.8} *
+           (soft(v) * left_share(v, 8) * Brush{{24, 24, 86}, {46, v.at.y > 24 ? 42.0 : 26.0, 44}}(v.at));
 }
 
 Vec3d brow_inner_up(const Vertex& v) {
@@ -203,16 +252,19 @@ Vec3d brow_outer_up(const Vertex& v) {
 
 Vec3d cheek_puff(const Vertex& v) {
     const Vec3d at{std::abs(v.at.x), v.at.y, v.at.z};
-    return Vec3d{std::copysign(9.0, v.at.x), 0, 6} * (soft(v) * Brush{{46, -60, 64}, {36, 36, 48}}(at)) +
-           Vec3d{0, 0, 2} * near_lips(v, 24);
+    return Vec3d{std::copysign(6.0, v.at.x), 0.8, 5} * (soft(v) * Brush{{50, -58, 64}, {34, 40, 50}}(at)) +
+           Vec3d{-0.1 * std::clamp(v.at.x, -25.0, 25.0), 0, 6} * muzzle(v);
 }
 
 Vec3d cheek_squint(const Vertex& v) {
-    return lid_turn(v, 0, 0.8) + Vec3d{0.5, 4.5, 2} * (soft(v) * Brush{{41, -25, 76}, {28, 26, 32}}(v.at));
+    return lid_turn(v, 0, 0.8) + Vec3d{0.5, 4.5, 2} * (soft(v) * Brush{{41, -25, 76}, {34, 28, 38}}(v.at)) +
+           Vec3d{0.5, 1.6, 1.2} * cheek_pad(v);
 }
 
 Vec3d nose_sneer(const Vertex& v) {
-    return Vec3d{0.8, 4.5, 0.5} * (soft(v) * left_share(v, 7) * Brush{{15, -33, 92}, {19, 28, 28}}(v.at));
+    const double wing = Brush{{15, -33, 92}, {19, 28, 28}}(v.at),
+                 beside = (1 - v.lower) * Brush{{24, -32, 86}, {30, 36, 36}}(v.at);
+    return (Vec3d{0.8, 3.2, 0} * wing + Vec3d{-0.5, 2.8, 1.5} * beside) * (soft(v) * left_share(v, 7));
 }
 
 /// The lips give way a little, so that the shape reads well alone as well as with jawOpen.

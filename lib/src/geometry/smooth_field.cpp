@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include <Eigen/LU>
-#include <Eigen/SparseCholesky>
 
-#include "core/fail.hpp"
+#include "geometry/sparse_solver.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
@@ -34,7 +33,7 @@ struct SmoothField::System {
 
     std::vector<std::uint32_t> unknowns;
     std::vector<Term> terms;
-    Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> factors;
+    SparseSolver solver;
 };
 
 SmoothField::SmoothField(std::span<const Vec3> positions, std::span<const std::uint32_t> triangles,
@@ -64,20 +63,19 @@ SmoothField::SmoothField(std::span<const Vec3> positions, std::span<const std::u
         }
     }
     if (const Eigen::Index size = std::ssize(system->unknowns); size > 0) {
-        Eigen::SparseMatrix<double> matrix(size, size);
+        SparseSolver::Matrix matrix(size, size);
         matrix.setFromTriplets(entries.begin(), entries.end());
-        system->factors.compute(matrix);
-        if (system->factors.info() != Eigen::Success) fail("the surface is too degenerate to solve on");
+        system->solver.compute(matrix);
     }
     system_ = system;
 }
 
 std::vector<Vec3> SmoothField::solve(std::vector<Vec3> wanted) const {
     if (system_->unknowns.empty()) return wanted;
-    Eigen::MatrixXd sides = Eigen::MatrixXd::Zero(std::ssize(system_->unknowns), 3);
+    SparseSolver::Columns sides = SparseSolver::Columns::Zero(std::ssize(system_->unknowns), 3);
     for (const System::Term& term : system_->terms)
         for (int axis = 0; axis < 3; ++axis) sides(term.row, axis) += term.weight * wanted[term.vertex][axis];
-    const Eigen::MatrixXd values = system_->factors.solve(sides);
+    const SparseSolver::Columns values = sides.isZero(0) ? sides : system_->solver.solve(sides);
     for (Eigen::Index row = 0; row < values.rows(); ++row)
         wanted[system_->unknowns[row]] = to_float({values(row, 0), values(row, 1), values(row, 2)});
     return wanted;

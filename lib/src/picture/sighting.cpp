@@ -25,8 +25,8 @@ constexpr float crop_margin = 1.5F;
 constexpr float depth_tolerance = 0.12F;
 /// Further out the model's mask and a head part ways, as hair, ears and a jaw differ.
 constexpr Bounds inner_face{{-0.8F, -1.5F, -4}, {0.8F, 0.35F, 4}};
-/// Scans and realistic models agree by 0.8 or more, and scatter by under 0.02.
-constexpr float sure_agreement = 0.7F, sure_scatter = 0.03F;
+/// Scans and realistic models agree by 0.74 or more, and scatter by 0.025 or less.
+constexpr float sure_agreement = 0.7F, steady_scatter = 0.035F;
 
 /// World-space landmarks, at the depths that the model gives them around the camera's centre.
 using Marks = std::vector<Vec3>;
@@ -191,8 +191,12 @@ std::vector<Camera> search_cameras(const FlatRig& rig, Vec3 up, Vec3 forward) {
 
 } // namespace
 
+bool Sighting::is_steady() const {
+    return scatter < steady_scatter;
+}
+
 bool Sighting::is_sure() const {
-    return agreement > sure_agreement && scatter < sure_scatter;
+    return is_steady() && agreement > sure_agreement;
 }
 
 std::optional<Sighting> sight_face(const FlatRig& rig, const Paint& paint,

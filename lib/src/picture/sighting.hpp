@@ -27,7 +27,9 @@ struct Sighting {
     /// How far the eyes' and mouth's landmarks move from one picture to another, in eye distances.
     float scatter = 0;
 
-    /// Whether the surface bears the model out.
+    /// Whether its outlines are firm enough to cut along.
+    bool is_steady() const;
+    /// Whether it is steady, and the surface bears the model out.
     bool is_sure() const;
 };
 

@@ -179,7 +179,7 @@ std::optional<TracedFace> HeadFinder::search(const TracedFace& donor) const {
     // Eyeballs behind open lids give a cartoon away, on which the model is sure and wrong.
     if (best && openings_of(*best) == all_open && (is_seconded || has_eyeballs(*best) || !seen->is_sure()))
         return best;
-    if (!seen->is_sure() && !is_seconded) {
+    if (!seen->is_sure() && !(is_seconded && seen->is_steady())) {
         consider(seen->placement, all_open);
         return best;
     }

@@ -80,7 +80,8 @@ bool complete_levels(const Asset& donor, Subject& subject, Retargeted& result) {
         search.method = RetargetMethod::fit;
         search.only_finds_faces = true;
         const Pairing pairing = pair_up(donor, subject.asset, search);
-        Completed done = pairing.head ? complete_head(subject.asset, pairing.head_rig, *pairing.head)
+        Completed done = pairing.head ? complete_head(subject.asset, pairing.head_rig, *pairing.head,
+                                                      !level.landmarks.empty())
                                       : Completed{.refusal = pairing.reason};
         if (!done.refusal.empty()) {
             if (pairing.head) result.landmarks = landmarks_of(*pairing.head);
@@ -193,8 +194,9 @@ Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptio
         if (!is_first) result.asset = std::move(lower.asset);
         for (const FlatPart& part : pairing.head_rig.parts) done_meshes.insert(part.mesh);
         if (was_searched && sealed.empty())
-            if (const std::string ruin = find_ruin(*result.asset, level.head_hints, *pairing.head,
-                                                   shapes_to_judge(pairing, chosen, options));
+            if (const std::string ruin =
+                    find_ruin(*result.asset, level.head_hints, *pairing.head,
+                              shapes_to_judge(pairing, chosen, options), donor, options.donor_hints);
                 !ruin.empty() && !std::getenv("KEEP"))
                 return refuse(result, "the result would be a ruin: " + ruin), result;
         if (is_first && was_searched && !options.complete && !has_teeth(*pairing.head))
