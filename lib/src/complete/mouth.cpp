@@ -9,8 +9,10 @@ namespace {
 
 /// Of the generator's head, in its millimetres: where the lips should meet before the front teeth, and the
 /// eye distance.
-constexpr Vec3d model_bite{0, -65, 83.5};
+constexpr Vec3d model_bite{0, -63.8, 83.5};
 constexpr double model_eye_distance = 63;
+/// Its teeth meet edge to edge. Real lower teeth, and the tongue with them, stand higher.
+constexpr Vec3d overbite{0, 2.5, 0};
 /// On a usual face: the mouth's width, and its height over the chin.
 constexpr float usual_mouth_width = 0.78F, usual_chin_drop = 0.55F;
 
@@ -20,7 +22,9 @@ constexpr float kept_rim = 0.07F;
 constexpr float parted_gap = 0.07F;
 constexpr float crease_reach = 0.08F;
 /// What must lie between anything in the mouth and the outside.
-constexpr float flesh_over_lining = 0.04F, flesh_over_teeth = 0.07F, teeth_behind_lips = 0.1F;
+constexpr float flesh_over_lining = 0.04F, flesh_over_teeth = 0.07F;
+/// From the line where the lips meet, and from the foremost of them.
+constexpr float teeth_behind_parting = 0.16F, teeth_behind_lips = 0.235F;
 
 /// A ring of the lining, from the middle of the lips and in sizes of the mouth.
 struct LiningRing {
@@ -88,7 +92,7 @@ void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop) {
                                              side * ring.half_height * std::pow(1 - bend, 0.35F),
                                              std::lerp(ring.middle_z, ring.corner_z, bend)} *
                                             mouth.size;
-            place.z = std::min(place.z, at.z - teeth_behind_lips * mouth.size);
+            place.z = std::min(place.z, at.z - lip_thickness * mouth.size);
             return kept_inside(work, mouth, place, flesh_over_lining);
         });
     add_ring(material, [&](Vec3, float, float) {
@@ -100,10 +104,13 @@ void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop) {
 std::optional<Mat4> seat_of(const Workpiece& work, const Mouth& mouth, std::span<const sample::Part> parts) {
     constexpr int most_steps = 40;
     constexpr double retreat = 0.008, shrinkage = 0.01;
+    float depth = teeth_behind_parting * mouth.size;
+    for (const float rise : {-lip_thickness / 2, lip_thickness / 2})
+        if (const auto lip = work.outer_skin.look(off_midline, mouth.centre.y + rise))
+            depth = std::max(depth, mouth.centre.z - lip->z + teeth_behind_lips);
     for (int step = 0; step < most_steps; ++step) {
         const double scale = mouth.size * (1 - shrinkage * step) / model_eye_distance;
-        const Mat4 seat = translation_matrix(to_double(mouth.centre) -
-                                             Vec3d{0, 0, teeth_behind_lips * mouth.size + retreat * step}) *
+        const Mat4 seat = translation_matrix(to_double(mouth.centre) - Vec3d{0, 0, depth + retreat * step}) *
                           scale_matrix({scale, scale, scale}) * translation_matrix(-model_bite);
         const auto is_inside = [&](const sample::Vertex& vertex) {
             const Vec3 at = to_float(transform_point(seat, vertex.at));
@@ -170,7 +177,7 @@ bool has_teeth(const TracedFace& face) {
         face.at, triangles_where(face.skin, [&](std::uint32_t v) { return is_in_mouth(face, v); }));
     const auto is_tooth = [&](const SurfacePoint& point) {
         return face.mesh.island_of[point.vertices[0]] != face.skin_island ||
-               mouth.cast(point.in(face.at) - Vec3{0, 0, teeth_behind_lips}, {0, 0, -1});
+               mouth.cast(point.in(face.at) - Vec3{0, 0, lip_thickness}, {0, 0, -1});
     };
     return std::ranges::any_of(
         std::array{&face.anatomy.upper_incisors, &face.anatomy.lower_incisors},
@@ -196,6 +203,8 @@ std::string complete_mouth(Workpiece& work) {
 
     std::vector<sample::Part> parts{sample::make_teeth(false), sample::make_teeth(true),
                                     sample::make_tongue()};
+    for (sample::Part& part : std::span(parts).subspan(1))
+        for (sample::Vertex& vertex : part.vertices) vertex.at += overbite;
     const std::optional<Mat4> seat = seat_of(work, mouth, parts);
     if (!seat) return is_toothless ? "there is no room for teeth behind the lips" : "";
     for (std::size_t p = 0; p < parts.size(); ++p) {

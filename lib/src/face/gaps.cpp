@@ -40,7 +40,13 @@ std::vector<float> inner_columns(const FlatRig& rig, const Anatomy& anatomy, con
 LidView::LidView(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::span<const Vec3> posed)
     : rig_(&rig), posed_(posed), eye_distance_(anatomy.frame.eye_distance), centre_(eye.centre),
       skin_(anatomy.frame, posed, triangles_in_box(rig, anatomy, Tissue::skin, eye.centre, lid_box)),
-      ball_(anatomy.frame, posed, triangles_in_box(rig, anatomy, Tissue::eyeball, eye.centre, lid_box)) {}
+      ball_(anatomy.frame, posed, triangles_in_box(rig, anatomy, Tissue::eyeball, eye.centre, lid_box)) {
+    constexpr float margin = 0.15F;
+    for (const Contact& contact : eye.lids)
+        for (const SurfacePoint& edge : {contact.upper, contact.lower})
+            reach_ = std::max(reach_,
+                              std::abs(anatomy.frame.to_face(edge.in(rig.positions)).y - centre_.y) + margin);
+}
 
 std::optional<FrontView::Sight> LidView::lid_at(float x, float y) const {
     const auto skin = skin_.look(x, y);
@@ -54,8 +60,11 @@ std::optional<FrontView::Sight> LidView::lid_at(float x, float y) const {
 }
 
 std::optional<FrontView::Opening> LidView::opening(float x) const {
-    return FrontView::widest_opening([&](float y) { return lid_at(x, y); }, centre_.y + lid_scan,
-                                     centre_.y - lid_scan);
+    // Far from the lids, skin that lies deep is a cheek or a temple, and not the socket.
+    const auto cover = [&](float y) {
+        return std::abs(y - centre_.y) > reach_ ? skin_.look(x, y) : lid_at(x, y);
+    };
+    return FrontView::widest_opening(cover, centre_.y + lid_scan, centre_.y - lid_scan);
 }
 
 float LidView::depth_in_ball(float x, float y) const {

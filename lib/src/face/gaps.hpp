@@ -30,6 +30,7 @@ private:
     std::span<const Vec3> posed_;
     float eye_distance_;
     Vec3 centre_;
+    float reach_ = 0; ///< From the centre, up or down, to beyond the lids.
     FrontView skin_, ball_;
 };
 

@@ -57,6 +57,18 @@ Mat4 gaze_turn(const TracedFace& donor, std::size_t side, const DonorShape& shap
         axis_angle({0, 1, 0}, (is_leftward ? 1 : -1) * gaze_sideways_deg / degrees_per_radian));
 }
 
+/// The cornea takes the lids a little with it. This makes up what the donor's lids lack of that sideways.
+void drag_lids(const TracedFace& head, std::size_t side, const Mat4& turn, std::vector<Vec3>& posed) {
+    constexpr float least_share = 0.1F, on_lids = 0.08F, off_lids = 0.3F;
+    const Contact& middle = head.lids[side].middle();
+    const float wanted = least_share * head.balls[side].sphere.radius * static_cast<float>(column(turn, 2).x);
+    const float lack = wanted - (middle.upper.in(posed).x - middle.upper.in(head.at).x);
+    if (lack * wanted <= 0 || std::abs(lack) > std::abs(2 * wanted)) return;
+    const Vec3 centre = head.middle_of(middle);
+    for (const std::uint32_t v : head.skin_vertices)
+        posed[v].x += lack * ramp(length(head.at[v] - centre), off_lids, on_lids);
+}
+
 } // namespace
 
 CorrectedTransfer::CorrectedTransfer(const Pairing& pairing, std::span<const DonorShape> shapes,
@@ -118,6 +130,9 @@ void CorrectedTransfer::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>
             const Vec3 arm = head.at[v] - ball.sphere.centre;
             posed[v] = head.at[v] + (transform_vector(turn, arm) - arm);
         }
+        if (shape.is("eyeLook") && is_looking && !ball.vertices.empty() &&
+            pairing_->method != RetargetMethod::frames)
+            drag_lids(head, side, gaze_turn(*pairing_->donor, side, shape), posed);
     }
 }
 

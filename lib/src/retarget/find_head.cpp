@@ -19,12 +19,15 @@ constexpr int all_open = 3;
 /// Around an eye or the mouth of one placement: where another must have it, to be of the same face.
 constexpr Bounds same_feature{{-0.2F, -0.2F, -0.6F}, {0.2F, 0.2F, 0.6F}};
 
-bool are_one_face(const Placement& a, const Placement& b) {
+enum class Agreement { none, eyes, face };
+
+Agreement agreement_of(const Placement& a, const Placement& b) {
     const auto agree = [&](Vec3 in_a, Vec3 in_b) {
         return same_feature.contains(a.frame.to_face(b.frame.to_world(in_b)) - in_a);
     };
     constexpr Vec3 left_eye{0.5F, 0, 0};
-    return agree(left_eye, left_eye) && agree(-left_eye, -left_eye) && agree(a.mouth, b.mouth);
+    if (!agree(left_eye, left_eye) || !agree(-left_eye, -left_eye)) return Agreement::none;
+    return agree(a.mouth, b.mouth) ? Agreement::face : Agreement::eyes;
 }
 
 FaceGuess guess_from(const Sighting& seen) {
@@ -138,7 +141,7 @@ std::optional<Placement> HeadFinder::placement_by_landmarks(const TracedFace& do
     const Vec3 lids_up = pair("leftEyeUpper", "leftEyeLower", -1).value_or(Vec3{});
     const auto placed = placement_by_features(*left, *right, *mouth, cross(*left - *right, lids_up));
     if (!placed) return std::nullopt;
-    if (found && are_one_face(*found, *placed)) return found;
+    if (found && agreement_of(*found, *placed) == Agreement::face) return found;
     return placed->frame.up == Vec3{0, 1, 0} ? placed : nodded_to_fit(head_->rig, *placed, donor);
 }
 
@@ -169,15 +172,13 @@ std::optional<TracedFace> HeadFinder::search(const TracedFace& donor) const {
     if (best) proposals.push_back(guess_from(*best).placement);
     if (relief && !best) proposals.push_back(relief->placement);
     const std::optional<Sighting> seen = sight(proposals, best);
-    if (std::getenv("DBG"))
-        std::fprintf(stderr, "relief %.2f open %d balls %d seen %.2f %.3f one %d\n",
-                     relief ? relief->likeness : 0, best ? openings_of(*best) : -1,
-                     best && has_eyeballs(*best), seen ? seen->agreement : 0, seen ? seen->scatter : 0,
-                     seen && !proposals.empty() && are_one_face(proposals[0], seen->placement));
     if (!seen) return best;
-    const bool is_seconded = !proposals.empty() && are_one_face(proposals[0], seen->placement);
-    // Eyeballs behind open lids give a cartoon away, on which the model is sure and wrong.
-    if (best && openings_of(*best) == all_open && (is_seconded || has_eyeballs(*best) || !seen->is_sure()))
+    const Agreement agreement =
+        proposals.empty() ? Agreement::none : agreement_of(proposals[0], seen->placement);
+    const bool is_seconded = agreement == Agreement::face;
+    // Eyeballs behind open lids, where the model saw none, give away a cartoon on which it is sure and wrong.
+    if (best && openings_of(*best) == all_open &&
+        (is_seconded || !seen->is_sure() || (agreement == Agreement::none && has_eyeballs(*best))))
         return best;
     if (!seen->is_sure() && !(is_seconded && seen->is_steady())) {
         consider(seen->placement, all_open);

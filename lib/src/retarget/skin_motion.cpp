@@ -43,10 +43,17 @@ std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
 /// Between the vertices of a coarse donor its motion is flat, which would show as facets on a finer head.
 SmoothField facet_smoother(const Pairing& pairing) {
     const TracedFace &head = *pairing.head, &donor = *pairing.donor;
-    constexpr float share_of_edge = 0.35F, rim_width = 0.03F;
+    constexpr float share_of_edge = 0.35F, rim_width = 0.03F, corner_radius = 0.12F, corner_blur = 0.025F;
     const Places& places = pairing.correspondence.places;
     std::vector<float> pulls(head.at.size(), SmoothField::fixed);
     for (const std::uint32_t v : head.skin_vertices) {
+        // At a corner of the mouth, neighbours may have matched opposite lips, and would crumple.
+        for (const Contact* corner : {&head.lips.contacts.front(), &head.lips.contacts.back()})
+            if (const float reach =
+                    corner_blur * ramp(length(head.at[v] - head.middle_of(*corner)), corner_radius, 0);
+                reach > 1e-3F && pairing.method != RetargetMethod::frames)
+                pulls[v] = head.areas[v] / (reach * reach);
+        if (pulls[v] != SmoothField::fixed) continue;
         const auto is_rim = [&](const Outline* outline) { return outline->distance_of(v) < rim_width; };
         if (!places[v] || pairing.method == RetargetMethod::frames ||
             std::ranges::any_of(head.outlines(), is_rim))
