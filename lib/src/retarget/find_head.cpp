@@ -16,18 +16,16 @@ namespace {
 /// Below the first likeness to the donor's relief, a surface is a face only if its eyes or mouth open.
 constexpr float sure_likeness = 0.6F, least_likeness = 0.3F;
 constexpr int all_open = 3;
+constexpr float greatest_overbite = 0.35F;
 /// Around an eye or the mouth of one placement: where another must have it, to be of the same face.
 constexpr Bounds same_feature{{-0.2F, -0.2F, -0.6F}, {0.2F, 0.2F, 0.6F}};
 
-enum class Agreement { none, eyes, face };
-
-Agreement agreement_of(const Placement& a, const Placement& b) {
+bool are_one_face(const Placement& a, const Placement& b) {
     const auto agree = [&](Vec3 in_a, Vec3 in_b) {
         return same_feature.contains(a.frame.to_face(b.frame.to_world(in_b)) - in_a);
     };
     constexpr Vec3 left_eye{0.5F, 0, 0};
-    if (!agree(left_eye, left_eye) || !agree(-left_eye, -left_eye)) return Agreement::none;
-    return agree(a.mouth, b.mouth) ? Agreement::face : Agreement::eyes;
+    return agree(left_eye, left_eye) && agree(-left_eye, -left_eye) && agree(a.mouth, b.mouth);
 }
 
 FaceGuess guess_from(const Sighting& seen) {
@@ -87,6 +85,13 @@ HeadFinder::HeadFinder(const Asset& asset, const Face& head, const Landmarks& gi
 std::optional<TracedFace> HeadFinder::trace(const FaceGuess& guess) const {
     Anatomy anatomy =
         find_anatomy(*asset_, head_->rig, shapes_, seams_, guess.placement, head_->hints.anatomy);
+    // A chin over a chest, or hair over a back, parts as lips do, but one edge is far behind the other.
+    if (!anatomy.lips.empty()) {
+        const auto& [upper, lower] = anatomy.lips[anatomy.lips.size() / 2];
+        const Vec3 step =
+            anatomy.frame.vector_to_face(upper.in(head_->rig.positions) - lower.in(head_->rig.positions));
+        if (std::abs(step.z) > greatest_overbite) anatomy.lips.clear();
+    }
     Landmarks landmarks = *given_;
     for (std::size_t o = 0; o < outline_names.size(); ++o) {
         const std::array<const char*, 4>& names = outline_names[o];
@@ -141,7 +146,7 @@ std::optional<Placement> HeadFinder::placement_by_landmarks(const TracedFace& do
     const Vec3 lids_up = pair("leftEyeUpper", "leftEyeLower", -1).value_or(Vec3{});
     const auto placed = placement_by_features(*left, *right, *mouth, cross(*left - *right, lids_up));
     if (!placed) return std::nullopt;
-    if (found && agreement_of(*found, *placed) == Agreement::face) return found;
+    if (found && are_one_face(*found, *placed)) return found;
     return placed->frame.up == Vec3{0, 1, 0} ? placed : nodded_to_fit(head_->rig, *placed, donor);
 }
 
@@ -173,20 +178,18 @@ std::optional<TracedFace> HeadFinder::search(const TracedFace& donor) const {
     if (relief && !best) proposals.push_back(relief->placement);
     const std::optional<Sighting> seen = sight(proposals, best);
     if (!seen) return best;
-    const Agreement agreement =
-        proposals.empty() ? Agreement::none : agreement_of(proposals[0], seen->placement);
-    const bool is_seconded = agreement == Agreement::face;
-    // Eyeballs behind open lids, where the model saw none, give away a cartoon on which it is sure and wrong.
-    if (best && openings_of(*best) == all_open &&
-        (is_seconded || !seen->is_sure() || (agreement == Agreement::none && has_eyeballs(*best))))
-        return best;
+    const bool is_seconded = !proposals.empty() && are_one_face(proposals[0], seen->placement);
+    const bool is_all_open = best && openings_of(*best) == all_open;
+    if (is_all_open && (is_seconded || !seen->is_sure())) return best;
     if (!seen->is_sure() && !(is_seconded && seen->is_steady())) {
         consider(seen->placement, all_open);
         return best;
     }
     FaceGuess guess = guess_from(*seen);
     guess.placement = nodded_to_fit(head_->rig, guess.placement, donor);
-    return trace(guess);
+    std::optional<TracedFace> as_seen = trace(guess);
+    // Eyeballs behind open lids, where the model saw none, give away a cartoon on which it is sure and wrong.
+    return is_all_open && has_eyeballs(*best) && !(as_seen && has_eyeballs(*as_seen)) ? best : as_seen;
 }
 
 } // namespace morphkit

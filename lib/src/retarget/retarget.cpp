@@ -197,7 +197,7 @@ Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptio
             if (const std::string ruin =
                     find_ruin(*result.asset, level.head_hints, *pairing.head,
                               shapes_to_judge(pairing, chosen, options), donor, options.donor_hints);
-                !ruin.empty() && !std::getenv("KEEP"))
+                !ruin.empty())
                 return refuse(result, "the result would be a ruin: " + ruin), result;
         if (is_first && was_searched && !options.complete && !has_teeth(*pairing.head))
             result.notes.push_back({Note::Kind::info, "retarget/no-teeth",
