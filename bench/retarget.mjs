@@ -207,6 +207,20 @@ function filmSize() {
   printTable('Three shapes between PLY folders: morphkit / cp', ['Million points', 'Seconds', 'CPU seconds a million points', 'Peak MB'], rows);
 }
 
+function growth() {
+  /** @type {{ count: number, seconds: number }[]} */
+  const runs = [4.3, 8.5, 14.8].map((resolution) => {
+    const folder = scratch('sample');
+    run(join(dirname(morphkit), 'make_sample'), [folder, `resolution=${resolution}`, 'width=1.1']);
+    const head = join(asFolder(join(folder, 'head.glb')), 'neutral.ply');
+    const { seconds } = measure(morphkit, ['retarget', '--to', head, '--complete', '-o', scratch('result.glb')], 2);
+    return { count: readPly(head).points.length / 3, seconds };
+  });
+  printTable('The built-in donor on denser heads', ['Vertices', 'Seconds', 'Times the vertices', 'Times the time'],
+    runs.map(({ count, seconds }) => [count, seconds.toFixed(1), (count / runs[0].count).toFixed(1), (seconds / runs[0].seconds).toFixed(1)]));
+}
+
 knownAnswers();
+growth();
 publicHeads();
 filmSize();

@@ -35,14 +35,24 @@ TEST_CASE("an alias that leads to no standard shape is refused") {
     CHECK_THROWS_AS(find_faces(test::head(), {.aliases = {{"gape", "jawOpn"}}}), Error);
 }
 
-TEST_CASE("retarget leaves other LODs and characters as they were, and says so") {
-    for (const bool has_shapes : {true, false}) {
-        const Asset head = has_shapes ? test::head() : test::bare(test::head());
-        const Asset both = test::with_second_head(head, head, 0, "_LOD1");
-        const Retargeted made = retarget(test::head(), both, {.only = {"jawOpen"}});
-        REQUIRE(made.asset);
-        for (std::size_t m = head.meshes.size(); m < both.meshes.size(); ++m)
-            CHECK(made.asset->meshes[m] == both.meshes[m]);
-        CHECK(made.notes.at(0).code == "retarget/other-faces");
-    }
+TEST_CASE("retarget leaves other characters as they were, and says so") {
+    const Asset both = test::with_second_head(test::head(), test::head(), 0.5F, "_Twin");
+    const Retargeted made = retarget(test::head(), both, {.only = {"jawOpen"}});
+    REQUIRE(made.asset);
+    for (std::size_t m = test::head().meshes.size(); m < both.meshes.size(); ++m)
+        CHECK(made.asset->meshes[m] == both.meshes[m]);
+    CHECK(made.notes.at(0).code == "retarget/other-faces");
+}
+
+TEST_CASE("retarget rigs every LOD alike") {
+    const Asset fine = test::bare(sample::make_head(test::other_proportions(1.3))),
+                coarse = test::bare(sample::make_head(test::other_proportions(0.7)));
+    const Retargeted made = retarget(test::head(), test::with_second_head(fine, coarse, 0, "_LOD1"));
+    REQUIRE_MESSAGE(made.asset, made.reason);
+    const std::vector<Face> faces = find_faces(*made.asset);
+    REQUIRE(faces.size() == 2);
+    for (const char* name : {"jawOpen", "eyeBlinkLeft", "mouthSmileRight"})
+        CHECK(faces[1].shapes[name].peak ==
+              doctest::Approx(faces[0].shapes[name].peak).epsilon(0.1).scale(0));
+    CHECK(test::faults_of(*made.asset) == "");
 }

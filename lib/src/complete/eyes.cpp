@@ -1,6 +1,7 @@
 // Opens sealed eyes along their lids, and sets eyeballs behind them.
 #include "complete/workpiece.hpp"
 #include "core/json.hpp"
+#include "geometry/statistics.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
@@ -12,6 +13,7 @@ constexpr float shut_gap = 0.05F;
 /// Sculpted eyes that are shut have a groove where their lids meet, and hardly any above it. Between these
 /// two shares of the one in the other, it cannot be told. Three busts and scans gave 0.12, then 0.31 and 1.4.
 constexpr float shut_groove_share = 0.17F, open_groove_share = 0.25F;
+constexpr float least_groove = 0.002F;      // With less, and no iris, nothing shows an eye at all.
 constexpr float least_sculpted_gap = 0.28F; // Of the eye's width.
 /// Between the ball and the skin that covers it.
 constexpr float lid_thickness = 0.014F;
@@ -21,14 +23,40 @@ bool is_between(const Edges& edges, Vec3 at) {
            at.y < line_at(edges.upper, at.x).y && at.y > line_at(edges.lower, at.x).y;
 }
 
+/// An iris leaves some columns of the eye dark from top to bottom. Lashes on a shut lid leave skin in each.
+bool shows_iris(const Workpiece& work, const Edges& edges) {
+    constexpr std::uint32_t side_px = 48, window = 8;
+    constexpr float iris_share = 0.88F;
+    const Vec3 centre = bounds_of(edges.upper).centre();
+    const std::optional<Bitmap> albedo = work.albedo(centre, edges.width(), side_px);
+    if (!albedo) return false;
+    std::vector<float> windows;
+    for (std::uint32_t first = window / 2; first + window + window / 2 <= side_px; first += window / 2) {
+        std::vector<float> levels;
+        for (std::uint32_t i = 0; i < window * side_px; ++i) {
+            const std::uint32_t column = first + i % window, row = i / window;
+            const Vec3 arm{static_cast<float>(column) / side_px - 0.5F,
+                           0.5F - static_cast<float>(row) / side_px, 0};
+            if (is_between(edges, centre + arm * edges.width()))
+                levels.push_back(albedo->rgba[4 * (row * side_px + column) + 1]);
+        }
+        windows.push_back(quantile(std::move(levels), 0.75));
+    }
+    const auto third = std::ssize(windows) / 3;
+    const float iris = *std::min_element(windows.begin() + third - 1, windows.end() - third + 1);
+    return iris < iris_share * std::ranges::max(windows);
+}
+
 /// The mean depths of the grooves along sculpted lids.
 struct Grooves {
     float above = 0, below = 0;
+    int eyes = 0;
 };
 
 /// The model only comes near the lids of a sculpted eye, and makes it too narrow.
 void follow_grooves(const Workpiece& work, Edges& edges, Grooves& grooves) {
     Edges snapped = edges;
+    ++grooves.eyes;
     grooves.above += snap_to_crease(work, snapped.upper, lid_crease_reach);
     grooves.below += snap_to_crease(work, snapped.lower, lid_crease_reach);
     const float lack = std::max(least_sculpted_gap * edges.width() - snapped.gap(), 0.0F);
@@ -146,15 +174,16 @@ std::string complete_eyes(Workpiece& work, std::array<bool, 2>& is_shut) {
     std::array outlines{work.edges_of(face.lids[0]), work.edges_of(face.lids[1])};
     Grooves grooves;
     for (std::size_t side = 0; side < 2 && !work.has_given_landmarks; ++side)
-        if (!face.lids[side].is_open && !work.albedo(outlines[side].centre(), outlines[side].width(), 1))
+        if (!face.lids[side].is_open && !shows_iris(work, outlines[side]))
             follow_grooves(work, outlines[side], grooves);
-    const bool are_both_shut = grooves.below > 0 && grooves.above < shut_groove_share * grooves.below;
+    const bool are_both_shut = grooves.eyes == 2 && (grooves.above < shut_groove_share * grooves.below ||
+                                                     grooves.below < least_groove);
     for (std::size_t side = 0; side < 2; ++side) {
         const Outline& lids = face.lids[side];
         const std::string which = side == 0 ? "left" : "right", name = side == 0 ? "EyeLeft" : "EyeRight";
         if (lids.is_guessed)
             return "the eyes are one surface with the skin, and nothing shows where their lids are";
-        if (!are_both_shut && grooves.below > 0 && grooves.above < open_groove_share * grooves.below)
+        if (!are_both_shut && grooves.eyes == 2 && grooves.above < open_groove_share * grooves.below)
             return "it cannot be told whether the eyes are open or shut";
         const Edges& edges = outlines[side];
         const bool has_ball = !face.balls[side].vertices.empty();

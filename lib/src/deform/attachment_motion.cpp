@@ -101,7 +101,9 @@ void AttachmentMotion::carry(std::span<const Vec3> before, const std::vector<boo
         const std::uint32_t v = seat.binding.vertex;
         const Vec3 from = seat.binding.anchor.in(start_of(v)), to = seat.binding.anchor.in(posed);
         shifts[v] = to - from;
-        if (seat.eye == none || face_->balls[seat.eye].vertices.empty() || from == to) continue;
+        if (seat.eye == none || face_->balls[seat.eye].vertices.empty() ||
+            !face_->balls[seat.eye].white.empty() || from == to)
+            continue;
         const Vec3 centre = face_->balls[seat.eye].sphere.centre, a = from - centre, b = to - centre,
                    arm = start_of(v)[v] - from;
         const float angle = lash_swing * std::atan2(a.z * b.y - a.y * b.z, a.y * b.y + a.z * b.z);

@@ -89,6 +89,10 @@ void close(const TracedFace& face, const Outline& outline, float overlap, float 
     /// The upper edge may stand this far before or behind the lower, beyond how it stands at rest.
     constexpr float overhang = 0.03F;
     const Shifts rest = gaps_of(outline, face.at);
+    // A column whose edge does not answer would otherwise pull its neighbours again in every round.
+    constexpr float greatest_effort = 1.4F;
+    Shifts left = gaps_of(outline, posed);
+    for (Vec3& gap : left) gap.y = greatest_effort * (std::abs(gap.y) + overlap);
     for (int round = 0; round < rounds; ++round) {
         Shifts shifts = gaps_of(outline, posed);
         for (std::size_t i = 0; i < shifts.size(); ++i) {
@@ -100,6 +104,8 @@ void close(const TracedFace& face, const Outline& outline, float overlap, float 
                          std::clamp(gap.z, std::min(rest[i].z, 0.0F) - overhang,
                                     std::max(rest[i].z, 0.0F) + overhang) -
                              gap.z};
+            shifts[i].y = std::max(shifts[i].y, -left[i].y);
+            left[i].y += std::min(shifts[i].y, 0.0F);
         }
         shift_edges(face, outline, smoothed(shifts), upper_share, reach, posed);
     }

@@ -15,8 +15,9 @@ namespace {
 constexpr float seam_tolerance = 0.004F;
 /// Around the middle of the mouth: where lips that end in two open edges may pass for a seam.
 constexpr Bounds lip_line{{-0.6F, -0.2F, -0.4F}, {0.6F, 0.2F, 1}};
-/// Around the middle of an eye: where the rim of a cap that stands for the eyeball may pass for a seam.
-constexpr Bounds eye_rim{{-0.32F, -0.2F, -0.4F}, {0.32F, 0.2F, 0.2F}};
+/// Around the middle of an eye: where the rim of a cap that stands for the eyeball, or of an anime eye's
+/// white, may pass for a seam.
+constexpr Bounds eye_rim{{-0.42F, -0.3F, -0.45F}, {0.42F, 0.3F, 0.45F}};
 /// Across. What is smaller beyond a crack is a tooth or an eye, not more skin.
 constexpr float least_skin_size = 1.5F;
 
@@ -87,9 +88,19 @@ bool runs_along_lips(const FlatRig& rig, const Anatomy& anatomy, const Seam& sea
 }
 
 bool runs_round_eye(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, const Seam& seam) {
-    return eye.lids.empty() && eye.ball.empty() && std::ranges::all_of(seam.here, [&](std::uint32_t v) {
-               return eye_rim.contains(anatomy.frame.to_face(rig.positions[v]) - eye.centre);
-           });
+    return std::ranges::all_of(seam.here, [&](std::uint32_t v) {
+        return eye_rim.contains(anatomy.frame.to_face(rig.positions[v]) - eye.centre);
+    });
+}
+
+/// Zero unless the lids open on something.
+float eye_area(const FlatRig& rig, const FaceFrame& frame, const Eye& eye) {
+    const auto at = [&](const SurfacePoint& point) { return frame.to_face(point.in(rig.positions)); };
+    float area = 0;
+    for (std::size_t i = 1; i < eye.lids.size() && !eye.ball.empty(); ++i)
+        area += (at(eye.lids[i].upper).x - at(eye.lids[i - 1].upper).x) *
+                (at(eye.lids[i].upper).y - at(eye.lids[i].lower).y);
+    return area;
 }
 
 /// The skin is the island that the most shapes act on most. Where others carry on from its open edges,
@@ -185,26 +196,36 @@ Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& s
     };
     std::vector<bool> parted = parted_by_shapes(rig, shapes, seams, placement.frame.eye_distance);
     Anatomy anatomy = traced(parted);
-    const auto try_unsewing = [&](const auto& is_suspect, const auto& is_better) {
+    const auto with_opened = [&](const auto& is_opened) {
         std::vector<bool> more = parted;
         for (std::size_t s = 0; s < seams.size(); ++s)
-            if (is_suspect(seams[s])) more[s] = true;
-        if (more == parted) return;
-        if (Anatomy unsewn = traced(more); is_better(unsewn)) {
-            anatomy = std::move(unsewn);
-            parted = std::move(more);
-        }
+            if (is_opened(seams[s])) more[s] = true;
+        return more;
     };
     for (std::size_t side = 0;
-         side < 2 && shapes["eyeBlinkLeft"].peak == 0 && shapes["eyeBlinkRight"].peak == 0; ++side)
-        try_unsewing([&](const Seam& seam) { return runs_round_eye(rig, anatomy, anatomy.eyes[side], seam); },
-                     [&](const Anatomy& unsewn) {
-                         return !unsewn.eyes[side].lids.empty() && !unsewn.eyes[side].ball.empty();
-                     });
-    if (anatomy.lips.empty() && shapes["jawOpen"].peak == 0 && shapes["viseme_aa"].peak == 0)
-        try_unsewing([&](const Seam& seam) { return runs_along_lips(rig, anatomy, seam); },
-                     [](const Anatomy& unsewn) { return !unsewn.lips.empty(); });
-    return anatomy;
+         side < 2 && shapes["eyeBlinkLeft"].peak == 0 && shapes["eyeBlinkRight"].peak == 0; ++side) {
+        constexpr float as_wide = 0.9F;
+        const Eye& eye = anatomy.eyes[side];
+        const auto is_suspect = [&](const Seam& seam) {
+            return !eye.sphere && runs_round_eye(rig, anatomy, eye, seam);
+        };
+        if (with_opened(is_suspect) == parted) continue;
+        const Anatomy unsewn = traced(with_opened(is_suspect));
+        if (unsewn.eyes[side].ball.size() <= eye.ball.size() ||
+            eye_area(rig, anatomy.frame, unsewn.eyes[side]) <= as_wide * eye_area(rig, anatomy.frame, eye))
+            continue;
+        parted = with_opened([&](const Seam& seam) {
+            return is_suspect(seam) && (unsewn.tissues[seam.here[0]] == Tissue::eyeball) !=
+                                           (unsewn.tissues[seam.there[0]] == Tissue::eyeball);
+        });
+        anatomy = traced(parted);
+    }
+    if (!anatomy.lips.empty() || shapes["jawOpen"].peak > 0 || shapes["viseme_aa"].peak > 0) return anatomy;
+    const std::vector<bool> with_lips =
+        with_opened([&](const Seam& seam) { return runs_along_lips(rig, anatomy, seam); });
+    if (with_lips == parted) return anatomy;
+    Anatomy unsewn = traced(with_lips);
+    return unsewn.lips.empty() ? anatomy : unsewn;
 }
 
 } // namespace morphkit

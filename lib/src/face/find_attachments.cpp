@@ -16,7 +16,7 @@ constexpr float thickest_brow = 0.06F, thickest_beard = 0.16F;
 constexpr float least_riding_motion = 0.01F;
 // For the left half, onto which the right is folded.
 constexpr Bounds face_half{{0, -3.6F, -1.9F}, {1.5F, 0.8F, 4}};
-constexpr Bounds around_eye{{0, -0.4F, -0.8F}, {1.05F, 0.8F, 4}};
+constexpr Bounds around_eye{{0, -0.4F, -0.8F}, {1.15F, 0.8F, 4}};
 /// The middle of a brow is this far above the edge of the upper lid, or more.
 constexpr float brow_above_lid = 0.1F;
 /// Lashes stop short of the bridge of the nose.

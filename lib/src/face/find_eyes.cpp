@@ -134,11 +134,19 @@ bool belongs_to_ball(const FaceMesh& mesh, const Island& island, const Sphere& b
            });
 }
 
+/// The white of an anime eye shows its inside, and its centre is no place to turn about.
+bool is_bowl(const FaceMesh& mesh, const Island& island, const Sphere& sphere) {
+    const auto seen = FrontView(mesh.at, island.triangles).look(sphere.centre.x, sphere.centre.y);
+    return seen && seen->is_front && seen->z < sphere.centre.z;
+}
+
 /// `places` lie in the opening. There may be none.
 void find_ball(const FaceMesh& mesh, const Shape& blink, std::span<const Vec3> places, Eye& eye,
                Anatomy& anatomy) {
     const float lid_travel =
         std::max(lid_peak(mesh, anatomy, blink, eye.centre), least_lid_travel * anatomy.frame.eye_distance);
+    bool has_bowl = false;
+    Bounds iris; // Of a flat eye, with room before it for its highlights.
     std::vector<const Island*> near;
     for (const Island& island : mesh.islands) {
         const Vec3 size = island.bounds.size(), arm = island.bounds.centre() - eye.centre;
@@ -152,14 +160,20 @@ void find_ball(const FaceMesh& mesh, const Shape& blink, std::span<const Vec3> p
     std::ranges::stable_sort(near, std::greater{},
                              [](const Island* island) { return island->bounds.size().y; });
     for (const Island* island : near) {
-        const auto sphere = sphere_of(mesh, island->vertices);
+        auto sphere = sphere_of(mesh, island->vertices);
+        const bool is_hollow = sphere && is_bowl(mesh, *island, *sphere);
+        if (is_hollow || has_bowl) sphere.reset();
         const bool is_ball = !eye.sphere && is_ball_shaped(*island, sphere, eye.centre);
         const bool is_whole_ball = is_ball && island->bounds.size().z > sphere->radius;
         if (!is_whole_ball && follows_lid(*island, blink, lid_travel, -anatomy.frame.up)) continue;
-        if (!is_ball && !(eye.sphere && belongs_to_ball(mesh, *island, *eye.sphere)) &&
+        if (!is_ball && !iris.contains(island->bounds) &&
+            !(eye.sphere && belongs_to_ball(mesh, *island, *eye.sphere)) &&
             !fills_opening(mesh, anatomy, *island, places))
             continue;
         if (!eye.sphere) eye.sphere = sphere;
+        if (constexpr Vec3 margin{0.02F, 0.02F, 0.03F}; has_bowl && iris.empty())
+            iris = {island->bounds.min - margin, island->bounds.max + margin};
+        has_bowl = has_bowl || (is_hollow && !eye.sphere);
         label(island->vertices, Tissue::eyeball, anatomy);
     }
     for (const std::uint32_t v : vertices_of(anatomy, Tissue::eyeball)) {
@@ -170,7 +184,7 @@ void find_ball(const FaceMesh& mesh, const Shape& blink, std::span<const Vec3> p
     // Half a ball with a flat back is round where it shows.
     std::vector<std::uint32_t> front = eye.ball;
     std::erase_if(front, [&](std::uint32_t v) { return mesh.at[v].z < eye.centre.z - visible_depth; });
-    if (!eye.sphere) eye.sphere = sphere_of(mesh, front);
+    if (!eye.sphere && !has_bowl) eye.sphere = sphere_of(mesh, front);
 }
 
 /// A node that is no joint turns a ball only if its origin is in it. Otherwise it merely holds the mesh.
@@ -198,7 +212,15 @@ void find_eyes(const FaceMesh& mesh, Anatomy& anatomy) {
         };
         eye.centre = middle_of(eye.lids[outline_columns / 2]);
         // An anime iris is a flat card, and without a blink only the opening shows which island it is.
-        if (places.empty() && eye.ball.empty()) find_ball(mesh, blink, {&eye.centre, 1}, eye, anatomy);
+        if (!places.empty() || !eye.ball.empty()) continue;
+        Vec3 between_lids = eye.centre;
+        for (const Contact& lids : eye.lids) between_lids.z = std::max(between_lids.z, middle_of(lids).z);
+        find_ball(mesh, blink, {&between_lids, 1}, eye, anatomy);
+        // The walls of the socket, which the ball hides, may have passed for lids.
+        if (std::vector<Contact> lids = trace_lids(mesh, skin, eye); !lids.empty()) {
+            eye.lids = std::move(lids);
+            eye.centre = middle_of(eye.lids[outline_columns / 2]);
+        }
     }
     // A node that carries both eyes only groups them.
     for (std::size_t side = 0; side < 2; ++side) {

@@ -1,4 +1,5 @@
 #include "face/traced_face.hpp"
+#include <set>
 
 namespace morphkit {
 namespace {
@@ -79,11 +80,24 @@ Eyeball eyeball_of(const TracedFace& face, const Eye& eye) {
     const FaceFrame& old = face.anatomy.frame;
     const Sphere sphere =
         eye.sphere.value_or(Sphere{eye.centre - Vec3{0, 0, flat_eye_radius}, flat_eye_radius});
-    return {eye.ball,
-            triangles_where(face.mesh.triangles,
-                            [&](std::uint32_t v) { return std::ranges::binary_search(eye.ball, v); }),
-            {face.frame.to_face(old.to_world(sphere.centre)),
-             sphere.radius * old.eye_distance / face.frame.eye_distance}};
+    Eyeball ball{eye.ball,
+                 {},
+                 {face.frame.to_face(old.to_world(sphere.centre)),
+                  sphere.radius * old.eye_distance / face.frame.eye_distance}};
+    const auto is_in_ball = [&](std::uint32_t v) { return std::ranges::binary_search(ball.vertices, v); };
+    std::set<std::uint32_t> sewn_islands;
+    for (const Seam& seam : face.anatomy.parting_seams)
+        for (const auto& [lid, white] :
+             {std::pair(seam.here[0], seam.there[0]), std::pair(seam.there[1], seam.here[1])})
+            if (!eye.sphere && face.mesh.island_of[lid] == face.skin_island && is_in_ball(white)) {
+                ball.rim.push_back(face.mesh.same_as[lid]);
+                sewn_islands.insert(face.mesh.island_of[white]);
+            }
+    ball.vertices.clear();
+    for (const std::uint32_t v : eye.ball)
+        (sewn_islands.contains(face.mesh.island_of[v]) ? ball.white : ball.vertices).push_back(v);
+    ball.triangles = triangles_where(face.mesh.triangles, is_in_ball);
+    return ball;
 }
 
 /// Puts the origin between the eyes, and the symmetry plane square to the line that joins them.

@@ -26,6 +26,9 @@ struct Eyeball {
     std::vector<std::uint32_t> vertices; ///< Empty if there is none.
     std::vector<std::uint32_t> triangles;
     Sphere sphere; ///< For a flat eye, one behind it that it can turn on.
+    /// The white of a flat eye, if it is sewn to the lids. It goes with them, and is no part of the above.
+    std::vector<std::uint32_t> white;
+    std::vector<std::uint32_t> rim; ///< The vertices of the skin that it is sewn to.
 };
 
 /// An anatomy with the measures that it takes to deform the face. Its frame is centred on the openings of the

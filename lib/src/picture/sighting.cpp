@@ -3,6 +3,7 @@
 #include "core/parallel.hpp"
 #include "face/find_frame.hpp"
 #include "face/front_view.hpp"
+#include "geometry/normals.hpp"
 #include "geometry/statistics.hpp"
 #include "picture/face_model.hpp"
 #include "render/renderer.hpp"
@@ -48,11 +49,16 @@ class Observer {
 public:
     Observer(const FlatRig& rig, const Paint& paint)
         : rig_(rig), paint_(paint), renderer_(rig), surface_(rig.positions, rig.triangles),
-          size_(length(bounds_of(rig.positions).size())) {}
+          size_(length(bounds_of(rig.positions).size())), normals_(rig.normals) {
+        if (std::ranges::count(normals_, Vec3{}) > 0)
+            normals_ = smooth_normals(rig.positions, rig.triangles, weld_by_position(rig.positions));
+        std::ranges::replace(normals_, Vec3{}, Vec3{0, 0, 1});
+    }
 
     /// A camera that frames the face in this one's picture.
     std::optional<std::pair<float, Camera>> detect(Camera camera) const {
-        const auto found = detect_face(renderer_.draw(rig_.positions, paint_, camera, detector_side_px));
+        const auto found =
+            detect_face(renderer_.draw(rig_.positions, paint_, camera, detector_side_px, normals_));
         if (!found) return std::nullopt;
         camera.centre += in_world(camera, found->centre);
         camera.right = normalized(in_world(camera, found->leftward));
@@ -80,7 +86,7 @@ public:
 private:
     std::optional<Marks> look(const Camera& camera) const {
         FaceLandmarks found =
-            find_landmarks(renderer_.draw(rig_.positions, paint_, camera, landmarker_side_px));
+            find_landmarks(renderer_.draw(rig_.positions, paint_, camera, landmarker_side_px, normals_));
         if (!(found.logit > 0)) return std::nullopt;
         for (Vec3& point : found.points) point = camera.centre + in_world(camera, point);
         return found.points;
@@ -164,6 +170,7 @@ private:
     Renderer renderer_;
     TriangleTree surface_;
     float size_;
+    std::vector<Vec3> normals_; ///< Whole, so that no picture need compute them.
 };
 
 /// From four sides: the whole rig, then ever less of its top, where the head of a body is.

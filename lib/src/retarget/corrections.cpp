@@ -69,6 +69,21 @@ void drag_lids(const TracedFace& head, std::size_t side, const Mat4& turn, std::
         posed[v].x += lack * ramp(length(head.at[v] - centre), off_lids, on_lids);
 }
 
+/// By inverse distance weighting, so that its edge stays on the lids.
+void carry_white(const TracedFace& head, const Eyeball& ball, std::vector<Vec3>& posed) {
+    constexpr float least_distance = 1e-4F;
+    for (const std::uint32_t v : ball.white) {
+        Vec3 sum;
+        float total = 0;
+        for (const std::uint32_t lid : ball.rim) {
+            const float weight = std::pow(length(head.at[v] - head.at[lid]) + least_distance, -3.0F);
+            sum += (posed[lid] - head.at[lid]) * weight;
+            total += weight;
+        }
+        posed[v] = head.at[v] + sum / total;
+    }
+}
+
 } // namespace
 
 CorrectedTransfer::CorrectedTransfer(const Pairing& pairing, std::span<const DonorShape> shapes,
@@ -126,9 +141,14 @@ void CorrectedTransfer::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>
         const bool turns = shape.is_frame || (is_looking && !is_skin_joint(*pairing_->head_asset,
                                                                            head.anatomy.eyes[side].joint));
         const Mat4 turn = turns ? gaze_turn(*pairing_->donor, side, shape) : Mat4{};
+        // A flat iris slides over its white, and sinks back to let the lid past.
+        constexpr float iris_retreat = 0.12F;
+        const bool is_flat = !ball.white.empty(),
+                   retreats = is_flat && shape.is("eyeBlink") && eye_of(*shape.standard) == side;
         for (const std::uint32_t v : ball.vertices) {
-            const Vec3 arm = head.at[v] - ball.sphere.centre;
-            posed[v] = head.at[v] + (transform_vector(turn, arm) - arm);
+            const Vec3 arm = is_flat ? Vec3{0, 0, ball.sphere.radius / 2} : head.at[v] - ball.sphere.centre;
+            posed[v] =
+                head.at[v] + (transform_vector(turn, arm) - arm) - Vec3{0, 0, retreats ? iris_retreat : 0};
         }
         if (shape.is("eyeLook") && is_looking && !ball.vertices.empty() &&
             pairing_->method != RetargetMethod::frames)
@@ -184,6 +204,7 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
     for (const Clearance& clearance : clearances_) clearance.apply(posed);
     if (corrections_.eyes && shape.is("eyeBlink")) clearances_[eye_of(*shape.standard)].apply_halfway(posed);
     for (std::size_t v = 0; v < base.size(); ++v) posed[v] -= base[v] - head.at[v];
+    for (const Eyeball& ball : head.balls) carry_white(head, ball, posed);
 
     // The tongue comes last, since the lips must not give way to it as they do to teeth.
     if (corrections_.jaw && pairing_->method != RetargetMethod::frames &&

@@ -56,10 +56,10 @@ void match_surfaces(const Asset& donor, Pairing& pairing, const HeadFinder& find
              "and a jawOpen under known names");
     pairing.head = options.known_face ? finder.trace(*options.known_face) : finder.search(*pairing.donor);
     if (!pairing.head) return give_up(pairing, "no face was found on the head");
-    if (options.only_finds_faces) return;
     if (options.needs_openings && given.empty() &&
         std::ranges::all_of(pairing.head->outlines(), &Outline::is_guessed))
         return give_up(pairing, "the head has something like a face, but no lids or lips were found on it");
+    if (options.only_finds_faces) return;
 
     Places& places = pairing.correspondence.places;
     places = method == RetargetMethod::fit ? Places{} : match_uvs(donor, *pairing.head_asset, pairing);

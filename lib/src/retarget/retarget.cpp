@@ -28,7 +28,7 @@ struct Subject {
     std::set<std::string> given; ///< The shapes that earlier donors gave.
 };
 
-void refuse(Retargeted& result, std::string reason) {
+Retargeted refused(Retargeted result, std::string reason) {
     result.asset.reset();
     result.added.clear();
     result.replaced.clear();
@@ -38,6 +38,7 @@ void refuse(Retargeted& result, std::string reason) {
         result.notes.push_back(
             {Note::Kind::warning, "retarget/no-model",
              "this build has no face landmark model, so only the head's relief was searched"});
+    return result;
 }
 
 Subject subject_of(const Asset& head, const RetargetOptions& options, Retargeted& result) {
@@ -80,12 +81,12 @@ bool complete_levels(const Asset& donor, Subject& subject, Retargeted& result) {
         search.method = RetargetMethod::fit;
         search.only_finds_faces = true;
         const Pairing pairing = pair_up(donor, subject.asset, search);
-        Completed done = pairing.head ? complete_head(subject.asset, pairing.head_rig, *pairing.head,
-                                                      !level.landmarks.empty())
-                                      : Completed{.refusal = pairing.reason};
+        Completed done = !pairing.is_poor ? complete_head(subject.asset, pairing.head_rig, *pairing.head,
+                                                          !level.landmarks.empty())
+                                          : Completed{.refusal = pairing.reason};
         if (!done.refusal.empty()) {
             if (pairing.head) result.landmarks = landmarks_of(*pairing.head);
-            refuse(result, (is_first ? "" : "on a lower LOD, ") + done.refusal);
+            result = refused(std::move(result), (is_first ? "" : "on a lower LOD, ") + done.refusal);
             return false;
         }
         for (auto node = std::ssize(subject.asset.nodes); node < std::ssize(done.asset.nodes); ++node)
@@ -109,10 +110,10 @@ bool complete_levels(const Asset& donor, Subject& subject, Retargeted& result) {
 /// Why these shapes would only stretch this head, or nothing.
 std::string sealed_against(const TracedFace& head, std::span<const DonorShape> shapes) {
     if (!head.lips.is_open && find_shape(shapes, "jawOpen") != nullptr)
-        return "its lips are one surface, so they could only stretch";
+        return "the face's lips are one surface, so they could only stretch";
     if ((!head.lids[0].is_open && find_shape(shapes, "eyeBlinkLeft") != nullptr) ||
         (!head.lids[1].is_open && find_shape(shapes, "eyeBlinkRight") != nullptr))
-        return "its skin has no opening at an eye, so a blink could only drag it";
+        return "the face has no opening at an eye, so a blink could only drag it";
     return "";
 }
 
@@ -124,7 +125,8 @@ float gain_of(const std::string& name, const RetargetOptions& options) {
 
 /// `done_meshes` are those that a finer LOD shares with this one, and has rigged.
 void rig_level(const Asset& donor, const Pairing& pairing, std::span<const DonorShape> chosen,
-               const RetargetOptions& options, const std::set<int>& done_meshes, Retargeted& result) {
+               const RetargetOptions& options, const std::set<int>& done_meshes, Asset head,
+               Retargeted& result) {
     std::vector<DonorShape> own = pairing.head_shapes;
     const DonorShape* kept_jaw_open =
         find_shape(chosen, "jawOpen") == nullptr ? find_shape(own, "jawOpen") : nullptr;
@@ -142,8 +144,7 @@ void rig_level(const Asset& donor, const Pairing& pairing, std::span<const Donor
         }
         return deltas;
     };
-    install_shapes(donor, chosen, std::move(*result.asset), pairing.head_rig, own, options, deltas_of,
-                   result);
+    install_shapes(donor, chosen, std::move(head), pairing.head_rig, own, options, deltas_of, result);
 }
 
 /// The new shapes that are as the search made them, and that move on the donor.
@@ -166,12 +167,13 @@ std::vector<std::string> shapes_to_judge(const Pairing& pairing, std::span<const
 Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptions& options,
                        Retargeted result, std::vector<std::string>& offered) {
     std::set<int> done_meshes;
+    std::optional<std::pair<TracedFace, std::vector<std::string>>> searched;
     for (const PairingOptions& level : subject.levels) {
         const bool is_first = &level == &subject.levels.front();
         const Pairing pairing = pair_up(donor, subject.asset, level);
         if (is_first) describe(pairing, result);
         if (pairing.is_poor)
-            return refuse(result, (is_first ? "" : "on a lower LOD, ") + pairing.reason), result;
+            return refused(std::move(result), (is_first ? "" : "on a lower LOD, ") + pairing.reason);
         for (const DonorShape& shape : pairing.donor_shapes) offered.push_back(shape.name);
         std::vector<DonorShape> chosen = chosen_shapes(pairing.donor_shapes, pairing.head_shapes, options);
         std::erase_if(chosen, [&](const DonorShape& shape) {
@@ -185,26 +187,26 @@ Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptio
         const std::string sealed = was_searched ? sealed_against(*pairing.head, chosen) : "";
         // Whoever places landmarks on a sealed head has been warned, and may want it stretched.
         if (!sealed.empty() && (options.complete || options.landmarks.empty()))
-            return refuse(result, sealed + (options.complete ? "" : "; --complete opens it")), result;
+            return refused(std::move(result), sealed + (options.complete ? "" : "; --complete opens it"));
 
-        if (is_first) result.asset = subject.asset;
-        Retargeted lower{std::move(result.asset)};
-        result.asset = is_first ? std::move(lower.asset) : std::nullopt;
-        rig_level(donor, pairing, chosen, options, done_meshes, is_first ? result : lower);
+        Retargeted lower; // Its lists repeat those of the first.
+        Retargeted& made = is_first ? result : lower;
+        rig_level(donor, pairing, chosen, options, done_meshes, is_first ? subject.asset : *result.asset,
+                  made);
         if (!is_first) result.asset = std::move(lower.asset);
         for (const FlatPart& part : pairing.head_rig.parts) done_meshes.insert(part.mesh);
         if (was_searched && sealed.empty())
-            if (const std::string ruin =
-                    find_ruin(*result.asset, level.head_hints, *pairing.head,
-                              shapes_to_judge(pairing, chosen, options), donor, options.donor_hints);
-                !ruin.empty())
-                return refuse(result, "the result would be a ruin: " + ruin), result;
+            searched.emplace(*pairing.head, shapes_to_judge(pairing, chosen, options));
         if (is_first && was_searched && !options.complete && !has_teeth(*pairing.head))
             result.notes.push_back({Note::Kind::info, "retarget/no-teeth",
                                     "the head has no teeth; --complete adds them, and a tongue"});
         for (PairingOptions& each : subject.levels)
             if (is_first && pairing.head && !each.known_face) each.known_face = guess_from(*pairing.head);
     }
+    const std::string ruin = searched ? find_ruin(*result.asset, options.head_hints, searched->first,
+                                                  searched->second, donor, options.donor_hints)
+                                      : "";
+    if (!ruin.empty()) return refused(std::move(result), "the face would be ruined: " + ruin);
     return result;
 }
 
