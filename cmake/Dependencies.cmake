@@ -19,7 +19,7 @@ find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 
-# Brotli and xxHash ship no CMake package, and Draco's differs between releases.
+# Blosc, Brotli and xxHash ship no CMake package, and Draco's differs between releases.
 function(morphkit_find_library target header library)
   find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
   find_library(${library}_LIBRARY ${library} REQUIRED)
@@ -27,6 +27,7 @@ function(morphkit_find_library target header library)
   set_target_properties(${target} PROPERTIES IMPORTED_LOCATION "${${library}_LIBRARY}"
                         INTERFACE_INCLUDE_DIRECTORIES "${${library}_INCLUDE_DIR}")
 endfunction()
+morphkit_find_library(morphkit_deps::blosc blosc.h blosc)
 morphkit_find_library(morphkit_deps::brotli brotli/encode.h brotlienc)
 morphkit_find_library(morphkit_deps::draco draco/compression/decode.h draco)
 morphkit_find_library(morphkit_deps::xxhash xxhash.h xxhash)

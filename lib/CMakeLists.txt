@@ -9,8 +9,8 @@ add_library(morphkit::morphkit ALIAS morphkit)
 target_compile_features(morphkit PUBLIC cxx_std_20)
 target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
 target_link_libraries(morphkit PRIVATE
-  assimp::assimp Eigen3::Eigen embree fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer morphkit_deps::brotli
-  morphkit_deps::boost morphkit_deps::draco morphkit_deps::fast_float morphkit_deps::flatbuffers morphkit_deps::webp
+  assimp::assimp Eigen3::Eigen embree fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer morphkit_deps::blosc
+  morphkit_deps::brotli morphkit_deps::boost morphkit_deps::draco morphkit_deps::fast_float morphkit_deps::flatbuffers morphkit_deps::webp
   morphkit_deps::xxhash nanoflann::nanoflann nlohmann_json::nlohmann_json PNG::PNG TBB::tbb
   tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_link_options(morphkit INTERFACE ${morphkit_link_options})

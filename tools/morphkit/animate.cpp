@@ -25,7 +25,8 @@ struct AnimateSettings {
 
     void declare(Flags& flags) {
         flags.path("RIG", rig, "A rig file or a shape folder");
-        flags.paths("TAKE", takes, "CSV or JSON takes, lists of visemes, or rigs with clips");
+        flags.paths("TAKE", takes,
+                    "CSV or JSON takes, lists of visemes, or files with clips of the face or the body");
         declare_animation(flags, options, common);
         declare_fps(flags, fps, "The timecode's base, or the rate of frames that have no time");
         flags.text("--name", name, "NAME", "Of the clip (default: the take's)");

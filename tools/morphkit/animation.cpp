@@ -21,13 +21,16 @@ void describe_take(const std::string& name, const Take& take, FileResult& result
 }
 
 void describe_clip(const AnimatedClip& clip, bool is_verbose, FileResult& result) {
-    result.text += fmt::format(", {} kept\n", counted(clip.keys, "key")) +
+    result.text += (clip.keys > 0 ? fmt::format(", {} kept\n", counted(clip.keys, "key")) : "\n") +
                    listed("joints turned", clip.joints, is_verbose) +
+                   listed("joints that the rig lacks", clip.unmatched_joints, is_verbose) +
                    listed("curves that drive nothing", clip.unused_curves, is_verbose) +
-                   listed("shapes that nothing drives", clip.undriven_shapes, is_verbose);
+                   listed("shapes that nothing drives",
+                          clip.keys > 0 ? clip.undriven_shapes : std::vector<std::string>{}, is_verbose);
     Json& json = result.json["clips"].back();
     json.update({{"keys", clip.keys},
                  {"joints", clip.joints},
+                 {"unmatched_joints", clip.unmatched_joints},
                  {"unused_curves", clip.unused_curves},
                  {"undriven_shapes", clip.undriven_shapes},
                  {"notes", notes_json(clip.notes)}});

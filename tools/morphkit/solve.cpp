@@ -43,7 +43,9 @@ Solved solve_on_other_topology(Job& job, const SolveSettings& settings, const As
     const fs::path path = settings.cache_mesh.empty() ? cache.frame_files().front() : settings.cache_mesh;
     ReadOptions read = job.settings.read;
     // Unless it has a unit of its own, the mesh has the cache's and not the rig's.
-    const bool has_no_unit = extension_of(path) == ".obj" || extension_of(path) == ".ply";
+    const bool has_no_unit = extension_of(path) != ".fbx" && extension_of(path) != ".glb" &&
+                             extension_of(path) != ".gltf" && extension_of(path) != ".vrm" &&
+                             extension_of(path) != ".dae";
     read.metres_per_unit = has_no_unit ? options.scale.metres_per_unit : std::nullopt;
     const Loaded mesh = job.load(path, read);
     if (!settings.landmarks.empty()) options.landmarks = read_landmarks(settings.landmarks);

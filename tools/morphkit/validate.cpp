@@ -71,6 +71,8 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
     options.read_notes = loaded.notes;
     for (const fs::path& path : settings.takes) {
         LoadedTakes read = read_takes(path, settings.fps, job.settings.read);
+        std::erase_if(read.takes, [](const Take& take) { return take.curves.empty(); });
+        if (read.takes.empty()) fail("{}: it has no clip that drives a named shape", path.string());
         job.note(path, read.notes);
         job.add_sources(read.sources);
         std::ranges::move(read.takes, std::back_inserter(options.takes));

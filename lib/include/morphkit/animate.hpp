@@ -32,6 +32,7 @@ struct TakeEdits {
     double smoothing_s = 0;
     std::optional<TimeSpan> trim;
     std::vector<std::string> only; ///< "speech", "eyes", "brows", "head" or globs.
+    double rounding_lead_s = 0;    ///< How much sooner the lips begin to round. It follows the smoothing.
 };
 
 /// Gives curves their standard names, where they have one, and makes the edits.
@@ -63,6 +64,10 @@ struct AnimateOptions {
     double max_error_mm = 0.1;
     bool turns_joints = true;
     FaceHints hints;
+    /// Where the lips nearly close, they are made to meet. They are also kept from passing through each
+    /// other.
+    bool closes_lips = false;
+    bool closes_lids = false; ///< Blinks that fall short are made whole.
 };
 
 /// How one take plays on the rig.
@@ -75,12 +80,17 @@ struct AnimatedClip {
     /// For a rig whose shapes are on joints: how far the clip is from the sum of the shapes.
     std::optional<double> mean_error_mm, max_error_mm;
     std::vector<Note> notes;
+    std::vector<std::string> unmatched_joints; ///< Those that a body clip moves and the rig lacks.
+    std::size_t lip_closures = 0, blinks = 0;  ///< How many were mended.
 };
 
 struct Animated {
     Asset asset;
     std::vector<AnimatedClip> clips; ///< One for each take.
 };
+
+/// The take as this rig would play it: with visemes fitted to the rig, and with the options' repairs.
+Take fitted_to_rig(const Asset& asset, Take take, const AnimateOptions& options = {});
 
 /// Gives the rig a clip for each take, in place of any that has its name. The takes have been through
 /// `edited`, as those of `read_takes` have. Throws `Error` for a take that drives nothing.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -84,6 +85,7 @@ struct Mesh {
     std::vector<Primitive> primitives;
     std::vector<Target> targets;
     std::string kept;
+    int source = none; ///< In `Asset::source.meshes`. The groups of an OBJ file share one.
 
     friend bool operator==(const Mesh&, const Mesh&) = default;
 };
@@ -181,6 +183,31 @@ struct ForeignData {
     friend bool operator==(const ForeignData&, const ForeignData&) = default;
 };
 
+/// A mesh as a modelling program holds it. `VertexSet::source_points` index its points.
+struct SourceMesh {
+    std::vector<Vec3> points;                ///< In mesh space, with those that no polygon uses.
+    std::vector<std::uint32_t> corners;      ///< The point at each corner.
+    std::vector<std::uint32_t> polygon_ends; ///< One past each polygon's last corner.
+    std::vector<std::string> uv_set_names, colour_set_names;
+    std::string deformer; ///< The name of FBX's blend shape deformer.
+    /// The names of its channels, such as "blendShape1.jawOpen", by those of the targets.
+    std::map<std::string, std::string> channel_names;
+
+    friend bool operator==(const SourceMesh&, const SourceMesh&) = default;
+};
+
+/// What glTF has no place for, kept so that a rig can go back as it came. Writers use as much as still fits.
+struct SourceFile {
+    std::vector<SourceMesh> meshes;
+    /// FBX's global settings, such as "UnitScaleFactor" and "UpAxis". Empty for other formats.
+    std::map<std::string, double> settings;
+    bool do_roots_undo_unit = false; ///< As in Blender's files, whose roots have a scale of 100.
+    std::vector<std::string>
+        bone_names; ///< The nodes that it draws as bones, whether or not a skin uses them.
+
+    friend bool operator==(const SourceFile&, const SourceFile&) = default;
+};
+
 struct Asset {
     std::vector<Scene> scenes;
     std::vector<Node> nodes;
@@ -192,6 +219,7 @@ struct Asset {
     std::vector<ForeignData> foreign_accessors;
     std::vector<ForeignData> foreign_views;
     std::string kept; ///< Textures, samplers, cameras, root extensions such as VRM, and the rest.
+    SourceFile source;
 
     friend bool operator==(const Asset&, const Asset&) = default;
 };

@@ -55,7 +55,8 @@ struct Loaded {
     std::vector<std::filesystem::path> sought;
 };
 
-/// Reads glTF, GLB, VRM, FBX, a shape folder, or a format that Assimp knows. Throws `Error`.
+/// Reads glTF, GLB, VRM, FBX, Houdini geometry, Alembic, a shape folder, or a format that Assimp knows.
+/// Throws `Error`.
 Loaded read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The same for a file that is in memory. `name` gives its extension, and what it refers to is looked for
@@ -82,7 +83,7 @@ struct Encoded {
 /// What `write_asset` would write, in memory. Throws `Error`.
 Encoded encode_asset(const Asset& asset, const std::filesystem::path& name, const WriteOptions& options = {});
 
-/// Writes .glb, .vrm or .gltf, by the extension. The files appear whole and together, or not at all.
+/// Writes .glb, .vrm, .gltf or .fbx, by the extension. The files appear whole and together, or not at all.
 /// Throws `Error`.
 void write_asset(const Asset& asset, const std::filesystem::path& path);
 std::vector<Note> write_asset(const Asset& asset, const std::filesystem::path& path,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -9,13 +10,13 @@ namespace morphkit {
 
 /// What most caches do not say about themselves.
 struct CacheScale {
-    std::optional<double> fps; ///< The default is an MDD's own times, or else 30.
+    std::optional<double> fps; ///< The default is the file's own times, or else 30.
     std::optional<double>
         metres_per_unit; ///< The default is the usual unit that makes it the size of the rig.
 };
 
-/// A PC2 or MDD file, or a folder of numbered OBJ or PLY frames. Frames are read when asked for, from any
-/// thread.
+/// A PC2, MDD or Alembic file, or a folder of numbered OBJ, PLY or Houdini frames. Frames are read when asked
+/// for, from any thread.
 class PointCache {
 public:
     /// Throws `Error`, as `frame` does.
@@ -27,7 +28,7 @@ public:
     std::size_t point_count() const { return point_count_; }
     std::size_t frame_count() const { return frame_count_; }
 
-    /// Only MDD states its times. Empty otherwise.
+    /// Only MDD and Alembic state their times. Empty otherwise.
     const std::vector<double>& times() const { return times_; }
 
     /// For PC2, how many of the scene's frames lie between two samples.
@@ -48,6 +49,7 @@ private:
     Limits limits_;
     std::vector<std::filesystem::path> files_;
     std::vector<std::vector<Vec3>> frames_;
+    std::function<std::vector<Vec3>(std::size_t)> read_frame_;
     std::size_t point_count_ = 0;
     std::size_t frame_count_ = 0;
     std::size_t data_offset_ = 0;

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "morphkit/asset.hpp"
+
 namespace morphkit {
 
 struct Curve {
@@ -17,6 +19,9 @@ struct Take {
     std::string name;
     std::vector<double> times; ///< Seconds, strictly ascending.
     std::vector<Curve> curves;
+    /// For a body clip: the nodes of the file that it came from, at rest, and how it moves them.
+    std::vector<Node> skeleton;
+    std::vector<Channel> motion;
 };
 
 } // namespace morphkit

@@ -80,6 +80,8 @@ struct Validation {
     std::map<std::string, double> measures_mm;
     /// World-space places such as "chin", and the unit vectors "up" and "forward".
     std::map<std::string, Vec3> landmarks;
+    /// For each standard shape that the rig has, the names of the targets that make it.
+    std::map<std::string, std::vector<std::string>> delivered_names;
 };
 
 /// Judges a rig's shapes by their names and by what they do. Each character and LOD is judged alone; the

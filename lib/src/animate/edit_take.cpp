@@ -5,6 +5,7 @@
 #include <cmath>
 #include <set>
 
+#include "animate/body_motion.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "names/selection.hpp"
@@ -179,6 +180,10 @@ void mirror_rotations(Take& take) {
 }
 
 Take edited(Take take, const TakeEdits& edits) {
+    std::vector<Node> skeleton = std::move(take.skeleton);
+    std::vector<Channel> motion = std::move(take.motion);
+    if (edits.mirror && !motion.empty() && take.curves.empty())
+        fail("--mirror exchanges a face's curves, and this is a body clip");
     if (!edits.mapping.empty()) take = mapped(take, edits.mapping);
     standardise(take);
     if (edits.mirror) mirror(take);
@@ -198,7 +203,16 @@ Take edited(Take take, const TakeEdits& edits) {
     for (Curve& curve : take.curves)
         if (edits.smoothing_s > 0) smooth(take.times, curve, edits.smoothing_s);
     if (edits.trim) take = trimmed_to(take, *edits.trim);
-    if (edits.only.empty()) return take;
+    if (edits.only.empty()) {
+        for (Channel& channel : motion)
+            if (edits.trim)
+                channel =
+                    trimmed_channel(channel, {edits.trim->first, edits.trim->first + take.times.back()});
+        // Mirrored curves would not suit the joints' motion.
+        if (!edits.mirror) take.motion = std::move(motion);
+        take.skeleton = std::move(skeleton);
+        return take;
+    }
     std::erase_if(take.curves, [&](const Curve& curve) {
         return std::ranges::none_of(edits.only,
                                     [&](const std::string& group) { return is_in_group(curve.name, group); });
@@ -214,6 +228,11 @@ Take layered(const std::vector<Take>& takes) {
     for (const Take& take : takes)
         for (Curve& curve : resampled(take, result.times).curves)
             curve_named(result, curve.name).values = std::move(curve.values);
+    if (const auto body = std::ranges::find_if(takes, [](const Take& take) { return !take.motion.empty(); });
+        body != takes.end()) {
+        result.skeleton = body->skeleton;
+        result.motion = body->motion;
+    }
     return result;
 }
 

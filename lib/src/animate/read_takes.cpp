@@ -1,5 +1,6 @@
 #include "morphkit/animate.hpp"
 
+#include "animate/body_motion.hpp"
 #include "animate/take_clip.hpp"
 #include "animate/visemes.hpp"
 #include "core/fail.hpp"
@@ -52,11 +53,14 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
             loaded.sources = rig.sources;
             for (const Clip& clip : rig.asset.clips) {
                 Take take = take_of(rig.asset, clip);
-                if (take.name.empty())
+                keep_body_motion(rig.asset, clip, take);
+                if (take.name.empty() && rig.asset.clips.size() > 1)
                     take.name = fmt::format("{} {}", path.stem().string(), loaded.takes.size());
-                if (!take.curves.empty()) loaded.takes.push_back(std::move(take));
+                else if (is_generic_name(take.name))
+                    take.name = path.stem().string();
+                if (!take.curves.empty() || !take.motion.empty()) loaded.takes.push_back(std::move(take));
             }
-            if (loaded.takes.empty()) fail("it has no clip that drives a named shape");
+            if (loaded.takes.empty()) fail("it has no clip that drives a named shape or a joint");
         }
         for (Take& take : loaded.takes) take = edited(std::move(take), edits);
         return loaded;

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "animate/body_motion.hpp"
 #include "animate/joint_rotations.hpp"
 #include "animate/visemes.hpp"
 #include "core/fail.hpp"
@@ -185,10 +186,24 @@ TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& optio
         weight_channels(asset, drives, take, rotations.channels.empty() ? budget_m : budget_m * 3 / 5);
     for (const Channel& channel : result.clip.channels)
         result.keys = std::max(result.keys, channel.times.size());
-    for (Channel& channel : rotations.channels) {
-        result.joints.push_back(asset.nodes[channel.node].name);
+    std::vector<Channel> body =
+        options.turns_joints ? body_channels(asset, take, result) : std::vector<Channel>{};
+    // Joints that came with the curves have the eyes' turn in them already.
+    const std::size_t body_count = body.size();
+    for (Channel& channel : rotations.channels)
+        if (const bool is_turned =
+                std::ranges::count(body.begin(), body.begin() + static_cast<std::ptrdiff_t>(body_count),
+                                   channel.node, &Channel::node) > 0;
+            !is_turned || find_curve(take, "HeadYaw") != nullptr || find_curve(take, "LeftEyeYaw") != nullptr)
+            layer_rotation(asset, std::move(channel), body);
+    for (Channel& channel : body) {
+        const std::string& name = asset.nodes[channel.node].name;
+        if (std::ranges::count(result.joints, name) == 0) result.joints.push_back(name);
         result.clip.channels.push_back(std::move(channel));
     }
+    if (result.clip.channels.empty() && given.empty())
+        fail("{}", !result.notes.empty() ? result.notes.back().message
+                                         : "none of the joints that it moves is in the rig");
     if (result.clip.channels.empty())
         fail("none of its curves, such as \"{}\", names a shape of the rig; give --map FILE",
              given.front().name);

@@ -303,6 +303,8 @@ void SurfaceEdit::commit() {
     }
     // New points are numbered on from all of the source's.
     std::uint32_t first_new = 0;
+    for (const SourceMesh& source : asset_->source.meshes)
+        first_new = std::max(first_new, static_cast<std::uint32_t>(source.points.size()));
     for (const auto& [part, is_reversed] : is_reversed_)
         for (const std::uint32_t point : set_of(part).source_points)
             first_new = std::max(first_new, point + 1);

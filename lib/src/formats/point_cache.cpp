@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "core/fail.hpp"
+#include "formats/alembic/read_alembic.hpp"
 #include "formats/points.hpp"
 #include "formats/shape_folder.hpp"
 #include "formats/sniff.hpp"
@@ -25,7 +26,7 @@ void read_words(const fs::path& path, std::size_t offset, std::vector<T>& values
 
 /// "frame_9" comes before "frame_10".
 std::pair<std::string, double> sequence_key(const fs::path& file) {
-    const std::string stem = file.stem().string();
+    const std::string stem = mesh_stem(file);
     const std::size_t digits = stem.find_last_not_of("0123456789") + 1;
     if (digits == stem.size())
         fail("{} has no frame number at the end of its name", file.filename().string());
@@ -47,7 +48,7 @@ PointCache::PointCache(const fs::path& path, const Limits& limits) : path_(path)
     naming_file(path, [&] {
         if (!fs::is_directory(path)) return read_header();
         files_ = mesh_files_in(path);
-        if (files_.empty()) fail("the folder holds no OBJ or PLY frames");
+        if (files_.empty()) fail("the folder holds no OBJ, PLY or Houdini frames");
         std::ranges::sort(files_, {}, sequence_key);
         for (std::size_t i = 1; i < files_.size(); ++i) {
             const auto before = sequence_key(files_[i - 1]), now = sequence_key(files_[i]);
@@ -69,8 +70,17 @@ void PointCache::read_header() {
     read_words(path_, 0, start, false);
     const std::string_view text(start.data(), start.size());
     refuse_stand_ins(text);
+    if (text.starts_with("Ogawa") || extension_of(path_) == ".abc") {
+        AlembicCache alembic = open_alembic(path_, limits_);
+        read_frame_ = std::move(alembic.frame);
+        frame_count_ = alembic.times.size();
+        point_count_ = read_frame_(0).size();
+        if (point_count_ == 0) fail("it holds no frames");
+        for (const double seconds : alembic.times) times_.push_back(seconds - alembic.times[0]);
+        return;
+    }
     const bool is_pc2 = text.starts_with("POINTCACHE2");
-    if (!is_pc2 && extension_of(path_) != ".mdd") fail("it is not a PC2 or MDD point cache");
+    if (!is_pc2 && extension_of(path_) != ".mdd") fail("it is not a PC2, MDD or Alembic point cache");
     is_big_endian_ = !is_pc2;
     std::vector<std::uint32_t> header(is_pc2 ? 8 : 2);
     read_words(path_, 0, header, is_big_endian_);
@@ -108,6 +118,7 @@ std::vector<Vec3> PointCache::frame(std::size_t index) const {
     if (!files_.empty())
         return naming_file(files_.at(index), [&] { return checked(read_points(files_[index], limits_)); });
     return naming_file(path_, [&] {
+        if (read_frame_) return checked(read_frame_(index));
         std::vector<Vec3> points(point_count_);
         read_words(path_, data_offset_ + index * point_count_ * sizeof(Vec3), points, is_big_endian_);
         return checked(std::move(points));

@@ -7,6 +7,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include "formats/houdini/read_houdini.hpp"
 #include "formats/obj/statements.hpp"
 
 namespace morphkit {
@@ -116,7 +117,13 @@ bool is_finite(Vec3 p) {
 } // namespace
 
 bool has_points_extension(const fs::path& path) {
-    return extension_of(path) == ".obj" || extension_of(path) == ".ply";
+    const std::string extension = extension_of(path);
+    return extension == ".obj" || extension == ".ply" || extension == ".geo" || extension == ".bgeo" ||
+           (extension == ".sc" && has_points_extension(path.stem()));
+}
+
+std::string mesh_stem(const fs::path& path) {
+    return (extension_of(path) == ".sc" ? path.stem() : path).stem().string();
 }
 
 std::vector<Vec3> parse_obj_points(std::string_view text) {
@@ -180,8 +187,9 @@ std::vector<Vec3> read_points(const fs::path& path, const Limits& limits) {
         const Bytes bytes = read_file(path, limits.file_bytes);
         if (as_text(bytes).starts_with("version https://git-lfs"))
             fail("it is a Git LFS pointer, not a mesh; run: git lfs pull");
-        std::vector<Vec3> points =
-            extension_of(path) == ".ply" ? parse_ply_points(bytes) : parse_obj_points(as_text(bytes));
+        std::vector<Vec3> points = extension_of(path) == ".ply"   ? parse_ply_points(bytes)
+                                   : extension_of(path) == ".obj" ? parse_obj_points(as_text(bytes))
+                                                                  : parse_houdini_points(bytes, limits);
         check_limit(points.size(), limits.vertices, "vertices", "vertices");
         return points;
     });

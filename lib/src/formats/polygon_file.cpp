@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/points.hpp"
 #include "formats/units.hpp"
 #include "geometry/disjoint_sets.hpp"
 #include "geometry/transform.hpp"
@@ -77,13 +78,14 @@ void add_polygon_file(PolygonFile file, std::string_view text, const fs::path& p
         Mesh mesh = mesh_from_polygons(part);
         part.points.swap(points);
         if (mesh.primitives.empty()) continue;
-        mesh.name =
-            file.group_names[group].empty() ? valid_utf8(path.stem().string()) : file.group_names[group];
+        mesh.name = file.group_names[group].empty() ? valid_utf8(mesh_stem(path)) : file.group_names[group];
         scene.roots.push_back(static_cast<int>(asset.nodes.size()));
         asset.nodes.push_back({.name = mesh.name, .mesh = static_cast<int>(asset.meshes.size())});
         asset.meshes.push_back(std::move(mesh));
     }
     if (asset.meshes.empty()) fail("the file holds no faces");
+    const int source = keep_source(std::move(file.polygons), asset);
+    for (Mesh& mesh : asset.meshes) mesh.source = source;
     add_materials(std::move(file.materials), path, options, loaded);
 }
 

@@ -1,7 +1,9 @@
 #include "core/fail.hpp"
+#include "formats/alembic/read_alembic.hpp"
 #include "formats/assimp_import.hpp"
 #include "formats/fbx/read_fbx.hpp"
 #include "formats/gltf/read_gltf.hpp"
+#include "formats/houdini/read_houdini.hpp"
 #include "formats/obj/read_obj.hpp"
 #include "formats/shape_folder.hpp"
 #include "formats/sniff.hpp"
@@ -23,6 +25,8 @@ Loaded read_asset(ByteView content, const fs::path& name, const ReadOptions& opt
         if (format == FileFormat::gltf) return read_gltf(content, name, options);
         if (format == FileFormat::fbx) return read_fbx(content, name, options);
         if (format == FileFormat::obj) return read_obj(content, name, options);
+        if (format == FileFormat::houdini) return read_houdini(content, name, options);
+        if (format == FileFormat::alembic) return read_alembic(content, name, options);
         return import_with_assimp(content, name, options);
     });
 }

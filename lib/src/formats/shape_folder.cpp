@@ -23,7 +23,7 @@ const std::vector<std::vector<std::string>> neutral_names{
     {"basis", "base", "rest", "default", "basemesh", "base_mesh", "*_base", "*_basis"}};
 
 std::string name_of(const fs::path& file) {
-    return valid_utf8(file.stem().string());
+    return valid_utf8(mesh_stem(file));
 }
 
 std::vector<fs::path> neutral_candidates(const fs::path& folder, std::span<const fs::path> files,
@@ -34,7 +34,7 @@ std::vector<fs::path> neutral_candidates(const fs::path& folder, std::span<const
         for (const fs::path& path : {folder / given, given})
             if (fs::is_regular_file(path, ignored)) return {path};
         std::ranges::copy_if(files, std::back_inserter(found),
-                             [&](const fs::path& file) { return file.stem() == given; });
+                             [&](const fs::path& file) { return mesh_stem(file) == given; });
         return found;
     }
     for (std::size_t rank = 0; rank < neutral_names.size() && found.empty(); ++rank)
@@ -48,12 +48,13 @@ fs::path find_neutral(const fs::path& folder, std::span<const fs::path> files, c
     const std::vector<fs::path> found = neutral_candidates(folder, files, given);
     if (found.empty() && !given.empty()) fail("the neutral mesh \"{}\" does not exist", given.string());
     if (found.empty())
-        fail("no OBJ or PLY file in the folder is named like a neutral mesh; name one with --neutral");
+        fail("no OBJ, PLY or Houdini file in the folder is named like a neutral mesh; name one with "
+             "--neutral");
     if (found.size() > 1)
         fail("both {} and {} could be the neutral mesh; name one with --neutral",
              found[0].filename().string(), found[1].filename().string());
     if (!has_points_extension(found[0]))
-        fail("the neutral mesh \"{}\" is not an OBJ or PLY file", given.string());
+        fail("the neutral mesh \"{}\" is not an OBJ, PLY or Houdini file", given.string());
     return found[0];
 }
 

@@ -17,13 +17,9 @@ struct Unread {
 
 constexpr std::string_view usd_message =
     "this is USD, which morphkit does not read; export FBX or glTF with blend shapes on";
-constexpr std::array<Unread, 6> unread{{
-    {"Ogawa", ".abc",
-     "this is Alembic, which holds baked frames and no blend shapes; export the rig as FBX or glTF"},
+constexpr std::array<Unread, 4> unread{{
     {"PXR-USDC", ".usd*", usd_message},
     {"#usda", "", usd_message},
-    {"\x7FNSJb", ".bgeo*",
-     "this is Houdini geometry; export FBX with the ROP FBX Character Output node, or glTF"},
     {"BLENDER", ".blend", "this is a Blender project; export glTF or FBX with shape keys on"},
     {"PK\x03\x04", ".zip", "this is a ZIP archive; unpack it first"},
 }};
@@ -44,6 +40,8 @@ FileFormat sniff_format(ByteView bytes, const fs::path& path) {
     const std::string_view start = as_text(bytes).substr(0, 1024);
     if (start.starts_with("glTF")) return FileFormat::gltf;
     if (start.starts_with("Kaydara FBX Binary")) return FileFormat::fbx;
+    if (start.starts_with("Ogawa")) return FileFormat::alembic;
+    if (start.starts_with("\x7FNSJb") || start.starts_with("scf1")) return FileFormat::houdini;
     const std::string text = lower_case(trimmed(decoded_text(bytes_of(start))));
     const std::string extension = extension_of(path.extension() == ".sc" ? path.stem() : path);
 
@@ -53,6 +51,10 @@ FileFormat sniff_format(ByteView bytes, const fs::path& path) {
             fail("{}", format.message);
     for (const Unread& format : unread)
         if (start.starts_with(format.signature) && extension != ".3mf") fail("{}", format.message);
+    if (extension == ".abc") return FileFormat::alembic;
+    if (extension == ".geo" || extension == ".bgeo") return FileFormat::houdini;
+    if (extension_of(path.stem()) == ".bgeo")
+        fail("only .sc is read of Houdini's compressed forms; unpack it, or save it as .bgeo.sc");
     if (text.starts_with("{")) return FileFormat::gltf;
     if (extension == ".fbx" || text.starts_with("; fbx")) return FileFormat::fbx;
     if (extension == ".glb" || extension == ".vrm" || extension == ".gltf")

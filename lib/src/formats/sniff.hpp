@@ -4,7 +4,7 @@
 
 namespace morphkit {
 
-enum class FileFormat { gltf, fbx, obj, other };
+enum class FileFormat { gltf, fbx, obj, houdini, alembic, other };
 
 /// Throws `Error` for an empty file, a Git LFS pointer or an HTML error page.
 void refuse_stand_ins(std::string_view content);

@@ -4,6 +4,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "formats/fbx_writer/write_fbx.hpp"
 #include "formats/gltf/write_gltf.hpp"
 #include "formats/loader_support.hpp"
 #include "morphkit/file_set.hpp"
@@ -54,6 +55,7 @@ constexpr OutputFormat output_format_table[] = {
     {".glb", "", encode_gltf, package_as_glb},
     {".gltf", ".bin", encode_gltf, package_as_gltf},
     {".vrm", "", encode_gltf, package_as_vrm},
+    {".fbx", "", encode_fbx, nullptr},
 };
 
 } // namespace

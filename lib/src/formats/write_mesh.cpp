@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "formats/units.hpp"
 #include "rig/shapes.hpp"
+#include "rig/source_polygons.hpp"
 
 namespace morphkit {
 namespace {
@@ -17,7 +18,30 @@ std::string obj_word(std::string_view name) {
     return word;
 }
 
-std::string obj_faces(const Asset& asset, const FlatRig& rig, const PointLayout& layout) {
+/// Over the rig's vertices.
+Polygons rig_polygons(const Asset& asset, const FlatRig& rig, const PointLayout& layout) {
+    std::vector<std::uint32_t> source_points(rig.positions.size());
+    for (const FlatPart& part : rig.parts)
+        std::ranges::copy(asset.meshes[part.mesh].vertex_sets[part.vertex_set].source_points,
+                          source_points.begin() + part.first_vertex);
+    Polygons all;
+    auto first = rig.triangles.begin();
+    for (const PointLayout::Run& run : layout.runs) {
+        const FlatPart& last = rig.parts[run.end_part - 1];
+        const auto end = std::find_if(first, rig.triangles.end(), [&](std::uint32_t v) {
+            return v >= last.first_vertex + last.vertex_count;
+        });
+        const Polygons own = polygons_of(source_of(asset, asset.meshes[last.mesh]),
+                                         {std::exchange(first, end), end}, source_points);
+        for (const std::uint32_t corner : own.ends)
+            all.ends.push_back(static_cast<std::uint32_t>(all.corners.size()) + corner);
+        all.corners.insert(all.corners.end(), own.corners.begin(), own.corners.end());
+    }
+    return all;
+}
+
+std::string obj_faces(const Asset& asset, const FlatRig& rig, const PointLayout& layout,
+                      const Polygons& polygons) {
     std::string text;
     const auto out = std::back_inserter(text);
     const auto uvs_of = [&](const FlatPart& part) {
@@ -32,33 +56,49 @@ std::string obj_faces(const Asset& asset, const FlatRig& rig, const PointLayout&
                            uvs != nullptr ? 1 - uvs->values[2 * v + 1] : 0);
     }
     int node = none;
-    for (std::size_t corner = 0; corner < rig.triangles.size(); ++corner) {
-        const std::uint32_t vertex = rig.triangles[corner];
-        if (const FlatPart& part = part_of(rig, vertex); part.node != std::exchange(node, part.node))
+    std::uint32_t corner = 0;
+    for (const std::uint32_t end : polygons.ends) {
+        if (const FlatPart& part = part_of(rig, polygons.corners[corner]);
+            part.node != std::exchange(node, part.node))
             fmt::format_to(out, "g {}\n", obj_word(part.name));
-        fmt::format_to(out, "{} {}", corner % 3 == 0 ? "f" : "", layout.point_of_vertex[vertex] + 1);
-        if (has_uvs) fmt::format_to(out, "/{}", vertex + 1);
-        if (corner % 3 == 2) text += '\n';
+        for (text += 'f'; corner < end; ++corner) {
+            const std::uint32_t vertex = polygons.corners[corner];
+            fmt::format_to(out, " {}", layout.in_file(layout.point_of_vertex[vertex]) + 1);
+            if (has_uvs) fmt::format_to(out, "/{}", vertex + 1);
+        }
+        text += '\n';
     }
     return text;
 }
 
-Bytes ply_faces(const FlatRig& rig, const PointLayout& layout) {
+/// With a count of one byte, unless some polygon needs more.
+Bytes ply_faces(const PointLayout& layout, const Polygons& polygons, bool has_wide_counts) {
     Bytes bytes;
-    for (std::size_t corner = 0; corner < rig.triangles.size(); ++corner) {
-        if (corner % 3 == 0) bytes.push_back(3);
-        for (int shift = 0; shift < 32; shift += 8)
-            bytes.push_back(
-                static_cast<std::uint8_t>(layout.point_of_vertex[rig.triangles[corner]] >> shift));
-    }
+    const auto put = [&](std::size_t number, int size) {
+        for (int byte = 0; byte < size; ++byte)
+            bytes.push_back(static_cast<std::uint8_t>(number >> (8 * byte)));
+    };
+    std::uint32_t corner = 0;
+    for (const std::uint32_t end : polygons.ends)
+        for (put(end - corner, has_wide_counts ? 4 : 1); corner < end; ++corner)
+            put(layout.in_file(layout.point_of_vertex[polygons.corners[corner]]), 4);
     return bytes;
 }
 
 } // namespace
 
-MeshWriter::MeshWriter(const Asset& asset, const FlatRig& rig, const PointLayout& layout)
-    : layout_(&layout), obj_faces_(obj_faces(asset, rig, layout)), ply_faces_(ply_faces(rig, layout)),
-      triangle_count_(rig.triangles.size() / 3) {}
+MeshWriter::MeshWriter(const Asset& asset, const FlatRig& rig, const PointLayout& layout) : layout_(&layout) {
+    constexpr std::uint32_t most_in_a_byte = 255;
+    const Polygons polygons = rig_polygons(asset, rig, layout);
+    const bool has_wide_counts =
+        std::ranges::adjacent_find(polygons.ends, [](auto a, auto b) { return b - a > most_in_a_byte; }) !=
+            polygons.ends.end() ||
+        (!polygons.ends.empty() && polygons.ends[0] > most_in_a_byte);
+    obj_faces_ = obj_faces(asset, rig, layout, polygons);
+    ply_faces_ = ply_faces(layout, polygons, has_wide_counts);
+    ply_face_header_ = fmt::format("element face {}\nproperty list {} uint vertex_indices\n",
+                                   polygons.ends.size(), has_wide_counts ? "uint" : "uchar");
+}
 
 void MeshWriter::write(FileSet& files, const fs::path& path, std::span<const Vec3> positions,
                        std::span<const Vec3> colours) const {
@@ -68,21 +108,25 @@ void MeshWriter::write(FileSet& files, const fs::path& path, std::span<const Vec
         text = fmt::format(
             "ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\n"
             "property float x\nproperty float y\nproperty float z\n{}"
-            "element face {}\nproperty list uchar uint vertex_indices\nend_header\n",
-            metres_comment, layout_->vertex_of_point.size(),
+            "{}end_header\n",
+            metres_comment, layout_->file_count(),
             colours.empty() ? "" : "property uchar red\nproperty uchar green\nproperty uchar blue\n",
-            triangle_count_);
+            ply_face_header_);
     const auto out = std::back_inserter(text);
-    for (const std::uint32_t v : layout_->vertex_of_point) {
+    const std::vector<Vec3> points = points_of(*layout_, positions);
+    std::vector<Vec3> tints(colours.empty() ? 0 : points.size());
+    for (std::size_t p = 0; !colours.empty() && p < layout_->vertex_of_point.size(); ++p)
+        tints[layout_->in_file(p)] = colours[layout_->vertex_of_point[p]];
+    for (std::size_t v = 0; v < points.size(); ++v) {
         if (is_ply) {
-            text.append(reinterpret_cast<const char*>(&positions[v]), sizeof(Vec3));
+            text.append(reinterpret_cast<const char*>(&points[v]), sizeof(Vec3));
             for (std::size_t k = 0; !colours.empty() && k < 3; ++k)
-                text += static_cast<char>(std::lround(255 * colours[v][k]));
+                text += static_cast<char>(std::lround(255 * tints[v][k]));
             continue;
         }
-        fmt::format_to(out, "v {} {} {}", positions[v].x, positions[v].y, positions[v].z);
+        fmt::format_to(out, "v {} {} {}", points[v].x, points[v].y, points[v].z);
         if (!colours.empty())
-            fmt::format_to(out, " {:.4f} {:.4f} {:.4f}", colours[v].x, colours[v].y, colours[v].z);
+            fmt::format_to(out, " {:.4f} {:.4f} {:.4f}", tints[v].x, tints[v].y, tints[v].z);
         text += '\n';
     }
     files.add(path, [&](const FileSet::Append& append) {

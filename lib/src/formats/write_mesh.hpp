@@ -24,7 +24,7 @@ private:
     const PointLayout* layout_;
     std::string obj_faces_;
     Bytes ply_faces_;
-    std::size_t triangle_count_;
+    std::string ply_face_header_;
 };
 
 /// Writes a PC2 cache frame by frame, so that memory does not grow with its length.

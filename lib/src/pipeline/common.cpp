@@ -66,6 +66,8 @@ void CommonSettings::declare_batch(Flags& flags) {
     for (const OutputFormat& row : output_formats()) extensions.emplace_back(row.extension);
     declare_output(flags, fmt::format("A file ({}), or a folder that mirrors the inputs", joined(extensions)))
         .required();
+    flags.choice("--output-format", tree_extension, {{"glb", ".glb"}, {"gltf", ".gltf"}, {"fbx", ".fbx"}},
+                 "Of the files in a folder (default: glb, and vrm for a VRM)");
     declare_in_place(flags);
     declare_engine(flags);
     flags.toggle("--force", force, "Also write the outputs in a folder that are up to date").run_only();

@@ -17,6 +17,7 @@ struct CommonSettings {
     fs::path output;
     fs::path page;
     fs::path depfile;
+    std::string tree_extension; ///< Of the outputs in a folder. Empty for the default.
     bool in_place = false;
     bool force = false;
     Shard shard;

@@ -13,9 +13,10 @@ namespace morphkit {
 namespace {
 
 const std::vector<std::string> gltf_extensions{".glb", ".gltf", ".vrm"};
-const std::vector<std::string> other_rig_extensions{".fbx", ".obj", ".ply", ".dae", ".stl", ".3ds"};
-const std::vector<std::string> unread_models{"*.abc",   "*.usd", "*.usd?", "*.bgeo", "*.bgeo.*",
-                                             "*.blend", "*.ma",  "*.mb",   "*.max"};
+const std::vector<std::string> other_rig_extensions{".fbx", ".obj", ".ply",  ".dae", ".stl",
+                                                    ".3ds", ".geo", ".bgeo", ".sc",  ".abc"};
+const std::vector<std::string> unread_models{"*.usd", "*.usd?", "*.bgeo.*", "*.blend",
+                                             "*.ma",  "*.mb",   "*.max"};
 
 bool is_folder(const fs::path& path) {
     std::error_code ignored;

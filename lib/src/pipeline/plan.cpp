@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "formats/points.hpp"
 #include "formats/shape_folder.hpp"
 #include "formats/write.hpp"
 #include "formats/write_mesh.hpp"
@@ -20,16 +21,19 @@ bool is_existing_folder(const fs::path& path) {
     fail(ErrorCode::read_failed, "{}: it holds no rig in a format that morphkit reads", input.string());
 }
 
-fs::path converted_name(const fs::path& input, fs::path mirrored) {
-    if (is_existing_folder(input)) return mirrored += ".glb";
-    return mirrored.replace_extension(extension_of(input) == ".vrm" ? ".vrm" : ".glb");
+fs::path converted_name(const fs::path& input, fs::path mirrored, std::string extension) {
+    if (extension.empty()) extension = extension_of(input) == ".vrm" ? ".vrm" : ".glb";
+    if (is_existing_folder(input)) return mirrored += extension;
+    return mirrored.replace_filename(mesh_stem(mirrored)) += extension;
 }
 
-/// glTF replaces itself. Any other format gets a .glb beside it.
-fs::path in_place_output(const FoundRig& rig) {
+/// Unless a format is named, glTF replaces itself and any other gets a .glb beside it.
+fs::path in_place_output(const FoundRig& rig, const std::string& extension) {
     const OutputFormat* format = find_output_format(rig.path);
-    if (format != nullptr && format->package_glb != nullptr && !is_existing_folder(rig.path)) return rig.path;
-    return converted_name(rig.path, rig.path == rig.tree ? rig.tree / rig.mirrored : rig.path);
+    if (extension.empty() && format != nullptr && format->package_glb != nullptr &&
+        !is_existing_folder(rig.path))
+        return rig.path;
+    return converted_name(rig.path, rig.path == rig.tree ? rig.tree / rig.mirrored : rig.path, extension);
 }
 
 RunPlan with_pages(RunPlan plan, const CommonSettings& settings) {
@@ -107,7 +111,9 @@ RunPlan plan_batch(const CommonSettings& settings) {
     for (const FoundRig& rig : found.rigs) {
         const bool stays =
             settings.in_place && (output.empty() || resolved(output / rig.mirrored) == resolved(rig.path));
-        const fs::path made = stays ? in_place_output(rig) : converted_name(rig.path, output / rig.mirrored);
+        const fs::path made = stays
+                                  ? in_place_output(rig, settings.tree_extension)
+                                  : converted_name(rig.path, output / rig.mirrored, settings.tree_extension);
         const fs::path stamps = !output.empty() ? output : rig.tree;
         plan.tasks.push_back({rig.path, made, {}, stamps, rig.is_named, made == rig.path && stays});
     }

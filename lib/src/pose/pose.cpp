@@ -127,7 +127,7 @@ WrittenPoses write_frames(FileSet& files, const fs::path& path, const Asset& ass
     const Poser poser(asset, options);
     const auto positions_of = [&](std::size_t frame) { return poser.positions(poser.time_of(frame)); };
     if (is_cache) {
-        write_pc2(files, path, poser.layout().vertex_of_point.size(), poser.frames(),
+        write_pc2(files, path, poser.layout().file_count(), poser.frames(),
                   [&](std::size_t frame) { return points_of(poser.layout(), positions_of(frame)); });
     } else {
         const std::vector<fs::path> paths = sequence_files(path, poser.frames(), extension);

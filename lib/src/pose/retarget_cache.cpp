@@ -14,7 +14,7 @@ namespace {
 void write_transferred(FileSet& written, const fs::path& path, const PointLayout& layout, std::size_t frames,
                        const CacheTransfer& transfer) {
     std::vector<std::vector<Vec3>> batch(8 * thread_count());
-    write_pc2(written, path, layout.vertex_of_point.size(), frames, [&](std::size_t frame) {
+    write_pc2(written, path, layout.file_count(), frames, [&](std::size_t frame) {
         if (frame % batch.size() == 0)
             parallel_for(std::min(batch.size(), frames - frame),
                          [&](std::size_t i) { batch[i] = points_of(layout, transfer(frame + i)); });

@@ -151,7 +151,8 @@ Json validation_json(const Validation& validation) {
         {"skipped", skipped},
         {"required_shapes", validation.required_shapes},
         {"present_shapes", validation.present_shapes},
-        {"anatomy", {{"parts", parts}, {"measures_mm", validation.measures_mm}, {"landmarks", landmarks}}}};
+        {"anatomy", {{"parts", parts}, {"measures_mm", validation.measures_mm}, {"landmarks", landmarks}}},
+        {"delivered_names", validation.delivered_names}};
 }
 
 } // namespace morphkit

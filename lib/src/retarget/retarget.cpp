@@ -15,7 +15,6 @@
 #include "retarget/ruin.hpp"
 #include "retarget/transfer.hpp"
 #include "rig/shapes.hpp"
-#include <ranges>
 
 namespace morphkit {
 namespace {
@@ -118,8 +117,8 @@ std::string sealed_against(const TracedFace& head, std::span<const DonorShape> s
 }
 
 float gain_of(const std::string& name, const RetargetOptions& options) {
-    for (const auto& [glob, factor] : std::views::reverse(options.gains))
-        if (selects(glob, name, find_standard(name))) return factor;
+    for (auto gain = options.gains.rbegin(); gain != options.gains.rend(); ++gain)
+        if (selects(gain->first, name, find_standard(name))) return gain->second;
     return name == "mouthClose" ? gain_of("jawOpen", options) : 1;
 }
 

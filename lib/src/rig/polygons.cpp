@@ -136,6 +136,12 @@ Mesh mesh_from_polygons(const PolygonMesh& polygons) {
     return mesh;
 }
 
+int keep_source(PolygonMesh polygons, Asset& asset) {
+    asset.source.meshes.push_back(
+        {std::move(polygons.points), std::move(polygons.corners), std::move(polygons.polygon_ends)});
+    return static_cast<int>(asset.source.meshes.size() - 1);
+}
+
 void set_point_shapes(Mesh& mesh, std::span<const Shape> shapes) {
     for (VertexSet& set : mesh.vertex_sets) set.shapes.resize(shapes.size());
     parallel_for(shapes.size(), [&](std::size_t target) {

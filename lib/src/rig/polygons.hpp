@@ -24,6 +24,9 @@ struct PolygonMesh {
 /// Polygons of fewer than three corners are left out, and missing normals are made.
 Mesh mesh_from_polygons(const PolygonMesh& polygons);
 
+/// Keeps the points and polygons in the asset, and returns their index for `Mesh::source`.
+int keep_source(PolygonMesh polygons, Asset& asset);
+
 /// Gives a mesh its shapes, one for each target, from shapes whose indices are source points.
 void set_point_shapes(Mesh& mesh, std::span<const Shape> shapes);
 

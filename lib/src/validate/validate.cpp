@@ -103,6 +103,12 @@ Validation judge(const Inspection& inspection, const ValidateOptions& options) {
     std::vector<Rule> rules(all_rules().begin(), all_rules().end());
     std::ranges::stable_sort(rules, {}, &Rule::stage);
     Validation validation = describe(inspection);
+    for (const FaceShape& shape : inspection.shapes.all)
+        for (const ShapeSource& source : shape.sources) {
+            std::vector<std::string>& names = validation.delivered_names[shape.name()];
+            const std::string& name = inspection.asset->meshes[source.mesh].targets[source.target].name;
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
+        }
     for (const Rule& rule : rules) {
         const auto settings = options.rules.find(std::string(rule.id));
         run_rule(inspection, rule, settings == options.rules.end() ? RuleSettings{} : settings->second,

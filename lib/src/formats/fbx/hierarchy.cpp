@@ -141,7 +141,8 @@ Quat euler_rotation(Vec3d degrees, int order) {
 }
 
 Hierarchy read_hierarchy(const Document& document, const ReadOptions& options, Asset& asset) {
-    Hierarchy hierarchy{space_of(document, options)};
+    keep_settings(document, options, asset.source);
+    Hierarchy hierarchy{space_of(asset.source)};
     collect_models(document, hierarchy);
     for (const Model& model : hierarchy.models) asset.nodes.push_back({.name = model.object->name});
     add_helper_nodes(document, hierarchy, asset);

@@ -124,7 +124,6 @@ private:
         PolygonMesh polygons = read_polygons(document_, geometry, mesh_from_file, slots, notes);
         const std::size_t point_count = polygons.points.size();
         Mesh mesh = mesh_from_polygons(polygons);
-        polygons = {};
         if (mesh.primitives.empty()) {
             if (point_count > 0)
                 notes.push_back(
@@ -132,7 +131,18 @@ private:
             return {};
         }
         mesh.name = name;
+        mesh.source = keep_source(std::move(polygons), loaded_.asset);
+        SourceMesh& source = loaded_.asset.source.meshes.back();
+        for (const Record& layer : geometry.record->children)
+            if (layer.name == "LayerElementUV" || layer.name == "LayerElementColor")
+                (layer.name == "LayerElementUV" ? source.uv_set_names : source.colour_set_names)
+                    .push_back(document_.decoded(layer["Name"].text()));
         sliders_.push_back(read_shapes(document_, geometry, mesh_from_file, point_count, mesh, notes));
+        for (const Object* deformer : geometry.members_of("Deformer", "BlendShape"))
+            if (source.deformer.empty()) source.deformer = deformer->name;
+        for (std::size_t s = 0; s < sliders_.back().size(); ++s)
+            if (const Object* channel = sliders_.back()[s].owner; channel != &geometry)
+                source.channel_names.emplace(mesh.targets[s].name, channel->name);
         Read read{static_cast<int>(loaded_.asset.meshes.size()),
                   read_skin(document_, geometry, hierarchy_, point_count, mesh, notes)};
         loaded_.asset.meshes.push_back(std::move(mesh));
@@ -157,6 +167,8 @@ Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
     for (int node = 0; node < static_cast<int>(hierarchy.models.size()); ++node) {
         loaded.asset.nodes[node].kept = extras_of(document, *hierarchy.models[node].object);
         meshes.attach(node);
+        if (const Object& model = *hierarchy.models[node].object; model.record->text(2) == "LimbNode")
+            loaded.asset.source.bone_names.push_back(model.name);
     }
     add_materials(meshes.materials(), path, options, loaded);
     add_takes(document, hierarchy, meshes.sliders(), loaded);

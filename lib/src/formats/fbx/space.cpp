@@ -12,13 +12,17 @@ constexpr double metres_per_centimetre = 0.01;
 /// Scales are often written from single precision.
 constexpr double same_scale = 1e-5;
 
-Mat4 gltf_from_file_axes(const Object& settings) {
+double setting_of(const SourceFile& source, const std::string& name, double fallback) {
+    return source.settings.contains(name) ? source.settings.at(name) : fallback;
+}
+
+Mat4 gltf_from_file_axes(const SourceFile& source) {
     Mat4 axes = scale_matrix({0, 0, 0});
     std::size_t row = 0;
     for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        const double axis = settings.number(name, static_cast<double>(row));
+        const double axis = setting_of(source, name, static_cast<double>(row));
         if (axis != 0 && axis != 1 && axis != 2) return {};
-        axes(row++, static_cast<std::size_t>(axis)) = settings.number(name + "Sign", 1) < 0 ? -1 : 1;
+        axes(row++, static_cast<std::size_t>(axis)) = setting_of(source, name + "Sign", 1) < 0 ? -1 : 1;
     }
     return determinant(axes) == 0 ? Mat4{} : axes;
 }
@@ -58,12 +62,30 @@ Transform Space::local(Transform transform, bool is_root) const {
             root_rotation * transform.rotation, transform.scale / root_scale};
 }
 
-Space space_of(const Document& document, const ReadOptions& options) {
+Transform Space::in_file(Transform transform, bool is_root) const {
+    if (is_root)
+        transform = {transform_vector(rotation_matrix(conjugate(root_rotation)), transform.translation) *
+                         root_scale,
+                     conjugate(root_rotation) * transform.rotation, transform.scale * root_scale};
+    return Space{.scale = 1 / scale, .is_mirrored = is_mirrored}.local(transform, false);
+}
+
+void keep_settings(const Document& document, const ReadOptions& options, SourceFile& source) {
+    for (const char* name : {"CoordAxis", "CoordAxisSign", "UpAxis", "UpAxisSign", "FrontAxis",
+                             "FrontAxisSign", "TimeMode", "CustomFrameRate"})
+        if (const double value = document.settings().number(name, NAN); std::isfinite(value))
+            source.settings[name] = value;
     const double stated = document.settings().number("UnitScaleFactor", 1);
     if (!(stated > 0)) fail("the FBX file states a unit of {} cm", stated);
-    Space space{.scale = options.metres_per_unit.value_or(stated * metres_per_centimetre)};
-    if (do_roots_undo_unit(document, space.scale)) space = {.scale = 1, .root_scale = 1 / space.scale};
-    const Mat4 axes = gltf_from_file_axes(document.settings());
+    const double unit = source.settings["UnitScaleFactor"] =
+        options.metres_per_unit ? *options.metres_per_unit / metres_per_centimetre : stated;
+    source.do_roots_undo_unit = do_roots_undo_unit(document, unit * metres_per_centimetre);
+}
+
+Space space_of(const SourceFile& source) {
+    Space space{.scale = setting_of(source, "UnitScaleFactor", 1) * metres_per_centimetre};
+    if (source.do_roots_undo_unit) space = {.scale = 1, .root_scale = 1 / space.scale};
+    const Mat4 axes = gltf_from_file_axes(source);
     space.is_mirrored = determinant(axes) < 0;
     space.root_rotation = decompose(axes * scale_matrix({space.is_mirrored ? -1.0 : 1.0, 1, 1})).rotation;
     return space;

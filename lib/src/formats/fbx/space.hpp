@@ -16,8 +16,15 @@ struct Space {
     /// A node's world matrix in the file, as the asset has it.
     Mat4 world(const Mat4& in_file) const;
     Transform local(Transform transform, bool is_root) const;
+
+    /// The reverse of `local`.
+    Transform in_file(Transform transform, bool is_root) const;
 };
 
-Space space_of(const Document& document, const ReadOptions& options);
+/// Fills in `settings`, with the unit of the options if they have one, and `do_roots_undo_unit`.
+void keep_settings(const Document& document, const ReadOptions& options, SourceFile& source);
+
+/// Centimetres with +Y up, where the settings do not say.
+Space space_of(const SourceFile& source);
 
 } // namespace morphkit::fbx
