@@ -25,8 +25,9 @@ struct AnimateSettings {
 
     void declare(Flags& flags) {
         flags.path("RIG", rig, "A rig file or a shape folder");
-        flags.paths("TAKE", takes,
-                    "CSV or JSON takes, lists of visemes, or files with clips of the face or the body");
+        flags.paths(
+            "TAKE", takes,
+            "CSV or JSON takes, a speech service's output, or files with clips of the face or the body");
         declare_animation(flags, options, common);
         declare_fps(flags, fps, "The timecode's base, or the rate of frames that have no time");
         flags.text("--name", name, "NAME", "Of the clip (default: the take's)");
@@ -45,10 +46,15 @@ struct AnimateSettings {
             "GLOB=FACTOR";
         flags.number("--smooth", edits.smoothing_s, "SECONDS",
                      "Smooth without lag; 0.03 suits a phone's capture");
+        flags.number("--lead-rounding", edits.rounding_lead_s, "SECONDS",
+                     "Start funnel and pucker this much sooner");
         flags.custom(
             "--trim", [this](const std::string& text) { edits.trim = parse_span(text); }, "FROM:TO",
             "Keep only these seconds");
         declare_shapes(flags, edits.only, "Drive").formerly("--only");
+        flags.toggle("--close-lips", options.closes_lips,
+                     "Make the lips meet on this rig where they nearly do");
+        flags.toggle("--close-lids", options.closes_lids, "Make whole the blinks that fall short");
         common.declare(flags);
     }
 };

@@ -27,9 +27,14 @@ void describe_clip(const AnimatedClip& clip, bool is_verbose, FileResult& result
                    listed("curves that drive nothing", clip.unused_curves, is_verbose) +
                    listed("shapes that nothing drives",
                           clip.keys > 0 ? clip.undriven_shapes : std::vector<std::string>{}, is_verbose);
+    if (clip.lip_closures + clip.blinks > 0)
+        result.text += fmt::format("    mended: {} and {}\n", counted(clip.lip_closures, "lip closure"),
+                                   counted(clip.blinks, "blink"));
     Json& json = result.json["clips"].back();
     json.update({{"keys", clip.keys},
                  {"joints", clip.joints},
+                 {"lip_closures", clip.lip_closures},
+                 {"blinks", clip.blinks},
                  {"unmatched_joints", clip.unmatched_joints},
                  {"unused_curves", clip.unused_curves},
                  {"undriven_shapes", clip.undriven_shapes},
@@ -61,7 +66,10 @@ FileResult save_takes(Job& job, Asset asset, const std::vector<Take>& takes, Ani
             fail_usage("{}: a CSV holds one take, and there are {}; give --layer to join them",
                        output.string(), takes.size());
         if (!job.task.page.empty()) fail_usage("--html shows a rig, and the output is a CSV");
-        job.files().add(output, bytes_of(take_csv(takes[0])));
+        options.hints = job.hints_for(asset);
+        job.files().add(output, bytes_of(take_csv(options.closes_lips || options.closes_lids
+                                                      ? fitted_to_rig(asset, takes[0], options)
+                                                      : takes[0])));
         describe_take(takes[0].name, takes[0], result);
         result.text += "\n";
         return result;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "animate/body_motion.hpp"
+#include "animate/metahuman.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "names/selection.hpp"
@@ -143,6 +144,21 @@ void smooth(const std::vector<double>& times, Curve& curve, double sigma_s) {
     for (float& value : curve.values) value = std::clamp(value, least, most);
 }
 
+/// Each rounding curve takes the most that it reaches within the lead, so it rises sooner and falls as it
+/// did.
+void lead_rounding(Take& take, double lead_s) {
+    for (const char* name : {"mouthFunnel", "mouthPucker", "viseme_O", "viseme_U", "viseme_CH"}) {
+        if (find_curve(take, name) == nullptr) continue;
+        Curve& curve = curve_named(take, name);
+        const Curve raw = curve;
+        for (std::size_t i = 0; i < take.times.size(); ++i) {
+            curve.values[i] = value_at(take, raw, take.times[i] + lead_s);
+            for (std::size_t j = i; j < take.times.size() && take.times[j] < take.times[i] + lead_s; ++j)
+                curve.values[i] = std::max(curve.values[i], raw.values[j]);
+        }
+    }
+}
+
 Take trimmed_to(const Take& take, TimeSpan span) {
     const double end = std::min(span.second, take.times.back());
     if (span.first >= end) fail("nothing is left after trimming, since it lasts {:.2f} s", take.times.back());
@@ -185,6 +201,7 @@ Take edited(Take take, const TakeEdits& edits) {
     if (edits.mirror && !motion.empty() && take.curves.empty())
         fail("--mirror exchanges a face's curves, and this is a body clip");
     if (!edits.mapping.empty()) take = mapped(take, edits.mapping);
+    map_metahuman_controls(take);
     standardise(take);
     if (edits.mirror) mirror(take);
     for (const std::string& pair : edits.swaps)
@@ -202,6 +219,7 @@ Take edited(Take take, const TakeEdits& edits) {
     }
     for (Curve& curve : take.curves)
         if (edits.smoothing_s > 0) smooth(take.times, curve, edits.smoothing_s);
+    if (edits.rounding_lead_s > 0) lead_rounding(take, edits.rounding_lead_s);
     if (edits.trim) take = trimmed_to(take, *edits.trim);
     if (edits.only.empty()) {
         for (Channel& channel : motion)

@@ -1,17 +1,64 @@
 #include "morphkit/animate.hpp"
 
 #include "animate/body_motion.hpp"
+#include "animate/edit_take.hpp"
 #include "animate/take_clip.hpp"
 #include "animate/visemes.hpp"
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "core/toml.hpp"
+#include "formats/fbx/takes.hpp"
 #include "formats/takes/read_take.hpp"
+#include "geometry/transform.hpp"
 
 namespace morphkit {
 
 constexpr int mapping_version = 1;
+
+namespace {
+
+std::vector<Take> takes_of(const Asset& asset, const fs::path& path, const Limits& limits) {
+    std::vector<Take> loose, takes;
+    if (!asset.source.settings.empty()) {
+        const Bytes bytes = read_file(path, limits.file_bytes);
+        loose = fbx::loose_curves(fbx::Document(bytes, limits));
+    }
+    for (const Clip& clip : asset.clips) {
+        Take take = take_of(asset, clip);
+        // Curves that drive the file's own shapes are the better source.
+        if (const auto same = std::ranges::find(loose, clip.name, &Take::name); same != loose.end()) {
+            if (take.curves.empty()) take = std::move(*same);
+            loose.erase(same);
+        }
+        keep_body_motion(asset, clip, take);
+        if (!take.curves.empty() || !take.motion.empty()) takes.push_back(std::move(take));
+    }
+    takes.insert(takes.end(), loose.begin(), loose.end());
+    for (std::size_t t = 0; t < takes.size(); ++t)
+        if (is_generic_name(takes[t].name))
+            takes[t].name = path.stem().string() +
+                            (takes[t].name.empty() && takes.size() > 1 ? fmt::format(" {}", t) : "");
+    return takes;
+}
+
+/// No neck or eye turns by 100 degrees, so larger numbers are degrees.
+void convert_degrees(Take& take, std::vector<Note>& notes) {
+    constexpr float most_radians = 1.75F;
+    const auto is_large = [](float angle) { return std::abs(angle) > most_radians; };
+    const auto large = std::ranges::find_if(take.curves, [&](const Curve& curve) {
+        return is_rotation_curve(curve.name) && std::ranges::any_of(curve.values, is_large);
+    });
+    if (large == take.curves.end()) return;
+    notes.push_back(
+        {Note::Kind::warning, "take/degrees",
+         fmt::format("{} is too large for radians, so all rotations are taken as degrees", large->name)});
+    for (Curve& curve : take.curves)
+        for (float& angle : is_rotation_curve(curve.name) ? std::span(curve.values) : std::span<float>())
+            angle /= static_cast<float>(degrees_per_radian);
+}
+
+} // namespace
 
 std::vector<MappingRule> read_mapping(const fs::path& path) {
     return naming_file(path, [&] {
@@ -51,18 +98,13 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
         } else {
             const Loaded rig = read_asset(path, read);
             loaded.sources = rig.sources;
-            for (const Clip& clip : rig.asset.clips) {
-                Take take = take_of(rig.asset, clip);
-                keep_body_motion(rig.asset, clip, take);
-                if (take.name.empty() && rig.asset.clips.size() > 1)
-                    take.name = fmt::format("{} {}", path.stem().string(), loaded.takes.size());
-                else if (is_generic_name(take.name))
-                    take.name = path.stem().string();
-                if (!take.curves.empty() || !take.motion.empty()) loaded.takes.push_back(std::move(take));
-            }
+            loaded.takes = takes_of(rig.asset, path, read.limits);
             if (loaded.takes.empty()) fail("it has no clip that drives a named shape or a joint");
         }
-        for (Take& take : loaded.takes) take = edited(std::move(take), edits);
+        for (Take& take : loaded.takes) {
+            take = edited(std::move(take), edits);
+            convert_degrees(take, loaded.notes);
+        }
         return loaded;
     });
 }

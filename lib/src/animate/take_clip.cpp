@@ -6,11 +6,14 @@
 #include <utility>
 
 #include "animate/body_motion.hpp"
+#include "animate/closures.hpp"
+#include "animate/jaw_joints.hpp"
 #include "animate/joint_rotations.hpp"
 #include "animate/visemes.hpp"
 #include "core/fail.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "deform/closing.hpp"
 #include "geometry/transform.hpp"
 #include "rig/curves.hpp"
 #include "rig/vrm.hpp"
@@ -58,8 +61,8 @@ Drives drives_of(const Asset& asset, const FaceShapes& shapes, const Take& take)
 }
 
 /// Gives the take the mouth curves of the kind that the rig has, if it has only the other kind.
-void translate_speech(const FaceShapes& shapes, Take& take, AnimatedClip& result,
-                      std::set<std::string>& used) {
+void translate_speech(const Face& face, Take& take, AnimatedClip& result, std::set<std::string>& used) {
+    const FaceShapes& shapes = face.shapes;
     const bool rig_has_arkit = !shapes["jawOpen"].sources.empty();
     const bool rig_has_visemes = std::ranges::count_if(viseme_shapes(), [&](const StandardShape& v) {
                                      return !shapes[v].sources.empty();
@@ -69,7 +72,7 @@ void translate_speech(const FaceShapes& shapes, Take& take, AnimatedClip& result
         viseme_shapes(), [&](const StandardShape& v) { return find_curve(take, v.name) != nullptr; });
     if (take_has_visemes && !rig_has_visemes && rig_has_arkit) {
         for (const StandardShape& viseme : viseme_shapes()) used.emplace(viseme.name);
-        add_arkit_from_visemes(take);
+        add_arkit_from_visemes(take, fitted_recipe(face.rig, face.anatomy, shapes));
         result.notes.push_back({Note::Kind::info, "take/visemes",
                                 "the rig has no visemes, so they are mixed from its ARKit shapes"});
     } else if (take_has_arkit && !take_has_visemes && !rig_has_arkit && rig_has_visemes) {
@@ -79,6 +82,13 @@ void translate_speech(const FaceShapes& shapes, Take& take, AnimatedClip& result
         result.notes.push_back({Note::Kind::info, "take/visemes",
                                 "the rig has no jawOpen, so its visemes are fitted to the ARKit curves"});
     }
+}
+
+void fit_take(const Face& face, Take& take, const AnimateOptions& options, AnimatedClip& result,
+              std::set<std::string>& used) {
+    translate_speech(face, take, result, used);
+    if (options.closes_lips) close_lips(face, take, result);
+    if (options.closes_lids) close_lids(face, take, result);
 }
 
 Channel weight_channel(const Mesh& mesh, int node, const std::vector<std::vector<Drive>>& drives,
@@ -173,7 +183,7 @@ TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& optio
                  *std::ranges::max_element(curve.values));
     const std::vector<Curve> given = take.curves;
     std::set<std::string> used;
-    translate_speech(shapes, take, result, used);
+    fit_take(face, take, options, result, used);
 
     // Joints get a fifth of the budget for the head and as much for the eyes.
     const double budget_m = options.max_error_mm / mm_per_metre;
@@ -196,6 +206,13 @@ TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& optio
                                    channel.node, &Channel::node) > 0;
             !is_turned || find_curve(take, "HeadYaw") != nullptr || find_curve(take, "LeftEyeYaw") != nullptr)
             layer_rotation(asset, std::move(channel), body);
+    for (Channel& channel : jaw_channels(asset, face, take, options.turns_joints, result.notes))
+        if (std::ranges::none_of(body, [&](const Channel& other) {
+                return other.node == channel.node && other.property == channel.property;
+            })) {
+            used.insert("jawOpen");
+            body.push_back(std::move(channel));
+        }
     for (Channel& channel : body) {
         const std::string& name = asset.nodes[channel.node].name;
         if (std::ranges::count(result.joints, name) == 0) result.joints.push_back(name);
@@ -209,6 +226,13 @@ TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& optio
              given.front().name);
     list_leftovers(asset, drives, given, used, result);
     return result;
+}
+
+Take fitted_to_rig(const Asset& asset, Take take, const AnimateOptions& options) {
+    AnimatedClip report;
+    std::set<std::string> used;
+    fit_take(whole_asset_face(asset, options.hints), take, options, report, used);
+    return take;
 }
 
 Take take_of(const Asset& asset, const Clip& clip) {

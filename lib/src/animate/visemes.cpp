@@ -13,8 +13,7 @@ namespace morphkit {
 namespace {
 
 constexpr double rate_hz = 60;
-constexpr double blend_s = 0.08;         ///< From one viseme to the next.
-constexpr double rounding_lead_s = 0.08; ///< Lips round ahead of the sound.
+constexpr double blend_s = 0.08; ///< Into a closure and out of it.
 constexpr double shortest_closure_s = 0.06;
 constexpr double last_cue_s = 0.2;
 
@@ -27,15 +26,31 @@ bool is_closure(std::string_view viseme) {
     return viseme == "viseme_PP" || viseme == "viseme_FF";
 }
 
-/// How strongly a cue acts at a time. A closure is whole for all of its span; others cross at its ends.
+/// How far a viseme has its way over its neighbours, and how fast that dies away before and after it, per
+/// second.
+struct Dominance {
+    double magnitude, before, after;
+};
+
+Dominance dominance_of(std::string_view viseme) {
+    // The lips round well ahead of the sound. Sounds that the tongue makes take the lips' shape from their
+    // vowels.
+    if (viseme == "viseme_U" || viseme == "viseme_O" || viseme == "viseme_CH") return {1.2, 14, 32};
+    if (viseme == "viseme_kk" || viseme == "viseme_DD" || viseme == "viseme_nn") return {0.4, 45, 45};
+    return {1, 38, 38};
+}
+
+/// A closure is whole for all of its span. Any other sound has Cohen and Massaro's dominance function (1993,
+/// "Modeling coarticulation in synthetic visual speech"), level over the middle of its span.
 double strength(std::string_view viseme, double start, double end, double seconds) {
     if (is_closure(viseme))
         return eased(1 + (seconds - start) / blend_s) *
                eased(1 - (seconds - std::max(end, start + shortest_closure_s)) / blend_s);
-    const double lead =
-        viseme == "viseme_U" || viseme == "viseme_O" || viseme == "viseme_CH" ? rounding_lead_s : 0;
-    return eased((seconds - start + lead + blend_s / 2) / (blend_s + lead)) *
-           eased((end + blend_s / 2 - seconds) / blend_s);
+    constexpr double longest_flank_s = 0.04;
+    const auto [magnitude, before, after] = dominance_of(viseme);
+    const double flank = std::min((end - start) / 2, longest_flank_s);
+    return magnitude *
+           std::exp(-std::max({before * (start + flank - seconds), after * (seconds - end + flank), 0.0}));
 }
 
 } // namespace
@@ -58,11 +73,16 @@ Take take_from_cues(std::span<const VisemeCue> cues) {
         const double start = cues[c].seconds,
                      end = c + 1 < cues.size() ? cues[c + 1].seconds : start + last_cue_s;
         std::vector<float>& values = curve_named(take, viseme->name).values;
-        constexpr double reach_s = 0.25;
+        constexpr double reach_s = 0.45;
         for (auto i = static_cast<std::size_t>(std::max(0.0, start - reach_s) * rate_hz);
              i < values.size() && take.times[i] < end + reach_s; ++i)
             values[i] += static_cast<float>(strength(viseme->name, start, end, take.times[i]));
     }
+    std::vector<float>& silence = curve_named(take, "viseme_sil").values;
+    for (std::size_t i = 0; i < silence.size(); ++i)
+        silence[i] += static_cast<float>(
+            (cues.front().seconds > 0 ? strength("viseme_sil", -1, cues.front().seconds, take.times[i]) : 0) +
+            strength("viseme_sil", cues.back().seconds + last_cue_s, longest_s + 1, take.times[i]));
     // A closure has the mouth first, and the others share what it leaves.
     for (std::size_t i = 0; i < take.times.size(); ++i) {
         float left = 1, others = 0;
@@ -73,13 +93,13 @@ Take take_from_cues(std::span<const VisemeCue> cues) {
                 others += curve.values[i];
         }
         for (Curve& curve : take.curves)
-            if (!is_closure(curve.name) && others > left) curve.values[i] *= left / others;
+            if (!is_closure(curve.name) && others > 0) curve.values[i] *= left / others;
     }
     return take;
 }
 
-void add_arkit_from_visemes(Take& take) {
-    for (const auto& [viseme, mix] : default_viseme_recipe()) {
+void add_arkit_from_visemes(Take& take, const VisemeRecipe& recipe) {
+    for (const auto& [viseme, mix] : recipe) {
         const Curve* curve = find_curve(take, viseme);
         if (curve == nullptr) continue;
         const std::vector<float> strengths = curve->values;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "formats/takes/read_take.hpp"
+#include "names/viseme_recipe.hpp"
 
 namespace morphkit {
 
@@ -9,7 +10,7 @@ namespace morphkit {
 Take take_from_cues(std::span<const VisemeCue> cues);
 
 /// Adds to the ARKit curves what the take's viseme curves stand for.
-void add_arkit_from_visemes(Take& take);
+void add_arkit_from_visemes(Take& take, const VisemeRecipe& recipe = default_viseme_recipe());
 
 /// Adds the viseme curves whose mix is nearest to the ARKit curves.
 void add_visemes_from_arkit(Take& take);

@@ -2,6 +2,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include "deform/closing.hpp"
 #include "deform/write_back.hpp"
 #include "fix/repair_context.hpp"
 #include "names/viseme_recipe.hpp"
@@ -14,7 +15,8 @@ using Mix = std::vector<std::pair<const FaceShape*, float>>;
 
 std::map<const StandardShape*, Mix> mixes_of(const RepairContext& context) {
     std::map<const StandardShape*, Mix> mixes;
-    for (const VisemeRecipe* recipe : {&default_viseme_recipe(), &context.options.recipe}) {
+    const VisemeRecipe fitted = fitted_recipe(context.face.rig, context.face.anatomy, context.face.shapes);
+    for (const VisemeRecipe* recipe : {&fitted, &context.options.recipe}) {
         for (const auto& [name, weights] : *recipe) {
             const NameMatch viseme = match_name(name);
             if (!viseme.is_known() || viseme.shape->group != ShapeGroup::visemes)

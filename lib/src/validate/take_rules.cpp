@@ -5,6 +5,7 @@
 
 #include "core/parallel.hpp"
 #include "core/text.hpp"
+#include "face/gap_model.hpp"
 #include "face/gaps.hpp"
 #include "face/teeth_gauge.hpp"
 #include "validate/rule.hpp"
@@ -25,14 +26,6 @@ Driven driven_shapes(const Inspection& face, const Take& take) {
         if (const Curve* curve = find_curve(take, shape.standard->name); curve != nullptr && shape.peak > 0)
             driven.emplace_back(&shape, curve);
     return driven;
-}
-
-std::vector<Vec3> posed_at(const Inspection& face, const Driven& driven, std::size_t frame) {
-    std::vector<Vec3> positions = face.rig.positions;
-    for (const auto& [shape, curve] : driven)
-        for (std::size_t i = 0; curve->values[frame] != 0 && i < shape->deltas.vertices.size(); ++i)
-            positions[shape->deltas.vertices[i]] += shape->deltas.positions[i] * curve->values[frame];
-    return positions;
 }
 
 /// Names the worst moments, which lie at least half a second apart.
@@ -82,7 +75,7 @@ void check_depths(Check& check, const std::string& what, IsChosen is_chosen, Mea
                 return activity.begin() + static_cast<std::ptrdiff_t>(i * activity.size() / moments.size());
             };
             const std::size_t frame = std::max_element(bound(m), bound(m + 1)) - activity.begin();
-            moments[m] = {frame, measure(posed_at(check.face, driven, frame))};
+            moments[m] = {frame, measure(posed_at(check.face.rig, check.face.shapes, take, frame))};
         });
         report_worst(check, take, driven, moments, what);
     }
@@ -109,51 +102,31 @@ void check_teeth(Check& check) {
                  [&](const std::vector<Vec3>& posed) { return gauge.through_lips(posed); });
 }
 
-/// The mean height between the middle of the lips in each frame. It is linear in the weights.
-std::vector<float> lip_gaps(const Inspection& face, const Driven& driven, std::size_t frame_count) {
-    const Anatomy& anatomy = *face.anatomy;
-    const std::span middle =
-        std::span(anatomy.lips)
-            .subspan(anatomy.lips.size() / 3, anatomy.lips.size() - 2 * (anatomy.lips.size() / 3));
-    const auto height = [&](auto value_at) {
-        float sum = 0;
-        for (const Contact& contact : middle)
-            sum += anatomy.frame.vector_to_face(value_at(contact.upper) - value_at(contact.lower)).y;
-        return sum / static_cast<float>(middle.size());
-    };
-    // The rims that meet need not be level, so the gap at rest is taken from what shows.
-    std::vector<float> gaps(frame_count, lip_gap(face.rig, anatomy, face.rig.positions).size);
-    for (const auto& entry : driven) {
-        const float opening =
-            height([&](const SurfacePoint& point) { return delta_at(entry.first->deltas, point); });
-        for (std::size_t f = 0; f < frame_count; ++f) gaps[f] += opening * entry.second->values[f];
+void check_lip_overlap(Check& check) {
+    const Anatomy& anatomy = check.anatomy();
+    if (anatomy.lips.empty()) return check.skip("no lips that part were found");
+    for (const Take& take : check.face.takes) {
+        std::vector<Moment> moments;
+        for (const float gap : lip_model(check.face.rig, anatomy, check.face.shapes).gaps(take))
+            moments.push_back({moments.size(), {-gap, anatomy.frame.to_world(anatomy.mouth)}});
+        report_worst(check, take, driven_shapes(check.face, take), moments,
+                     "the lips pass through each other");
     }
-    return gaps;
 }
 
 void check_closures(Check& check) {
-    if (check.anatomy().lips.empty()) return check.skip("no lips that part were found");
-    // An attempt to close is a quick dip, from an open mouth on both sides, to a small gap.
-    constexpr float nearly_shut = 0.06F, least_dip = 0.04F;
-    constexpr double dip_s = 0.25;
+    const Anatomy& anatomy = check.anatomy();
+    if (anatomy.lips.empty()) return check.skip("no lips that part were found");
     for (const Take& take : check.face.takes) {
         const Driven driven = driven_shapes(check.face, take);
-        const std::vector<float> gaps = lip_gaps(check.face, driven, take.times.size());
+        const std::vector<float> gaps = lip_model(check.face.rig, anatomy, check.face.shapes).gaps(take);
         std::vector<Moment> misses;
         std::size_t closures = 0;
-        for (std::size_t f = 0; f < gaps.size(); ++f) {
-            const auto at = gaps.begin() + static_cast<std::ptrdiff_t>(f);
-            const auto first = gaps.begin() + (std::ranges::lower_bound(take.times, take.times[f] - dip_s) -
-                                               take.times.begin());
-            const auto end = gaps.begin() + (std::ranges::upper_bound(take.times, take.times[f] + dip_s) -
-                                             take.times.begin());
-            if (*at > nearly_shut || std::min_element(first, end) != at ||
-                std::min(*std::max_element(first, at + 1), *std::max_element(at, end)) < *at + least_dip)
-                continue;
-            if (check.to_mm(*at) <= check.limit())
+        for (const std::size_t f : find_lip_closures(take.times, gaps)) {
+            if (check.to_mm(gaps[f]) <= check.limit())
                 ++closures;
             else
-                misses.push_back({f, {*at, check.anatomy().frame.to_world(check.anatomy().mouth)}});
+                misses.push_back({f, {gaps[f], anatomy.frame.to_world(anatomy.mouth)}});
         }
         // Sounds such as s and t narrow the mouth without shutting it, so some misses are right.
         if (misses.size() > 2 * std::max<std::size_t>(closures, 1))
@@ -208,7 +181,12 @@ std::vector<Rule> take_rules() {
          "In a performance, the lips nearly close but seldom meet",
          "With --take. Speech needs the lips to touch on p, b and m. It fires when quick dips to a small gap "
          "miss more than twice as often as they meet. The limit is the gap that counts as met.",
-         "Run morphkit animate with --calibrate, or with a --gain on mouthClose.", eye_distances, 0.01},
+         "Run morphkit animate with --close-lips.", eye_distances, 0.01},
+        {"take/lip-overlap", error, last, check_lip_overlap,
+         "In a performance, the lips pass through each other",
+         "With --take. The usual cause is a mouthClose that exceeds jawOpen. Lips that press may overlap a "
+         "little.",
+         "Run morphkit animate with --close-lips, and with no --gain on mouthClose.", eye_distances, 0.15},
         {"take/eye-intersection", warning, last, check_lids,
          "In a performance, an eyeball shows through its lid",
          "With --take. Blinks, squints and gaze add up in ways that no single shape shows. Up to 400 frames "

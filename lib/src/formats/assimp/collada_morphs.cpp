@@ -5,6 +5,7 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
+#include <boost/algorithm/string/replace.hpp>
 
 namespace morphkit::imported {
 namespace {
@@ -43,11 +44,6 @@ std::vector<Word> words_in(std::string_view xml, const std::string& tag) {
     return words;
 }
 
-void replace_all(std::string& text, const std::string& from, const std::string& to) {
-    for (std::size_t at = 0; (at = text.find(from, at)) != absent; at += to.size())
-        text.replace(at, from.size(), to);
-}
-
 } // namespace
 
 Morphs extract_morphs(std::string& dae) {
@@ -80,7 +76,7 @@ Morphs extract_morphs(std::string& dae) {
                 edits.emplace_back("#" + attribute(controller, "id") + quote, base + quote);
         }
     if (!nodes.empty()) edits.emplace_back("</visual_scene>", nodes + "</visual_scene>");
-    for (const auto& [from, to] : edits) replace_all(dae, from, to);
+    for (const auto& [from, to] : edits) boost::replace_all(dae, from, to);
     return morphs;
 }
 

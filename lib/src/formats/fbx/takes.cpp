@@ -256,4 +256,47 @@ void add_takes(const Document& document, const Hierarchy& hierarchy,
     }
 }
 
+std::vector<morphkit::Take> loose_curves(const Document& document) {
+    struct Loose {
+        std::string name;
+        Layers::Animated animated;
+        double scale;
+    };
+    std::vector<morphkit::Take> takes;
+    for (const Object& stack : document.objects()) {
+        if (stack.kind != "AnimationStack") continue;
+        const Layers layers(document, stack);
+        std::vector<Loose> found;
+        for (const Object& object : document.objects()) {
+            if (object.subtype == "BlendShapeChannel")
+                found.push_back({object.name, layers.animated(object, "DeformPercent", {}), 0.01});
+            for (const Record& property : object["Properties70"].children)
+                if (object.kind == "Model" && property.text(3).find('U') != std::string_view::npos &&
+                    property.values.size() > first_property_value)
+                    found.push_back(
+                        {document.decoded(property.text()), layers.animated(object, property.text(), {}), 1});
+        }
+        std::erase_if(found, [](const Loose& each) { return each.animated.tracks.empty(); });
+        std::vector<const Curve*> curves;
+        for (const Loose& each : found) each.animated.list_curves(curves);
+        if (curves.empty()) continue;
+        const TakeTime time = time_of(document, stack, curves);
+        std::vector<double> ticks = sample_times(time, curves, document.budget());
+        ticks.erase(std::unique(ticks.begin(), ticks.end(),
+                                [&](double a, double b) { return b - a < 1e-4 * time.ticks_per_second; }),
+                    ticks.end());
+        document.budget().take(ticks.size(), found.size() * sizeof(float));
+        morphkit::Take& take = takes.emplace_back(morphkit::Take{stack.name});
+        for (const double tick : ticks) take.times.push_back((tick - time.start) / time.ticks_per_second);
+        for (const auto& [name, animated, scale] : found) {
+            if (std::ranges::count(take.curves, name, &morphkit::Curve::name) > 0) continue;
+            take.curves.push_back({name});
+            for (const double tick : ticks)
+                take.curves.back().values.push_back(
+                    static_cast<float>(animated.plain_at(tick, {}).x * scale));
+        }
+    }
+    return takes;
+}
+
 } // namespace morphkit::fbx

@@ -5,6 +5,7 @@
 
 #include "formats/fbx/hierarchy.hpp"
 #include "formats/fbx/shapes.hpp"
+#include "morphkit/take.hpp"
 #include "rig/pose.hpp"
 
 namespace morphkit::fbx {
@@ -15,5 +16,9 @@ void add_takes(const Document& document, const Hierarchy& hierarchy,
 
 /// Whether the channel only repeats what the node has anyway.
 bool is_idle(const Channel& channel, const Pose& rest);
+
+/// For each take, the curves on user properties of nodes, as Unreal writes a face's, and those of blend shape
+/// channels.
+std::vector<morphkit::Take> loose_curves(const Document& document);
 
 } // namespace morphkit::fbx

@@ -3,19 +3,11 @@
 #include "core/fail.hpp"
 #include "core/json.hpp"
 #include "formats/takes/read_take.hpp"
+#include "formats/takes/speech_take.hpp"
 #include "formats/takes/time_names.hpp"
 
 namespace morphkit {
 namespace {
-
-/// The first member that goes by one of these plain keys, or null.
-const Json& member_among(const Json& object, std::initializer_list<std::string_view> keys) {
-    static const Json absent;
-    for (const std::string_view key : keys)
-        for (auto item = object.begin(); object.is_object() && item != object.end(); ++item)
-            if (plain_key(item.key()) == key) return *item;
-    return absent;
-}
 
 double number_of(const Json& value, std::string_view what) {
     if (!value.is_number() || !std::isfinite(value.get<float>())) fail("{} is not a number", what);
@@ -75,7 +67,7 @@ Json parse_documents(std::string_view text, const Limits& limits) {
     std::vector<std::string_view> lines = split(trimmed(text), '\n');
     std::erase_if(lines, [](std::string_view line) { return trimmed(line).empty(); });
     const auto is_object = [](std::string_view line) {
-        return line.starts_with('{') && trimmed(line).ends_with('}');
+        return trimmed(line).starts_with('{') && trimmed(line).ends_with('}');
     };
     if (lines.size() < 2 || !std::ranges::all_of(lines, is_object)) return parse_json(text, limits.nesting);
     Json frames = Json::array();
@@ -87,6 +79,7 @@ Json parse_documents(std::string_view text, const Limits& limits) {
 
 LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, const Limits& limits) {
     const Json root = parse_documents(text, limits);
+    if (std::optional<LoadedTake> speech = parse_speech_json(root, limits)) return std::move(*speech);
     const Json& listed =
         root.is_array() ? root : member_among(root, {"weightmat", "frames", "visemes", "results", "data"});
     const Json frames =

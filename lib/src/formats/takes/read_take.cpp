@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "formats/sniff.hpp"
 #include "formats/takes/text_table.hpp"
+#include "geometry/statistics.hpp"
 #include "morphkit/animate.hpp"
 
 namespace morphkit {
@@ -47,6 +48,20 @@ void check_plausible(const Take& take) {
              slowest_capture_s);
 }
 
+void check_pace(std::span<const VisemeCue> cues) {
+    constexpr float slowest_sound_s = 4, quickest_sound_s = 0.002F;
+    std::vector<float> steps;
+    for (std::size_t i = 1; i < cues.size(); ++i)
+        if (cues[i].seconds > cues[i - 1].seconds)
+            steps.push_back(static_cast<float>(cues[i].seconds - cues[i - 1].seconds));
+    if (steps.size() < 2) return;
+    const float usual = median(steps);
+    if (usual >= slowest_sound_s)
+        fail("its sounds last {:g} s, so the times are probably milliseconds; name them time_ms", usual);
+    if (usual < quickest_sound_s)
+        fail("its sounds last {:g} s, so the times are not in the unit of its format", usual);
+}
+
 std::string csv_heading(const std::string& name) {
     // Spreadsheets run a cell that starts like a formula. Reading takes the mark off again.
     std::string text = name.find_first_of("=+-@'") == 0 ? "\"'" : "\"";
@@ -60,7 +75,7 @@ std::string csv_heading(const std::string& name) {
 bool is_take_file(const fs::path& path) {
     const std::string extension = extension_of(path);
     return extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".json" ||
-           extension == ".jsonl";
+           extension == ".jsonl" || extension == ".marks" || extension == ".textgrid";
 }
 
 LoadedTake read_take(const fs::path& path, std::optional<double> fps, const Limits& limits) {
@@ -73,7 +88,10 @@ LoadedTake read_take(const fs::path& path, std::optional<double> fps, const Limi
         check_limit(loaded.take.times.size(), limits.frames, "frames", "frames");
         check_limit(loaded.take.curves.size(), limits.targets, "curves", "targets");
         loaded.take.name = path.stem().string();
-        if (!loaded.cues.empty()) return loaded;
+        if (!loaded.cues.empty()) {
+            check_pace(loaded.cues);
+            return loaded;
+        }
         if (loaded.take.times.empty() || loaded.take.curves.empty()) fail("it holds no curves");
         tidy_times(loaded);
         check_plausible(loaded.take);

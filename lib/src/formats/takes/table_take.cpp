@@ -2,6 +2,8 @@
 
 #include "core/fail.hpp"
 #include "formats/takes/read_take.hpp"
+#include "formats/takes/sounds.hpp"
+#include "formats/takes/speech_take.hpp"
 #include "formats/takes/text_table.hpp"
 #include "formats/takes/time_names.hpp"
 #include "formats/takes/timecode.hpp"
@@ -40,6 +42,11 @@ std::vector<double> timecodes_in(const TextTable& table, std::size_t column, std
     }
     if (!codes[0].frame || codes.size() == 1) return timecode_seconds(codes, 1);
     if (fps) return timecode_seconds(codes, *fps);
+    if (codes[0].drops_frames) {
+        const bool is_sixty =
+            std::ranges::any_of(codes, [](const Timecode& code) { return code.frame >= 30; });
+        return timecode_seconds(codes, is_sixty ? 60 : 30);
+    }
     const std::optional<double> base = infer_timecode_base(codes);
     if (!base) fail("the take is too short to show how many frames its timecode has a second; give --fps");
     notes.push_back({Note::Kind::info, "take/timecode-base",
@@ -58,7 +65,7 @@ std::vector<double> times_in(const TextTable& table, std::optional<double> fps, 
     };
     std::vector<double> times;
     if (const std::size_t column = find_column(seconds_per_unit); column < table.headings.size()) {
-        const bool is_timecode = table.rows[0].cell(column).find(':') != std::string::npos;
+        const bool is_timecode = table.rows[0].cell(column).find_first_of(":;") != std::string::npos;
         times = is_timecode ? timecodes_in(table, column, fps, notes)
                             : numbers_in(table, column, seconds_per_unit(table.headings[column]));
     } else if (!fps) {
@@ -77,6 +84,7 @@ std::vector<double> times_in(const TextTable& table, std::optional<double> fps, 
 } // namespace
 
 LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
+    if (std::optional<LoadedTake> speech = parse_speech_text(text)) return std::move(*speech);
     const TextTable table = parse_table(text);
     LoadedTake loaded;
     loaded.take.times = times_in(table, fps, loaded.notes);
@@ -85,6 +93,24 @@ LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
         for (std::size_t r = 0; r < table.rows.size(); ++r)
             loaded.cues.push_back(
                 {loaded.take.times[r], std::string(table.rows[r].cell(visemes - table.headings.begin()))});
+        return loaded;
+    }
+    const auto column_of = [&](const auto& test) -> std::size_t {
+        return std::ranges::find_if(table.headings, test, plain_key) - table.headings.begin();
+    };
+    if (const std::size_t phonemes = column_of(names_phoneme); phonemes < table.headings.size()) {
+        const std::size_t end = column_of([](const std::string& key) {
+            return key.starts_with("end") && seconds_per_unit("time" + key.substr(3)) > 0;
+        });
+        const std::vector<double> ends =
+            end < table.headings.size()
+                ? numbers_in(table, end, seconds_per_unit("time" + plain_key(table.headings[end]).substr(3)))
+                : std::vector<double>{};
+        std::vector<Sound> sounds;
+        for (std::size_t r = 0; r < table.rows.size(); ++r)
+            sounds.push_back({loaded.take.times[r], ends.empty() ? std::nullopt : std::optional(ends[r]),
+                              std::string(table.rows[r].cell(phonemes))});
+        loaded.cues = cues_of(sounds, Alphabet::phonemes);
         return loaded;
     }
     std::vector<bool> has_numbers(table.headings.size());

@@ -8,20 +8,10 @@
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 #include "core/unicode.hpp"
+#include <boost/algorithm/string/replace.hpp>
 
 namespace morphkit {
 namespace {
-
-void replace_all(std::string& text, std::string_view old, std::string_view with) {
-    if (text.find(old) == std::string::npos) return;
-    std::string result;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::size_t found = std::min(text.find(old, at), text.size());
-        result.append(text, at, found - at).append(found < text.size() ? with : "");
-        at = found + old.size();
-    }
-    text = std::move(result);
-}
 
 /// "#N/A", "#DIV/0!" and "####" are a spreadsheet's errors, and must not pass for comments.
 bool starts_comment(const std::string& cell) {
@@ -79,10 +69,10 @@ std::string take_text(ByteView bytes) {
     std::string text = decoded_text(bytes);
     std::erase(text, '\0');
     constexpr std::string_view bom = "\uFEFF", no_break_space = "\u00A0", minus_sign = "\u2212";
-    replace_all(text, bom, "");
-    replace_all(text, no_break_space, " ");
-    replace_all(text, minus_sign, "-");
-    replace_all(text, "\r\n", "\n");
+    boost::replace_all(text, bom, "");
+    boost::replace_all(text, no_break_space, " ");
+    boost::replace_all(text, minus_sign, "-");
+    boost::replace_all(text, "\r\n", "\n");
     std::ranges::replace(text, '\r', '\n');
     return text;
 }
@@ -116,6 +106,14 @@ TextTable parse_table(std::string_view text) {
 
     std::vector<TextRow> rows = split_rows(text, separator, text.size());
     TextTable table{rows[first].cells};
+    // A last column with no heading is an index if it counts the rows.
+    const auto index_in = [&](std::size_t row) {
+        return rows[row].cells.size() == most_columns + 1 ? parse_cell(rows[row].cells.back()) : std::nullopt;
+    };
+    bool is_index_last = rows.size() > first + 2;
+    for (std::size_t row = first + 2; row < rows.size() && is_index_last; ++row)
+        is_index_last = index_in(row) && index_in(row - 1) == index_in(row).value_or(0) - 1;
+    for (std::size_t row = first + 1; row < rows.size() && is_index_last; ++row) rows[row].cells.pop_back();
     for (TextRow& row : std::span(rows).subspan(first + 1)) {
         // Files joined end to end repeat their headings.
         if (row.cells == table.headings) continue;

@@ -10,9 +10,12 @@
 namespace morphkit {
 
 std::optional<Timecode> parse_timecode(std::string_view text) {
-    const std::vector<std::string_view> fields = split(text, ':');
+    std::string with_colons(text);
+    std::ranges::replace(with_colons, ';', ':');
+    const std::vector<std::string_view> fields = split(with_colons, ':');
     if (fields.size() < 2 || fields.size() > 4) return std::nullopt;
-    Timecode code;
+    Timecode code{.drops_frames = with_colons != text};
+    if (code.drops_frames && fields.size() != 4) return std::nullopt;
     for (std::size_t i = 0; i < fields.size(); ++i) {
         const std::optional<double> number = parse_cell(fields[i]);
         if (!number || *number < 0) return std::nullopt;
@@ -56,6 +59,13 @@ std::vector<double> timecode_seconds(std::span<const Timecode> codes, double fps
     for (std::size_t i = 0; i < codes.size(); ++i) {
         if (i > 0 && codes[i].seconds < codes[i - 1].seconds - day / 2) ++days;
         const double seconds = codes[i].seconds + days * day;
+        // Drop-frame skips the first two numbers in 30 of each minute, save every tenth, and runs 0.1% slow.
+        const double minutes = std::floor(seconds / 60),
+                     dropped = base / 15 * (minutes - std::floor(minutes / 10));
+        if (codes[i].drops_frames) {
+            times.push_back((seconds * base + codes[i].frame.value_or(0) - dropped) * 1.001 / base);
+            continue;
+        }
         times.push_back(codes[i].frame ? (seconds * base + *codes[i].frame) / fps : seconds);
     }
     return times;

@@ -11,6 +11,7 @@ namespace morphkit {
 struct Timecode {
     double seconds = 0;
     std::optional<double> frame;
+    bool drops_frames = false; ///< A semicolon marks NTSC's drop-frame count.
 };
 
 std::optional<Timecode> parse_timecode(std::string_view text);

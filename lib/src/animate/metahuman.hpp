@@ -1,0 +1,11 @@
+#pragma once
+
+#include "morphkit/take.hpp"
+
+namespace morphkit {
+
+/// Puts ARKit curves in place of those of MetaHuman's "CTRL_expressions_" controls that have a counterpart,
+/// unless the take has that curve already.
+void map_metahuman_controls(Take& take);
+
+} // namespace morphkit
