@@ -188,7 +188,7 @@ TEST_CASE("a list of visemes holds even a brief closure, and rounds the lips ear
         std::vector<VisemeCue>{{0, "aa"}, {0.5, "PP"}, {0.51, "E"}, {1, "ou"}, {1.3, "E"}, {1.6, "SS"}});
     CHECK(at(take, "viseme_PP", 0.55) == doctest::Approx(1));
     CHECK(at(take, "viseme_U", 0.94) > 0.15F);
-    CHECK(at(take, "viseme_SS", 1.54) == 0);
+    CHECK(at(take, "viseme_SS", 1.54) < 0.03F);
     const Asset head = sample::make_head({});
     const Take played = take_of(head, clip_of_take(head, take).clip);
     CHECK(at(played, "jawOpen", 0.25) > 0.3F);

@@ -54,13 +54,13 @@ TEST_CASE("a tree is mirrored, and a corrupt file in the middle fails alone") {
     for (const char* name : {"a.fbx", "deep/er/z.v2.FBX", ".hidden/x.fbx"})
         scratch.write(fs::path("deliveries") / name, rig());
     scratch.write("deliveries/b.fbx", rig().substr(0, 500));
-    scratch.write("deliveries/cache.abc", "Ogawa");
+    scratch.write("deliveries/scene.usdc", "PXR-USDC");
     for (const char* name : {"neutral.obj", "smile.obj"})
         scratch.write(fs::path("deliveries/face.v1") / name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     const Run run = run_shell("morphkit convert deliveries/ -o deliveries/out", scratch.path());
     CHECK(run.status == 2);
     CHECK(contains(run.err, "deliveries/b.fbx: the FBX file is cut short"));
-    CHECK(contains(run.err, "cache.abc: passed over"));
+    CHECK(contains(run.err, "scene.usdc: passed over"));
     CHECK(contains(run.out, "4 rigs: 3 written, 0 up to date, 1 failed"));
     CHECK(files_in(scratch / "deliveries/out") ==
           std::set<std::string>{"a.glb", "deep/er/z.v2.glb", "face.v1.glb"});

@@ -18,10 +18,13 @@ void make_files(const Scratch& scratch) {
     for (const char* name : {"take2", "dialogue"})
         scratch.write(std::string("files/") + name + ".json",
                       R"({"exportFps":2,"facsNames":["jawOpen"],"weightMat":[[0],[1],[0]]})");
+    scratch.write("files/hello.marks", R"({"time":0,"type":"viseme","value":"a"})");
     fs::copy(source_path("samples"), scratch / "files/samples");
     const Run run = run_shell(R"(set -e
         cp samples/head.fbx hero.fbx
         morphkit animate hero.fbx take.csv --name Take1 -o hero.glb
+        printf 'time,HeadYaw\n0,0\n1,0.3\n' >turn.csv
+        for clip in walk run; do morphkit animate hero.fbx turn.csv --name mixamo.com -o $clip.fbx; done
         morphkit compress hero.fbx -o hero.min.glb --effort fast
         morphkit pose hero.glb --clip Take1 --fps 2 -o capture.pc2
         morphkit pose hero.glb --clip Take1 --fps 2 -o frames/

@@ -9,12 +9,12 @@ import { chromium } from 'playwright-core';
 const SKIPPED = 77;
 
 export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+export const program = process.env.MORPHKIT ?? inRepository('build/morphkit');
 export const folder = mkdtempSync(join(tmpdir(), 'morphkit-conformance-'));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 
 /** Runs a command and returns what its JSON says of the first file. */
 export function morphkit(...args) {
-  const program = process.env.MORPHKIT ?? inRepository('build/morphkit');
   const options = { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'], maxBuffer: 1 << 26 };
   return JSON.parse(execFileSync(program, [...args.map(String), '--format', 'json'], options)).files[0];
 }
@@ -36,13 +36,19 @@ export function codecs() {
   }
 }
 
-/** Headless Chromium with software WebGL. Without one, the whole test file is skipped. */
-export function launchBrowser() {
-  const executablePath = process.env.PATH.split(delimiter).map((dir) => join(dir, 'chromium')).find(existsSync);
-  if (!executablePath) {
-    console.log('Skipped: chromium is not on the PATH.');
+/** The path of a program. Without it, the whole test file is skipped. */
+export function programOrSkip(name) {
+  const path = process.env.PATH.split(delimiter).map((dir) => join(dir, name)).find(existsSync);
+  if (!path) {
+    console.log(`Skipped: ${name} is not on the PATH.`);
     process.exit(SKIPPED);
   }
+  return path;
+}
+
+/** Headless Chromium with software WebGL. */
+export function launchBrowser() {
+  const executablePath = programOrSkip('chromium');
   const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
   return chromium.launch({ executablePath, args });
 }

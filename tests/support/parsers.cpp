@@ -15,6 +15,7 @@
 #include "support/assets.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
+#include "support/film_formats.hpp"
 
 namespace morphkit::test {
 namespace {
@@ -106,7 +107,11 @@ std::vector<Bytes> take_seeds() {
     return as_files(
         {"Timecode,JawOpen,HeadYaw\n10:00:00:56.5,0.1,0\n10:00:00:58.5,0.2,0\n10:00:01:00.5,0.3,-0.1\n",
          "Take 1\r\n\r\n\"time\";\"jawOpen\"\r\n0;0,5\r\n0,1;50%\r\n", "time,viseme\n0,aa\n0.5,PP\n",
-         "\xFF\xFEt\0i\0m\0e\0\t\0a\0\n\0001\0\t\0002\0"sv,
+         "\xFF\xFEt\0i\0m\0e\0\t\0a\0\n\0001\0\t\0002\0"sv, "0.00\tX\n0.10\tA\n",
+         "start,end,phoneme\n0,0.1,M\n0.1,0.3,AY1\n", "Timecode,a\n00:00:59;29,0\n00:01:00;02,1\n",
+         "\"ooTextFile\" \"IntervalTier\" \"phones\" 0 1 2 0 0.5 \"m\" 0.5 1 \"a\"\n",
+         R"([{"time":0,"type":"viseme","value":"p"},{"time":90,"type":"viseme","value":"a"}])",
+         R"({"mouthCues":[{"start":0,"end":0.1,"value":"A"}]})", R"([{"audioOffset":500000,"visemeId":21}])",
          R"({"exportFps":30,"facsNames":["jawOpen","a"],"weightMat":[[0,1],[0.5,0]]})",
          R"([{"time":0,"blendshapes":{"jawOpen":0.1}},{"time":0.1,"blendshapes":{"jawOpen":0.2}}])",
          R"([{"timestampMs":0,"faceBlendshapes":[{"categories":[{"categoryName":"jawOpen","score":0.5}]}]}])"});
@@ -129,6 +134,27 @@ std::vector<Bytes> cache_seeds() {
 void read_as_cache(ByteView bytes) {
     const PointCache cache(workspace().write("cache.mdd", as_text(bytes)), tight.limits);
     for (std::size_t f = 0; f < cache.frame_count(); ++f) cache.frame(f);
+}
+
+const std::vector<Vec3> corners{{0, 0, 0}, {0.2F, 0, 0}, {0, 0.2F, 0.1F}};
+
+std::vector<Bytes> houdini_seeds() {
+    const std::string bgeo = bgeo_file(corners, {0, 1, 2});
+    return as_files({geo_file(corners, {0, 1, 2}), bgeo, blosc_packed(bgeo)});
+}
+
+void read_as_houdini(ByteView bytes) {
+    use(read_asset(bytes, workspace() / "mesh.bgeo", tight).asset);
+}
+
+std::vector<Bytes> alembic_seeds() {
+    return as_files({alembic_file({corners, corners}, 24, {0, 1, 2})});
+}
+
+void read_as_alembic(ByteView bytes) {
+    use(read_asset(bytes, workspace() / "mesh.abc", tight).asset);
+    const PointCache cache(workspace().write("cache.abc", as_text(bytes)), tight.limits);
+    cache.frame(cache.frame_count() - 1);
 }
 
 std::vector<Bytes> image_seeds() {
@@ -165,6 +191,8 @@ std::span<const Parser> parsers() {
         {"shapes", shape_seeds, named<read_as_shape>},
         {"takes", take_seeds, named<read_as_take>},
         {"caches", cache_seeds, named<read_as_cache>},
+        {"houdini", houdini_seeds, named<read_as_houdini>},
+        {"alembic", alembic_seeds, named<read_as_alembic>},
         {"images", image_seeds, named<read_as_image>},
         {"landmarks", landmark_seeds, named<read_as_landmarks>},
     };

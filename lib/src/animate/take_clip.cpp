@@ -73,6 +73,8 @@ void translate_speech(const Face& face, Take& take, AnimatedClip& result, std::s
     if (take_has_visemes && !rig_has_visemes && rig_has_arkit) {
         for (const StandardShape& viseme : viseme_shapes()) used.emplace(viseme.name);
         add_arkit_from_visemes(take, fitted_recipe(face.rig, face.anatomy, shapes));
+        // Saved with both kinds, the take would move a mouth twice.
+        std::erase_if(take.curves, [](const Curve& curve) { return curve.name.starts_with("viseme_"); });
         result.notes.push_back({Note::Kind::info, "take/visemes",
                                 "the rig has no visemes, so they are mixed from its ARKit shapes"});
     } else if (take_has_arkit && !take_has_visemes && !rig_has_arkit && rig_has_visemes) {

@@ -158,8 +158,10 @@ void check_clipped(Check& check) {
             const auto held =
                 std::ranges::count_if(curve->values, [](float value) { return value >= ceiling; });
             const double percent = 100.0 * static_cast<double>(held) / static_cast<double>(take.times.size());
-            // Eyes may simply be shut.
-            if (percent <= check.limit() || shape->name().starts_with("eyeBlink")) continue;
+            // Eyes may simply be shut, and a sound is held at its full viseme.
+            if (percent <= check.limit() || shape->name().starts_with("eyeBlink") ||
+                shape->standard->group == ShapeGroup::visemes)
+                continue;
             Finding& finding =
                 check.report(*shape, fmt::format("in \"{}\" {} is at 1 or above in {:.0f}% of the frames",
                                                  take.name, shape->name(), percent));
@@ -202,7 +204,7 @@ std::vector<Rule> take_rules() {
          "Nothing, if the performer did not make these movements.", no_limit, 0, false},
         {"take/clipped", warning, last, check_clipped, "A curve of a performance stays at its ceiling",
          "With --take. Motion above 1 was cut off in capture. The limit is on the share of frames; blinks "
-         "are exempt.",
+         "and visemes are exempt.",
          "Lower the gain in the capture program, and record again.", percent, 5, false},
     };
 }

@@ -82,8 +82,11 @@ LoadedTake read_take(const fs::path& path, std::optional<double> fps, const Limi
     return naming_file(path, [&] {
         const std::string text = take_text(read_file(path, limits.file_bytes));
         refuse_stand_ins(text);
-        const bool is_json = trimmed(text).starts_with('{') ||
-                             (trimmed(text).starts_with('[') && extension_of(path).starts_with(".json"));
+        // A table's title may start with a bracket too.
+        const std::string_view start = trimmed(text);
+        const bool is_json =
+            start.starts_with('{') || (start.starts_with('[') && (extension_of(path).starts_with(".json") ||
+                                                                  trimmed(start.substr(1)).starts_with('{')));
         LoadedTake loaded = is_json ? parse_json_take(text, fps, limits) : parse_table_take(text, fps);
         check_limit(loaded.take.times.size(), limits.frames, "frames", "frames");
         check_limit(loaded.take.curves.size(), limits.targets, "curves", "targets");

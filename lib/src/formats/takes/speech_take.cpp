@@ -164,9 +164,12 @@ std::optional<LoadedTake> parse_speech_json(const Json& root, const Limits& limi
         return dump_json(member_among(event, {"animation", "privanimation"})).find("BlendShapes") !=
                std::string::npos;
     };
-    const Json &type = member_among(list[0], {"type"}), &rows = member_among(list[0], {"blendshapes"});
-    if (has({"time"}) && (type == "viseme" || type == "word" || type == "sentence" || type == "ssml"))
-        return polly_take(list);
+    const auto is_mark = [](const Json& entry) {
+        const Json& type = member_among(entry, {"type"});
+        return type == "viseme" || type == "word" || type == "sentence" || type == "ssml";
+    };
+    const Json& rows = member_among(list[0], {"blendshapes"});
+    if (std::any_of(list.begin(), list.end(), is_mark)) return polly_take(list);
     if ((has({"frameindex"}) && rows.is_array() && (rows.empty() || rows[0].is_array())) ||
         std::any_of(list.begin(), list.end(), has_chunk))
         return azure_chunks(list, limits);
@@ -180,17 +183,18 @@ std::optional<LoadedTake> parse_speech_text(std::string_view text) {
     if (text.substr(0, 200).find("ooTextFile") != std::string_view::npos) return text_grid_take(text);
     std::vector<Sound> sounds;
     for (const std::string_view raw : split(text, '\n')) {
-        const std::string_view line = trimmed(raw);
+        std::string line(trimmed(raw));
+        std::erase(line, '"');
         if (line.empty()) continue;
-        const std::size_t gap = std::min(line.find_first_of("\t "), line.size());
-        const std::optional<double> start = parse_cell(line.substr(0, gap));
-        const std::string_view shape = trimmed(line.substr(gap));
+        const std::size_t gap = std::min(line.find_last_of("\t ;,"), line.size() - 1);
+        const std::optional<double> start = parse_cell(trimmed(std::string_view(line).substr(0, gap)));
+        const std::string shape = line.substr(gap + 1);
         const bool is_cue =
             start && shape.size() == 1 && std::isupper(static_cast<unsigned char>(shape[0])) != 0;
         if (!is_cue && sounds.empty()) return std::nullopt;
         if (!is_cue)
             fail("the line after {:g} s is not a time and one of Rhubarb's letters", sounds.back().start);
-        sounds.push_back({*start, {}, std::string(shape)});
+        sounds.push_back({*start, {}, shape});
     }
     if (sounds.empty()) return std::nullopt;
     return LoadedTake{.cues = cues_of(sounds, Alphabet::rhubarb)};

@@ -1,0 +1,125 @@
+"""Run by Blender, with a stage and its arguments after "--"."""
+
+import json
+import os
+import sys
+
+import bpy
+import numpy
+from mathutils import Vector
+
+
+def posed(mesh):
+    bpy.context.view_layer.update()
+    evaluated = mesh.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    return numpy.array([mesh.matrix_world @ v.co for v in evaluated.data.vertices])
+
+
+def travel_mm(mesh, change):
+    before = posed(mesh)
+    change()
+    return 1000 * numpy.linalg.norm(posed(mesh) - before, axis=1).max()
+
+
+def move(control, *place):
+    bpy.data.objects["Face controls"].pose.bones[control].location = place
+    bpy.context.view_layer.update()
+
+
+def weight(shape, mesh="Head"):
+    return bpy.data.objects[mesh].data.shape_keys.key_blocks[shape].value
+
+
+def start(addon, rig):
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.ops.preferences.addon_install(filepath=addon)
+    bpy.ops.preferences.addon_enable(module="morphkit")
+    preferences = bpy.context.preferences.addons["morphkit"].preferences
+    preferences.program = os.environ["MORPHKIT"]
+    bpy.ops.import_scene.fbx(filepath=rig)
+    return [each for each in bpy.data.objects if each.type == "MESH"]
+
+
+def rig_bare_head(addon, rig, take, saved):
+    meshes = start(addon, rig)
+    head = bpy.data.objects["Head"]
+    for mesh in meshes:
+        mesh.shape_key_clear()
+    rest = posed(head)
+    bpy.ops.morphkit.add_shapes()
+    assert len(head.data.shape_keys.key_blocks) > 50
+    assert numpy.array_equal(rest, posed(head))
+
+    bpy.ops.morphkit.build_controls()
+    bpy.ops.morphkit.build_controls()
+    controls = bpy.data.objects["Face controls"]
+    assert len([each for each in bpy.data.objects if "controls" in each.name]) == 1
+    for bone in controls.pose.bones:
+        gap = numpy.linalg.norm(rest - controls.matrix_world @ bone.head, axis=1).min()
+        assert gap < 0.02 or bone.name == "Look at", bone.name
+    drivers = head.data.shape_keys.animation_data.drivers
+    assert len(drivers) == len(head.data.shape_keys.key_blocks) - 1
+    teeth = bpy.data.objects["LowerTeeth"]
+    assert 15 < travel_mm(teeth, lambda: move("Jaw", 0, -0.2, 0)) < 50
+    move("Look at", 1, 0, 0)
+    assert abs(weight("eyeLookOutLeft") - 11.31 / 35) < 1e-3
+    assert weight("eyeLookInRight") == weight("eyeLookOutLeft")
+    assert weight("eyeLookInLeft") == 0
+
+    bpy.ops.morphkit.put_take(filepath=take)
+    bpy.ops.wm.save_as_mainfile(filepath=saved)
+
+
+def reopen(saved):
+    bpy.ops.wm.open_mainfile(filepath=saved, use_scripts=False)
+    assert "morphkit" not in bpy.context.preferences.addons
+    head, scene = bpy.data.objects["Head"], bpy.context.scene
+    scene.frame_set(scene.frame_start + scene.render.fps // 2)
+    for shape, wanted in (
+        ("jawOpen", 0.4),
+        ("mouthSmileLeft", 0.3),
+        ("mouthFrownLeft", 0.1),
+    ):
+        assert abs(weight(shape) - wanted) < 1e-4, shape
+    assert 5 < travel_mm(head, lambda: move("Upper lid.L", 0, -0.2, 0)) < 20
+    assert weight("eyeBlinkLeft") > 0.999
+
+
+def show_findings(addon, rig):
+    start(addon, rig)
+
+    def findings():
+        bpy.ops.morphkit.validate()
+        return json.loads(bpy.context.window_manager.morphkit_validation)["findings"]
+
+    rules = [finding["rule"] for finding in findings()]
+    bpy.ops.morphkit.show_finding(index=rules.index("eye/blink-gap"))
+    assert weight("eyeBlinkLeft") == 1
+    area = next(each for each in bpy.context.screen.areas if each.type == "VIEW_3D")
+    left_eye = Vector((0.031, -0.08, 0.17))
+    assert (area.spaces.active.region_3d.view_location - left_eye).length < 0.005
+    bpy.ops.morphkit.show_finding(index=rules.index("teeth/follow-jaw"))
+    assert (weight("eyeBlinkLeft"), weight("jawOpen")) == (0, 1)
+
+    bpy.ops.morphkit.add_shapes(only_missing=True)
+    assert sorted(finding["rule"] for finding in findings()) == sorted(
+        rule for rule in rules if rule not in ("names/missing", "shape/dead")
+    )
+
+
+def describe_import(rig):
+    bpy.ops.wm.read_factory_settings(use_empty=True)
+    bpy.ops.import_scene.fbx(filepath=rig)
+    head, scene = bpy.data.objects["Head"], bpy.context.scene
+    last = int(head.data.shape_keys.animation_data.action.frame_range[1])
+    scene.frame_set(last)
+    facts = {
+        "points": [[x, z, -y] for x, y, z in posed(head)],
+        "shapes": len(head.data.shape_keys.key_blocks) - 1,
+        "isSkinned": head.find_armature() is not None,
+    }
+    print("FACTS", json.dumps(facts))
+
+
+stage, *arguments = sys.argv[sys.argv.index("--") + 1 :]
+globals()[stage](*arguments)
