@@ -27,7 +27,7 @@ TEST_CASE("an alias works in every command") {
         "morphkit compress rig.glb --shapes jawOpen --effort fast -o out.glb && grep -q Gape out.glb",
         "morphkit audit rig.glb --quick --html page.html && ! grep -q names/missing page.html",
         ("morphkit retarget --from rig.glb --to head.glb --shapes jawOpen -o out.glb --format json | jq -e "
-        "'.files[0].replaced == [\"jawOpen\"]'"),
+         "'.files[0].replaced == [\"jawOpen\"]'"),
         "morphkit animate rig.glb take.csv -o out.glb",
         "morphkit solve twins.glb take.pc2 -o out.csv && tail -n 1 out.csv | awk -F, '{ exit $NF > 0.1 }'",
         "morphkit bones rig.glb --jaw -o out.glb",

@@ -77,8 +77,8 @@ std::vector<std::uint32_t> projected_order(const ByteRows& rows, std::uint32_t s
 }
 
 std::vector<NearRows> near_neighbours(const ByteRows& rows,
-                                        std::span<const std::pair<std::uint32_t, std::uint32_t>> hints,
-                                        int rounds) {
+                                      std::span<const std::pair<std::uint32_t, std::uint32_t>> hints,
+                                      int rounds) {
     std::vector<NearRows> lists(rows.count());
     const auto compare = [&](std::uint32_t a, std::uint32_t b) {
         const int cost = cost_between(rows, a, b);

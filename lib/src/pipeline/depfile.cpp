@@ -40,8 +40,7 @@ public:
 
     fs::path listed_as(const fs::path& source) {
         if (!needs_link(source.lexically_normal().generic_string())) return source;
-        fs::path link =
-            folder_ / std::to_string(numbers_.try_emplace(source, numbers_.size()).first->second);
+        fs::path link = folder_ / std::to_string(numbers_.try_emplace(source, numbers_.size()).first->second);
         std::error_code error;
         fs::create_directories(folder_, error);
         if (fs::is_symlink(link, error)) fs::remove(link, error);
