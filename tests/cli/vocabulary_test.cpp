@@ -33,8 +33,8 @@ TEST_CASE("an alias works in every command") {
         "morphkit bones rig.glb --jaw -o out.glb",
         "morphkit pose rig.glb --set jawOpen=1 -o out.obj",
         "morphkit preview rig.glb --set jawOpen=1 --size 32 -o out.png",
-        "morphkit compress head.glb --max-error 1 --effort fast -o rough.glb && morphkit diff rough.glb "
-        "rig.glb | grep -q 'renamed jawOpen -> Gape'"};
+        ("morphkit compress head.glb --max-error 1 --effort fast -o rough.glb && morphkit diff rough.glb "
+         "rig.glb | grep -q 'renamed jawOpen -> Gape'")};
     for (const std::string& script : scripts) CHECK_MESSAGE(work.shell(script).status != 0, script);
     work.write("morphkit.toml", "[aliases]\nGape = 'jawOpen'\n");
     for (const std::string& script : scripts) CHECK_MESSAGE(work.shell(script).status == 0, script);

@@ -11,11 +11,11 @@ using namespace morphkit;
 namespace fs = std::filesystem;
 
 TEST_CASE("each folder of the library includes only from those before it") {
-    const std::vector<std::string> order{"morphkit", "platform",  "core",     "geometry", "names",
-                                         "rig",      "generator", "formats",  "face",     "deform",
-                                         "bones",    "render",    "picture",  "complete", "validate",
-                                         "fix",      "textures",  "compress", "audit",    "retarget",
-                                         "animate",  "solve",     "pose",     "report",   "pipeline"};
+    const std::vector<std::string> order{
+        "morphkit",  "platform", "predictive", "core",     "geometry", "names",  "rig",
+        "generator", "formats",  "face",       "deform",   "bones",    "render", "picture",
+        "complete",  "validate", "fix",        "textures", "compress", "audit",  "retarget",
+        "animate",   "solve",    "pose",       "report",   "pipeline"};
     const auto rank = [&](const fs::path& path) {
         return std::ranges::find(order, path.begin()->string()) - order.begin();
     };

@@ -32,6 +32,7 @@ public:
                                            {{"meshopt", Codec::meshopt},
                                             {"meshopt-khr", Codec::meshopt_khr},
                                             {"draco", Codec::draco},
+                                            {"predictive", Codec::predictive},
                                             {"none", Codec::uncoded}},
                                            "Default: meshopt, or none for an engine without it");
         flags.choice<Effort>("--effort", options_.effort,

@@ -19,6 +19,7 @@ enum class Codec {
     meshopt_khr, ///< KHR_meshopt_compression: smaller, and read by fewer loaders.
     draco,       ///< Draco for the base mesh; quantized, sparse targets.
     uncoded,     ///< Quantized and sparse only: `--codec none`.
+    predictive,  ///< meshopt, with the shapes in morphkit's own codec. It needs morphkit's decoder.
 };
 
 enum class Effort { fast, normal, max };

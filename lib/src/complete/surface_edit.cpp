@@ -127,8 +127,8 @@ bool SurfaceEdit::split_edges(const std::function<std::optional<float>(Point, Po
         };
         const auto count = 3 - std::ranges::count(middles, whole);
         while (count % 3 != 0 && (middles[0] == whole || middles[2] != whole)) {
-            std::ranges::rotate(at, at.begin() + 1);
-            std::ranges::rotate(middles, middles.begin() + 1);
+            std::rotate(at.begin(), at.begin() + 1, at.end());
+            std::rotate(middles.begin(), middles.begin() + 1, middles.end());
         }
         if (count == 0) add(at[0], at[1], at[2]);
         if (count == 1) add(at[0], middles[0], at[2]);

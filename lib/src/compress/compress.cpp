@@ -76,8 +76,8 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
         fail(ErrorCode::invalid_options, "--simplify does not go with --lossless or --keep-order");
     if (options.codec == Codec::meshopt_khr && !gltf::has_khr_meshopt())
         fail("--codec meshopt-khr needs a build with meshoptimizer 1.0 or later");
-    if (options.lossless && options.codec == Codec::draco)
-        fail("--lossless works with the meshopt codecs or with none, not with draco");
+    if (options.lossless && (options.codec == Codec::draco || options.codec == Codec::predictive))
+        fail("--lossless works with the meshopt codecs or with none, not with draco or predictive");
     constexpr double loosest_default = 50;
     const double usual_mm = default_budget_mm(asset, options.hints);
     const double budget_mm =

@@ -74,7 +74,7 @@ DracoBase draco_base(const Streams& base, std::span<const std::uint32_t> triangl
         Stream& placeholder = result.streams[semantic] =
             pack_vertices(numbers, {stream.format.type, false, stream.format.width});
         placeholder.format = stream.format;
-        placeholder.storage = Storage::draco;
+        placeholder.storage = Storage::elsewhere;
         if (semantic != "NORMAL") continue;
         result.normals.resize(ranks.size(), {0, 0, 1});
         for (std::size_t v = 0; v < result.order.size(); ++v)
@@ -82,7 +82,7 @@ DracoBase draco_base(const Streams& base, std::span<const std::uint32_t> triangl
     }
     result.triangles = std::move(decoded.triangles);
     result.primitive.indices = pack_indices(result.triangles, decoded.vertex_count);
-    result.primitive.indices->storage = Storage::draco;
+    result.primitive.indices->storage = Storage::elsewhere;
     return result;
 }
 

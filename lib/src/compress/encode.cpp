@@ -5,6 +5,7 @@
 #include "compress/clips.hpp"
 #include "compress/draco_base.hpp"
 #include "compress/order.hpp"
+#include "compress/predictive_targets.hpp"
 #include "compress/restructure.hpp"
 #include "compress/skeleton.hpp"
 #include "core/parallel.hpp"
@@ -34,7 +35,8 @@ struct Piece {
 };
 
 RoundingSearch search_for(const CompressOptions& options) {
-    if (!uses_meshopt(options.codec) || options.effort == Effort::fast) return {};
+    if (!uses_meshopt(options.codec) || options.codec == Codec::predictive || options.effort == Effort::fast)
+        return {};
     return options.effort == Effort::normal ? RoundingSearch{2, 3} : RoundingSearch{4, 8};
 }
 
@@ -63,6 +65,13 @@ SetPlan plan_set(const Job& job, const Piece& piece, const SnappedSet& snapped, 
             target_streams(rounded, set, piece.grid, is_draft ? Codec::meshopt : job.options.codec,
                            !is_draft && job.options.viewless != ViewlessAccessors::never);
     });
+    if (job.options.codec != Codec::predictive) return plan;
+    const Mesh& mesh = job.asset.meshes[piece.mesh];
+    std::vector<std::uint32_t> triangles;
+    for (const Primitive& primitive : mesh.primitives)
+        if (lists_triangles_of(mesh, primitive, piece.set))
+            triangles.insert(triangles.end(), primitive.indices.begin(), primitive.indices.end());
+    predict_targets(base, triangles, plan);
     return plan;
 }
 
@@ -120,7 +129,7 @@ void order_vertices(const Job& job, const Piece& piece) {
     // Dense targets overlap more where the vertices that move together lie together.
     const bool pays = uses_meshopt(job.options.codec) || (job.options.codec == Codec::uncoded &&
                                                           job.options.viewless == ViewlessAccessors::never);
-    if (!pays || job.options.effort == Effort::fast) return;
+    if (!pays || job.options.codec == Codec::predictive || job.options.effort == Effort::fast) return;
     const SnappedSet snapped = piece.grid.kind == GridKind::exact
                                    ? SnappedSet{}
                                    : snap_alone(mesh.vertex_sets[piece.set], piece.grid);
@@ -180,9 +189,9 @@ Bytes encode_within(Asset& asset, double budget_m, const EncodingOptions& option
 
     Job job{asset, options, round_skeleton(asset, budget_m, options), blended_materials(asset), keeps_order};
     const std::vector<Grid> grids = choose_grids(asset, job.skeleton.placements, budget_m, options);
-    EncodingPlan plan{.codec = options.codec == Codec::meshopt       ? ViewCodec::meshopt
-                               : options.codec == Codec::meshopt_khr ? ViewCodec::meshopt_khr
-                                                                     : ViewCodec::uncoded,
+    EncodingPlan plan{.codec = options.codec == Codec::meshopt_khr ? ViewCodec::meshopt_khr
+                               : uses_meshopt(options.codec)       ? ViewCodec::meshopt
+                                                                   : ViewCodec::uncoded,
                       .viewless = options.viewless,
                       .meshes = plan_meshes(job, grids),
                       .clips = plan_clips(asset, job.skeleton.placements, budget_m, options)};

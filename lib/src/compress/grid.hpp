@@ -41,7 +41,7 @@ void absorb_steps(const std::vector<Grid>& grids, bool scales_skinned_nodes, std
                   std::vector<Skin>& skins);
 
 inline bool uses_meshopt(Codec codec) {
-    return codec == Codec::meshopt || codec == Codec::meshopt_khr;
+    return codec == Codec::meshopt || codec == Codec::meshopt_khr || codec == Codec::predictive;
 }
 
 } // namespace morphkit

@@ -31,7 +31,40 @@ bool repeats_previous(const StoredBase& base, const Shape& shape, const std::vec
                2 * coincidence_tolerance * base.grid.step;
 }
 
-std::vector<Vec3> round_positions(const StoredBase& base, std::size_t target, RoundingSearch search) {
+double cone_of(const Grid& grid) {
+    constexpr double widest_deg = 20;
+    return std::min(grid.normal_cone_deg, widest_deg) / degrees_per_radian;
+}
+
+Vec3d posed_normal(const StoredBase& base, const Shape& shape, std::size_t i) {
+    return to_double(base.source.normals[shape.vertices[i]]) + to_double(shape.normals[i]);
+}
+
+void round_normals(const StoredBase& base, const Shape& shape, RoundingSearch search, RoundedShape& rounded) {
+    const auto succeeds = [&](double unit, double most_units) {
+        const std::vector<Allowance> allowances = normal_allowances(base, shape, unit, most_units);
+        if (allowances.empty()) return false;
+        rounded.shape.normals = chosen(allowances, search);
+        rounded.normal_unit = unit;
+        return true;
+    };
+    if (base.grid.normal_cone_deg > 0) {
+        if (!base.grid.floats_only && succeeds(byte_unit, 127)) return;
+        constexpr int finest_exponent = -12;
+        for (int exponent = std::ilogb(base.grid.normal_cone_deg / degrees_per_radian);
+             exponent >= finest_exponent; --exponent)
+            if (succeeds(std::exp2(exponent), 1 << 14)) return;
+    }
+    rounded.shape.normals = shape.normals;
+    for (std::size_t i = 0; i < shape.normals.size(); ++i)
+        if (shape.normals[i] != Vec3{})
+            rounded.shape.normals[i] =
+                to_float(posed_normal(base, shape, i) - to_double(base.normals[shape.vertices[i]]));
+}
+
+} // namespace
+
+std::vector<Allowance> position_allowances(const StoredBase& base, std::size_t target) {
     const Shape& shape = base.source.shapes[target];
     const double radius = base.grid.radius - 2 * coincidence_tolerance;
     std::vector<Allowance> allowances(shape.vertices.size());
@@ -66,20 +99,17 @@ std::vector<Vec3> round_positions(const StoredBase& base, std::size_t target, Ro
                          static_cast<float>(radius * 0.9995)};
         }
     }
-    return chosen(allowances, search);
+    return allowances;
 }
 
-Vec3d posed_normal(const StoredBase& base, const Shape& shape, std::size_t i) {
-    return to_double(base.source.normals[shape.vertices[i]]) + to_double(shape.normals[i]);
+double normal_tolerance(const Grid& grid) {
+    const double slope = std::tan(cone_of(grid));
+    return slope / std::hypot(1, axis_stretch * slope);
 }
 
-/// Empty if the unit is too coarse for some vertex, or some delta is longer than `most_units`.
 std::vector<Allowance> normal_allowances(const StoredBase& base, const Shape& shape, double unit,
                                          double most_units) {
-    const double cone = std::min(base.grid.normal_cone_deg, 20.0) / degrees_per_radian,
-                 cosine = std::cos(cone);
-    // The widest stretched ball that fits in the cone.
-    const double width = std::tan(cone) / std::hypot(1, axis_stretch * std::tan(cone));
+    const double cosine = std::cos(cone_of(base.grid)), width = normal_tolerance(base.grid);
     std::vector<Allowance> allowances(shape.vertices.size());
     for (std::size_t i = 0; i < allowances.size(); ++i) {
         const std::uint32_t v = shape.vertices[i];
@@ -113,35 +143,12 @@ std::vector<Allowance> normal_allowances(const StoredBase& base, const Shape& sh
     return allowances;
 }
 
-void round_normals(const StoredBase& base, const Shape& shape, RoundingSearch search, RoundedShape& rounded) {
-    const auto succeeds = [&](double unit, double most_units) {
-        const std::vector<Allowance> allowances = normal_allowances(base, shape, unit, most_units);
-        if (allowances.empty()) return false;
-        rounded.shape.normals = chosen(allowances, search);
-        rounded.normal_unit = unit;
-        return true;
-    };
-    if (base.grid.normal_cone_deg > 0) {
-        if (!base.grid.floats_only && succeeds(byte_unit, 127)) return;
-        constexpr int finest_exponent = -12;
-        for (int exponent = std::ilogb(base.grid.normal_cone_deg / degrees_per_radian);
-             exponent >= finest_exponent; --exponent)
-            if (succeeds(std::exp2(exponent), 1 << 14)) return;
-    }
-    rounded.shape.normals = shape.normals;
-    for (std::size_t i = 0; i < shape.normals.size(); ++i)
-        if (shape.normals[i] != Vec3{})
-            rounded.shape.normals[i] =
-                to_float(posed_normal(base, shape, i) - to_double(base.normals[shape.vertices[i]]));
-}
-
-} // namespace
-
 RoundedShape round_shape(const StoredBase& base, std::size_t target, RoundingSearch search) {
     const Shape& shape = base.source.shapes[target];
     RoundedShape rounded{{.vertices = shape.vertices, .attributes = shape.attributes}};
-    rounded.shape.positions =
-        base.grid.kind == GridKind::exact ? shape.positions : round_positions(base, target, search);
+    rounded.shape.positions = base.grid.kind == GridKind::exact
+                                  ? shape.positions
+                                  : chosen(position_allowances(base, target), search);
     if (!shape.normals.empty() && !base.source.normals.empty()) round_normals(base, shape, search, rounded);
     return rounded;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compress/coincident_vertices.hpp"
+#include "compress/trellis.hpp"
 #include "formats/gltf/plan.hpp"
 
 namespace morphkit {
@@ -26,6 +27,16 @@ struct RoundedShape {
 };
 
 inline constexpr double byte_unit = 1.0 / 127;
+
+/// For each of the shape's vertices, in steps of the grid.
+std::vector<Allowance> position_allowances(const StoredBase& base, std::size_t target);
+
+/// The radius of the widest stretched ball that fits in the cone about a unit normal.
+double normal_tolerance(const Grid& grid);
+
+/// Empty if the unit is too coarse for some vertex, or some delta is longer than `most_units`.
+std::vector<Allowance> normal_allowances(const StoredBase& base, const Shape& shape, double unit,
+                                         double most_units);
 
 RoundedShape round_shape(const StoredBase& base, std::size_t target, RoundingSearch search);
 

@@ -8,9 +8,10 @@ namespace morphkit {
 
 void check_codec(Codec codec, const std::string& engine) {
     if (engine.empty() || codec == Codec::uncoded) return;
-    const char* extension = codec == Codec::meshopt ? ext_meshopt
-                            : codec == Codec::draco ? khr_draco
-                                                    : khr_meshopt;
+    const char* extension = codec == Codec::meshopt      ? ext_meshopt
+                            : codec == Codec::draco      ? khr_draco
+                            : codec == Codec::predictive ? morphkit_predictive
+                                                         : khr_meshopt;
     if (!engine_named(engine).reads(extension))
         fail(ErrorCode::invalid_options, "{} does not load {}; leave out --codec", engine_named(engine).name,
              extension);

@@ -7,6 +7,8 @@
 #include "core/text.hpp"
 #include "morphkit/engines.hpp"
 #include "rig/extensions.hpp"
+#include <bit>
+#include <cmath>
 
 namespace morphkit {
 namespace {
@@ -25,6 +27,18 @@ std::uint64_t three_bytes(const MorphLayout& layout, std::uint64_t max_width) {
                          : layout.semantics.contains("NORMAL") ? 2
                                                                : 1,
                          max_width);
+}
+
+/// As integrations/web/sparse-morphs.js lays them out: a texture of words, and one of weights.
+std::uint64_t sparse_three_bytes(const MorphLayout& layout, std::uint64_t max_width) {
+    if (layout.semantics.contains("COLOR_0")) return three_bytes(layout, max_width);
+    const auto padded = [](std::uint64_t texels) {
+        const std::uint64_t width =
+            std::bit_ceil(static_cast<std::uint64_t>(std::ceil(std::sqrt(double(texels)))));
+        return 4 * ((texels + width - 1) / width * width);
+    };
+    return padded(layout.vertices + 1 + layout.deltas * (2 + layout.semantics.count("NORMAL"))) +
+           padded(layout.targets);
 }
 
 std::uint64_t babylon_bytes(const MorphLayout& layout, std::uint64_t max_width) {
@@ -70,13 +84,14 @@ std::span<const Engine> engines() {
     static const std::vector<Engine> table{
         {.id = "three",
          .name = "three.js",
-         .extensions = {ext_meshopt, khr_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu},
+         .extensions = {ext_meshopt, khr_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu,
+                        morphkit_predictive},
          .bytes = three_bytes,
          .is_estimate = false,
          .target_limit = 256},
         {.id = "babylon",
          .name = "Babylon.js",
-         .extensions = {ext_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu},
+         .extensions = {ext_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu, morphkit_predictive},
          .bytes = babylon_bytes,
          .is_estimate = false,
          .target_limit = 256},
@@ -114,6 +129,12 @@ std::span<const Engine> engines() {
          .viewless = never,
          .is_editor = true,
          .bytes = for_moving_vertices<28>},
+        {.id = "three-sparse",
+         .name = "three.js with sparseMorphs",
+         .extensions = {ext_meshopt, khr_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu,
+                        morphkit_predictive},
+         .bytes = sparse_three_bytes,
+         .is_estimate = false},
         {.id = "blender",
          .name = "Blender",
          .extensions = {khr_quantization},

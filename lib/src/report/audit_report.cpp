@@ -129,6 +129,12 @@ std::string audit_text(const Audit& audit, const fs::path& path, const Engine& e
             text += fmt::format("  morphkit compress {} saves {} in {}: {}.\n", advice.flags,
                                 format_bytes(advice.gpu_bytes_saved), engine.name, advice.reason);
     }
+    constexpr std::uint64_t worth_a_call = 1'000'000;
+    if (const std::uint64_t dense = audit.gpu_bytes.at("three"), sparse = audit.gpu_bytes.at("three-sparse");
+        engine.id == "three" && dense > 2 * sparse + worth_a_call)
+        text += fmt::format(
+            "  sparseMorphs() from morphkit's web package saves {} in three.js, with this file as it is.\n",
+            format_bytes(dense - sparse));
     return text;
 }
 

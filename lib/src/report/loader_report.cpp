@@ -6,6 +6,8 @@
 
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "rig/extensions.hpp"
+#include <algorithm>
 
 namespace morphkit {
 
@@ -14,13 +16,15 @@ std::string loader_summary(const LoaderSupport& support) {
     for (const LoaderVerdict& verdict : support.verdicts)
         if (verdict.obstacles.empty()) players.push_back(verdict.engine);
     return printable(fmt::format(
-        "needs {}; plays in {}{}",
+        "needs {}; plays in {}{}{}",
         support.required_extensions.empty() ? "no extension" : joined(support.required_extensions),
         players.size() == support.verdicts.size() ? "every engine"
         : players.empty()                         ? "no known engine"
                                                   : joined(players),
-        support.unjudged_extensions.empty() ? ""
-                                            : ", where they read " + joined(support.unjudged_extensions)));
+        support.unjudged_extensions.empty() ? "" : ", where they read " + joined(support.unjudged_extensions),
+        std::ranges::count(support.required_extensions, morphkit_predictive) > 0
+            ? ", with the plug-in of morphkit's web package"
+            : ""));
 }
 
 std::string obstacle_lines(const LoaderSupport& support) {

@@ -6,7 +6,8 @@
 namespace morphkit {
 
 bool is_storage_extension(std::string_view name) {
-    return name == ext_meshopt || name == khr_meshopt || name == khr_draco || name == khr_quantization;
+    return name == ext_meshopt || name == khr_meshopt || name == khr_draco || name == khr_quantization ||
+           name == morphkit_predictive;
 }
 
 bool is_known_extension(std::string_view name) {

@@ -11,6 +11,7 @@ namespace morphkit {
 inline constexpr const char* ext_meshopt = "EXT_meshopt_compression";
 inline constexpr const char* khr_meshopt = "KHR_meshopt_compression";
 inline constexpr const char* khr_draco = "KHR_draco_mesh_compression";
+inline constexpr const char* morphkit_predictive = "MORPHKIT_predictive_targets";
 inline constexpr const char* khr_quantization = "KHR_mesh_quantization";
 inline constexpr const char* ext_webp = "EXT_texture_webp";
 inline constexpr const char* khr_basisu = "KHR_texture_basisu";

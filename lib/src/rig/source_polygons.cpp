@@ -26,8 +26,9 @@ public:
 
     std::optional<std::size_t> take(PointTriple points) {
         std::ranges::sort(points);
-        const auto [first, end] =
-            std::ranges::equal_range(sorted_, points, {}, &std::pair<PointTriple, std::size_t>::first);
+        constexpr auto points_in = &std::pair<PointTriple, std::size_t>::first;
+        const auto first = std::ranges::lower_bound(sorted_, points, {}, points_in),
+                   end = std::ranges::upper_bound(sorted_, points, {}, points_in);
         const auto found =
             std::partition_point(first, end, [&](const auto& entry) { return is_taken[entry.second]; });
         if (found == end) return std::nullopt;

@@ -162,6 +162,12 @@ PrimitivePlan plain_primitive(const Primitive& primitive, std::size_t vertex_cou
     return {pack_indices(std::vector<std::uint32_t>(6), vertex_count)};
 }
 
+bool lists_triangles_of(const Mesh& mesh, const Primitive& primitive, std::size_t set) {
+    return primitive.vertex_set == set && primitive.topology == Topology::triangles &&
+           !primitive.indices.empty() &&
+           plain_primitive(primitive, mesh.vertex_sets[set].positions.size()).indices;
+}
+
 Stream plain_inverse_binds(const Skin& skin) {
     std::vector<float> values;
     for (const Mat4& matrix : skin.inverse_binds)

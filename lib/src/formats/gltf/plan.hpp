@@ -19,6 +19,8 @@ using Streams = std::map<std::string, Stream>;
 struct SetPlan {
     Streams base;
     std::vector<Streams> targets;
+    std::map<std::string, Bytes>
+        predicted; ///< By semantic, the predictive codec's stream of all the targets.
 };
 
 struct PrimitivePlan {
@@ -55,6 +57,9 @@ Streams plain_target(const Shape& shape, const VertexSet& set);
 PrimitivePlan plain_primitive(const Primitive& primitive, std::size_t vertex_count);
 Stream plain_inverse_binds(const Skin& skin);
 ChannelPlan plain_channel(const Channel& channel);
+
+/// Whether the primitive draws triangles of the set, and needs indices for that.
+bool lists_triangles_of(const Mesh& mesh, const Primitive& primitive, std::size_t set);
 
 /// The smallest form, without a codec, of deltas that have a row for each of `vertices`.
 Stream smallest_deltas(std::span<const float> deltas, Format format, std::span<const std::uint32_t> vertices,

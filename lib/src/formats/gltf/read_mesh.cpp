@@ -54,8 +54,9 @@ Primitive read_primitive(const Document& document, Json json, std::map<std::stri
         draco = draco_decode(
             document.views()[document.index(member(draco_json, "bufferView"), "bufferViews")].bytes);
 
-    const std::string key =
-        dump_json(member(json, "attributes")) + dump_json(member(json, "targets")) + dump_json(draco_json);
+    const std::string key = dump_json(member(json, "attributes")) + dump_json(member(json, "targets")) +
+                            dump_json(draco_json) +
+                            dump_json(member(member(json, "extensions"), morphkit_predictive));
     const auto [entry, is_new] = set_of.try_emplace(key, mesh.vertex_sets.size());
     if (is_new) mesh.vertex_sets.push_back(read_vertex_set(document, json, draco ? &*draco : nullptr));
     const std::size_t vertex_count = mesh.vertex_sets[entry->second].positions.size();
@@ -70,6 +71,7 @@ Primitive read_primitive(const Document& document, Json json, std::map<std::stri
         if (index >= vertex_count) fail("the index {} is past its {} vertices", index, vertex_count);
 
     take_nested(json, "extensions", khr_draco);
+    take_nested(json, "extensions", morphkit_predictive);
     take_nested(json, "extras", "targetNames");
     primitive.kept = kept_without(json, {"attributes", "targets", "indices", "material", "mode"});
     return primitive;

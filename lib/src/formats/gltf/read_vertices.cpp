@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "formats/gltf/accessors.hpp"
+#include "formats/gltf/predicted_targets.hpp"
 
 namespace morphkit::gltf {
 namespace {
@@ -83,7 +84,8 @@ std::vector<float> spread(SparseRows&& stream, std::size_t width,
     return values;
 }
 
-Shape read_shape(const Document& document, const Json& target, std::size_t vertex_count) {
+Shape read_shape(const Document& document, const Json& target, std::size_t vertex_count,
+                 PredictedTargets& predicted, std::size_t index) {
     if (!target.is_object()) fail("it must be a JSON object");
     Shape shape;
     std::vector<SparseRows> streams;
@@ -94,7 +96,9 @@ Shape read_shape(const Document& document, const Json& target, std::size_t verte
         if (count != vertex_count)
             fail("it has {} {} deltas for {} vertices", count, item.key(), vertex_count);
         check_width(item.key(), format.width);
-        SparseRows stream = read_nonzero_rows(document, accessor);
+        const auto coded = predicted.find(item.key());
+        SparseRows stream = coded != predicted.end() ? std::move(coded->second[index])
+                                                     : read_nonzero_rows(document, accessor);
         if (stream.rows.empty()) continue;
         std::vector<std::uint32_t> either;
         std::ranges::set_union(shape.vertices, stream.rows, std::back_inserter(either));
@@ -131,9 +135,11 @@ VertexSet read_vertex_set(const Document& document, const Json& primitive, const
     const Json& targets = array_member(primitive, "targets");
     check_limit(targets.size(), document.options().limits.targets, "targets", "targets");
     set.shapes.resize(targets.size());
+    PredictedTargets predicted = read_predicted_targets(document, primitive, set.positions);
     parallel_for(targets.size(), [&](std::size_t t) {
-        set.shapes[t] =
-            within("target", t, [&] { return read_shape(document, targets[t], set.positions.size()); });
+        set.shapes[t] = within("target", t, [&] {
+            return read_shape(document, targets[t], set.positions.size(), predicted, t);
+        });
     });
     return set;
 }

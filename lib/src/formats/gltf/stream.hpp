@@ -38,8 +38,8 @@ enum class Filter { unfiltered, octahedral, quaternion, exponential };
 enum class Storage {
     dense,
     sparse,
-    zeros, ///< No bytes at all.
-    draco, ///< The bytes are in the primitive's Draco stream; these only give the bounds.
+    zeros,     ///< No bytes at all.
+    elsewhere, ///< The bytes are in a stream of an extension, such as Draco's; these only give the bounds.
 };
 
 /// One accessor's values in the form that the file stores, before any codec.

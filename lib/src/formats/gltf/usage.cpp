@@ -62,6 +62,9 @@ std::vector<std::optional<DataOwner>> whole_view_owners(const Document& document
     for_each_primitive(document, [&](const Json& primitive, int mesh) {
         owners.claim(member(member(member(primitive, "extensions"), khr_draco), "bufferView"),
                      {DataKind::vertices, mesh});
+        const Json& streams = member(member(member(primitive, "extensions"), morphkit_predictive), "streams");
+        owners.claim(member(streams, "POSITION"), {DataKind::shape_positions, mesh});
+        owners.claim(member(streams, "NORMAL"), {DataKind::shape_normals, mesh});
     });
     return owners.list;
 }

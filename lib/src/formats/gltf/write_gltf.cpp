@@ -10,6 +10,7 @@
 #include "formats/gltf/uri.hpp"
 #include "morphkit/io.hpp"
 #include "morphkit/version.hpp"
+#include "predictive/basics.hpp"
 #include "rig/extensions.hpp"
 
 namespace morphkit {
@@ -113,8 +114,24 @@ struct Writer {
                                             {"attributes", planned.draco_ids}};
             required.insert(khr_draco);
         }
+        for (std::uint32_t s = 0; s < plan.sets.size(); ++s)
+            if (!plan.sets[s].predicted.empty()) add_predicted(mesh, s, plan.sets[s], json["primitives"]);
         add_target_properties(mesh.targets, json);
         return json;
+    }
+
+    /// Each primitive that draws the set lists the triangles of them all.
+    void add_predicted(const Mesh& mesh, std::uint32_t set, const SetPlan& plan, Json& primitives) {
+        Json extension{{"version", predictive::format_version}, {"indices", Json::array()}};
+        for (const auto& [semantic, bytes] : plan.predicted)
+            extension["streams"][semantic] = buffers.add_view(bytes);
+        for (std::size_t p = 0; p < primitives.size(); ++p)
+            if (lists_triangles_of(mesh, mesh.primitives[p], set))
+                extension["indices"].push_back(primitives[p]["indices"]);
+        for (std::size_t p = 0; p < primitives.size(); ++p)
+            if (mesh.primitives[p].vertex_set == set)
+                primitives[p]["extensions"][morphkit_predictive] = extension;
+        required.insert(morphkit_predictive);
     }
 
     Json clip_json(const Clip& clip, const std::vector<ChannelPlan>& plan) {

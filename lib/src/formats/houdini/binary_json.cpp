@@ -130,7 +130,8 @@ private:
         case '{': {
             // A map is read as Houdini's other objects are stored: a list of keys and values.
             Json list = Json::array();
-            for (std::uint8_t next = token(); next != (kind == '[' ? ']' : '}'); next = token())
+            for (std::uint8_t next = token(); next != static_cast<std::uint8_t>(kind == '[' ? ']' : '}');
+                 next = token())
                 list.push_back(value(next, depth + 1));
             return list;
         }

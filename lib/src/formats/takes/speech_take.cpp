@@ -72,7 +72,7 @@ LoadedTake azure_chunks(const Json& chunks, const Limits& limits) {
     for (const char* name : {"HeadRoll", "LeftEyeRoll", "RightEyeRoll"}) take.curves.push_back({name});
     for (std::size_t c = 0; c < chunks.size(); ++c) {
         const Json& wrapped = member_among(chunks[c], {"animation", "privanimation"});
-        if (wrapped == "") continue;
+        if (wrapped.is_string() && wrapped.get_ref<const std::string&>().empty()) continue;
         const Json chunk = wrapped.is_string()   ? parse_json(wrapped.get<std::string>(), limits.nesting)
                            : wrapped.is_object() ? wrapped
                                                  : chunks[c];
