@@ -1,7 +1,7 @@
 // Size, time and memory beside gltfpack and glTF-Transform at equal error.
 import { readFileSync, statSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
-import { faceOnly, geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
+import { FACE_RIGS, faceOnly, geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
 
 /** About what the peers' 8-bit normals lose. */
 const NORMAL_DEGREES = 1;
@@ -40,14 +40,7 @@ function against(face, rival) {
   return { ratios, cells: [mm.toFixed(3), errorMm(face, ours).toFixed(3), (ourSizes[0] / 1000).toFixed(0), ...ratios.map(times)] };
 }
 
-const faces = await Promise.all(rigs({
-  MetaPerson: 'glb/metaperson/female.glb',
-  'Ready Player Me': 'glb/ready-player-me/male.glb',
-  VALID: 'glb/valid/female.glb',
-  'Face Cap': 'fbx/facecap/head.fbx',
-  Rocketbox: 'fbx/rocketbox/female.fbx',
-  Rokoko: 'fbx/rokoko/newton.FBX',
-}).map(async ({ name, path }) => ({ name, face: await faceOnly(path) })));
+const faces = await Promise.all(rigs(FACE_RIGS).map(async ({ name, path }) => ({ name, face: await faceOnly(path) })));
 
 for (const rival of Object.keys(RIVALS)) {
   const results = faces.map(({ face }) => against(face, rival));

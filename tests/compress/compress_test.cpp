@@ -19,7 +19,7 @@ using namespace morphkit;
 namespace {
 
 std::vector<Codec> codecs() {
-    std::vector all{Codec::meshopt, Codec::draco, Codec::uncoded};
+    std::vector all{Codec::meshopt, Codec::draco, Codec::uncoded, Codec::predictive};
     if (gltf::has_khr_meshopt()) all.push_back(Codec::meshopt_khr);
     return all;
 }

@@ -1,5 +1,7 @@
 // Loads files with the engines' own loaders, and poses them with the engines' own arithmetic.
 import * as THREE from 'three';
+import { registerPredictiveTargets } from '/integrations/web/babylon-plugin.js';
+import { predictiveTargets } from '/integrations/web/index.js';
 import { MeshoptDecoder } from '/node_modules/three/examples/jsm/libs/meshopt_decoder.module.js';
 import { DRACOLoader } from '/node_modules/three/examples/jsm/loaders/DRACOLoader.js';
 import { GLTFLoader } from '/node_modules/three/examples/jsm/loaders/GLTFLoader.js';
@@ -8,6 +10,8 @@ const { BABYLON } = window;
 const DRACO = `${location.origin}/node_modules/three/examples/jsm/libs/draco/gltf/`;
 
 const threeLoader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).setDRACOLoader(new DRACOLoader().setDecoderPath(DRACO));
+threeLoader.register(predictiveTargets());
+registerPredictiveTargets(BABYLON.GLTF2.registerGLTFExtension);
 
 // Babylon would fetch its decoders from its makers' site.
 window.MeshoptDecoder = MeshoptDecoder;

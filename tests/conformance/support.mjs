@@ -29,10 +29,10 @@ export function make(name, ...args) {
 export function codecs() {
   try {
     make('probe.glb', 'compress', inRepository('samples/head.glb'), '--codec', 'meshopt-khr', '--effort', 'fast');
-    return ['meshopt', 'meshopt-khr', 'draco', 'none'];
+    return ['meshopt', 'meshopt-khr', 'draco', 'none', 'predictive'];
   } catch (error) {
     if (!String(error.stderr).includes('needs a build')) throw error;
-    return ['meshopt', 'draco', 'none'];
+    return ['meshopt', 'draco', 'none', 'predictive'];
   }
 }
 

@@ -1,5 +1,6 @@
 #include "support/parsers.hpp"
 
+#include "compress/predictive_encoder.hpp"
 #include "core/fail.hpp"
 #include "formats/fbx/read_fbx.hpp"
 #include "formats/gltf/read_gltf.hpp"
@@ -11,11 +12,13 @@
 #include "formats/write_mesh.hpp"
 #include "morphkit/compress.hpp"
 #include "morphkit/point_cache.hpp"
+#include "predictive/decoder.hpp"
 #include "retarget/landmarks.hpp"
 #include "support/assets.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 #include "support/film_formats.hpp"
+#include <cstring>
 
 namespace morphkit::test {
 namespace {
@@ -49,7 +52,7 @@ std::vector<Bytes> gltf_seeds() {
     add_two_joint_skin(asset);
     asset.clips = {{"Talk", {{0, Property::weights, Interpolation::linear, {0, 1}, 2, {0, 0, 1, 0.5F}}}}};
     std::vector<Bytes> seeds{encode_glb(asset)};
-    for (const Codec codec : {Codec::meshopt, Codec::draco, Codec::uncoded})
+    for (const Codec codec : {Codec::meshopt, Codec::draco, Codec::uncoded, Codec::predictive})
         seeds.push_back(compress(asset, {.codec = codec}).glb);
     // As text, a change of length does not break the container.
     write_asset(asset, workspace() / "seed.gltf");
@@ -61,6 +64,48 @@ void read_as_gltf(ByteView bytes) {
     static const std::vector<Bytes> beside_their_buffer = gltf_seeds();
     use(read_gltf(bytes, workspace() / "seed.gltf", tight).asset);
     if (as_text(bytes).starts_with("glTF")) stored_layout(bytes);
+}
+
+constexpr std::uint32_t predicted_side = 6, predicted_targets = 3;
+
+/// The coordinates come last in the input, so that damage reaches the mesh as well as the stream.
+std::vector<Bytes> predictive_seeds() {
+    const FlatRig grid = flatten(grid_asset({"a", "b", "c"}, predicted_side));
+    PredictiveInput input{{&grid.positions[0].x, predicted_side * predicted_side, grid.triangles.data(),
+                           static_cast<std::uint32_t>(grid.triangles.size())},
+                          1e-3,
+                          1,
+                          56};
+    for (const FlatShape& shape : grid.shapes) {
+        std::vector<Allowance>& allowances = input.allowances.emplace_back();
+        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
+            allowances.push_back({shape.deltas.vertices[i],
+                                  i % 5 == 0 ? Allowance::Kind::fixed : Allowance::Kind::region,
+                                  false,
+                                  {64, 0, 640},
+                                  shape.deltas.positions[i] * 6e5F,
+                                  56});
+    }
+    Bytes seed = encode_predictive(input);
+    std::ranges::copy(bytes_of(grid.positions), std::back_inserter(seed));
+    return {seed};
+}
+
+void read_as_predictive(ByteView bytes) {
+    static const FlatRig grid = flatten(grid_asset({}, predicted_side));
+    std::vector<float> positions(3 * grid.positions.size());
+    const std::size_t tail = positions.size() * sizeof(float);
+    if (bytes.size() < tail) fail("it is cut short");
+    std::memcpy(positions.data(), &bytes[bytes.size() - tail], tail);
+    const predictive::Surface surface{positions.data(), predicted_side * predicted_side,
+                                      grid.triangles.data(),
+                                      static_cast<std::uint32_t>(grid.triangles.size())};
+    std::vector<std::uint64_t> memory(predictive::memory_needed(surface.vertex_count, predicted_targets) / 8 +
+                                      1);
+    if (!predictive::decode(
+            bytes.data(), bytes.size() - tail, surface, predicted_targets, memory.data(),
+            [](void*, const std::uint32_t*, const float*, std::uint32_t) {}, nullptr))
+        fail("it is damaged");
 }
 
 std::vector<Bytes> fbx_seeds() {
@@ -187,6 +232,7 @@ void named(ByteView bytes) {
 std::span<const Parser> parsers() {
     static const std::vector<Parser> all{
         {"gltf", gltf_seeds, named<read_as_gltf>},
+        {"predictive", predictive_seeds, named<read_as_predictive>},
         {"fbx", fbx_seeds, named<read_as_fbx>},
         {"shapes", shape_seeds, named<read_as_shape>},
         {"takes", take_seeds, named<read_as_take>},

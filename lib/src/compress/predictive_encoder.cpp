@@ -102,7 +102,7 @@ public:
     }
 
     Bytes encode() {
-        constexpr double crowded_steps = 16;
+        constexpr double crowded_steps = 32;
         const auto target_count = static_cast<std::uint32_t>(input_.allowances.size());
         std::vector<std::uint64_t> memory(
             Stream<Encoder>::memory_needed(input_.surface.vertex_count, target_count) / 8 + 1);

@@ -1,0 +1,2 @@
+export { sparseMorphs } from './sparse-morphs.js';
+export { predictiveTargets } from './three-plugin.js';
