@@ -68,9 +68,9 @@ TEST_CASE("audit says which engines play a file") {
         "morphkit convert head.glb -o plain.glb && morphkit convert head.glb -o sparse.glb --engine three && "
         "morphkit compress head.glb -o small.glb && morphkit compress head.glb -o web.glb --engine three");
     CHECK(players_of(work, "plain.glb") ==
-          "three babylon playcanvas filament godot bevy unity unreal blender univrm core");
-    CHECK(players_of(work, "sparse.glb") == "three babylon playcanvas blender");
-    CHECK(players_of(work, "small.glb") == "three babylon playcanvas filament");
+          "three babylon playcanvas filament godot bevy unity unreal three-sparse blender univrm core");
+    CHECK(players_of(work, "sparse.glb") == "three babylon playcanvas three-sparse blender");
+    CHECK(players_of(work, "small.glb") == "three babylon playcanvas filament three-sparse");
     CHECK(contains(work.run("audit --quick web.glb").out, "not in filament: a scale in the bind matrices"));
 }
 
@@ -83,7 +83,7 @@ TEST_CASE("every command that writes a rig takes the engine, from morphkit.toml 
           "bones head.glb --jaw", "retarget --from head.glb --to head.glb --shapes jawOpen"}) {
         work.must("morphkit " + line + " -o out.glb");
         CHECK_MESSAGE(
-            players_of(work, "out.glb") == "three babylon playcanvas godot bevy unity blender univrm", line);
+            players_of(work, "out.glb") == "three babylon playcanvas godot bevy unity three-sparse blender univrm", line);
     }
 }
 

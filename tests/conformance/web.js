@@ -80,6 +80,7 @@ async function observe(url, landmarks, prepare) {
   pictures.push(picture());
   const [hit] = ray.intersectObject(rig);
   const seen = { pictures, callbacks, hitM: hit.distance, hitNormal: hit.normal.normalize().toArray(), bytes: renderer.morphBytes, glError: gl.getError() };
+  seen.maxTextureSize = renderer.capabilities.maxTextureSize;
   const textures = renderer.info.memory.textures;
   for (const mesh of meshesOf(rig)) mesh.geometry.dispose();
   seen.freed = textures - renderer.info.memory.textures;

@@ -77,7 +77,7 @@ await test('in a browser', async (t) => {
         assert.ok(Math.hypot(...dense.hitNormal.map((x, k) => x - sparse.hitNormal[k])) < 0.01);
         assert.deepEqual([sparse.callbacks, sparse.glError], [dense.callbacks, 0]);
         assert.ok(sparse.freed >= 2);
-        const { gpu_bytes: bytes } = morphkit('audit', small, '--quick');
+        const { gpu_bytes: bytes } = morphkit('audit', small, '--quick', '--max-texture-size', `${dense.maxTextureSize}`);
         assert.deepEqual([dense.bytes, sparse.bytes], [bytes.three, bytes['three-sparse']]);
       });
 
