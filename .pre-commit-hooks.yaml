@@ -6,3 +6,10 @@
   files: (?i)\.(glb|gltf|vrm|fbx)$
   # morphkit runs its inputs in parallel by itself.
   require_serial: true
+- id: morphkit-validate-npm
+  name: morphkit validate
+  description: The same, with the npm package that your project has installed.
+  entry: npx --no -- morphkit validate --quiet
+  language: system
+  files: (?i)\.(glb|gltf|vrm|fbx)$
+  require_serial: true

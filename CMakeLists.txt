@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(morphkit VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Tools for facial blendshape rigs")
+project(morphkit VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Tools for facial blendshape rigs")
 
 option(MORPHKIT_BUILD_TESTS "Build the tests and the sample generator" ${PROJECT_IS_TOP_LEVEL})
 option(MORPHKIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 option(MORPHKIT_SANITIZE "Build with AddressSanitizer and UBSan, and under Clang the fuzzer" OFF)
+option(MORPHKIT_LIGHT "Use Eigen's BVH and plain threads in place of Embree and oneTBB" ${CMAKE_CROSSCOMPILING})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -49,7 +50,7 @@ endfunction()
 
 add_subdirectory(lib)
 add_subdirectory(tools)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
   include(cmake/Install.cmake)
 endif()
 if(MORPHKIT_BUILD_TESTS)

@@ -13,7 +13,7 @@ add_custom_target(completions ALL DEPENDS "${completions}/morphkit")
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS morphkit_cli)
-install(FILES LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES samples/head.glb samples/head.fbx samples/faulty.glb samples/README.md
         DESTINATION "${CMAKE_INSTALL_DOCDIR}/samples")
@@ -31,6 +31,7 @@ install(EXPORT morphkitTargets NAMESPACE morphkit:: DESTINATION "${package_folde
 file(CONFIGURE OUTPUT morphkitConfig.cmake @ONLY CONTENT [[
 if(NOT TARGET morphkit::morphkit)
   set(MORPHKIT_PREFIX "@MORPHKIT_PREFIX@" CACHE PATH "The conda prefix that holds morphkit's dependencies")
+  set(MORPHKIT_LIGHT @MORPHKIT_LIGHT@)
   include("${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake")
   include("${CMAKE_CURRENT_LIST_DIR}/morphkitTargets.cmake")
 endif()

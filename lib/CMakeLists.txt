@@ -1,4 +1,21 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/platform/[a-z]+/[^/]*$")
+if(EMSCRIPTEN)
+  set(platform wasm)
+elseif(WIN32)
+  set(platform windows)
+else()
+  set(platform posix)
+endif()
+file(GLOB platform_sources CONFIGURE_DEPENDS src/platform/${platform}/*.cpp)
+list(APPEND sources ${platform_sources})
+if(MORPHKIT_LIGHT)
+  list(FILTER sources EXCLUDE REGEX "/(bvh_embree|threads_tbb)\\.cpp$")
+  set(backends Threads::Threads)
+else()
+  list(FILTER sources EXCLUDE REGEX "/(bvh_eigen|threads_plain)\\.cpp$")
+  set(backends embree TBB::tbb)
+endif()
 include(../cmake/EmbedPage.cmake)
 morphkit_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/src/report/page" "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp")
 include(../cmake/EmbedFaceModel.cmake)
@@ -8,11 +25,11 @@ add_library(morphkit STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_files.c
 add_library(morphkit::morphkit ALIAS morphkit)
 target_compile_features(morphkit PUBLIC cxx_std_20)
 target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-target_link_libraries(morphkit PRIVATE
-  assimp::assimp Eigen3::Eigen embree fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer morphkit_deps::blosc
-  morphkit_deps::brotli morphkit_deps::boost morphkit_deps::draco morphkit_deps::fast_float morphkit_deps::flatbuffers morphkit_deps::webp
-  morphkit_deps::xxhash nanoflann::nanoflann nlohmann_json::nlohmann_json PNG::PNG TBB::tbb
-  tomlplusplus::tomlplusplus ZLIB::ZLIB)
+set(without_package blosc boost brotli draco eigen3 fast_float flatbuffers json nanoflann toml webp xxhash)
+list(TRANSFORM without_package PREPEND morphkit_deps::)
+target_link_libraries(morphkit PRIVATE assimp::assimp fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG
+                      ZLIB::ZLIB ${backends} ${without_package})
+target_compile_definitions(morphkit PRIVATE $<$<PLATFORM_ID:Windows>:NOMINMAX>)
 target_link_options(morphkit INTERFACE ${morphkit_link_options})
 set_source_files_properties(src/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS MORPHKIT_VERSION="${PROJECT_VERSION}")
@@ -22,4 +39,4 @@ morphkit_group_by_folder(morphkit)
 # The headers under src/, for the program and the tests. They are not installed.
 add_library(morphkit_internals INTERFACE)
 target_include_directories(morphkit_internals INTERFACE src)
-target_link_libraries(morphkit_internals INTERFACE morphkit fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(morphkit_internals INTERFACE morphkit fmt::fmt morphkit_deps::json)

@@ -41,6 +41,21 @@ foreach(script IN LISTS scripts)
                        SKIP_RETURN_CODE 77 COST 50)
 endforeach()
 
+# The parts that only scripts/cross ships: the light backends are tested, and WebAssembly's side is kept linted.
+set(src "${PROJECT_SOURCE_DIR}/lib/src")
+file(CONFIGURE OUTPUT light_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
+add_executable(light_tests light_main.cpp geometry/triangle_tree_test.cpp core/parallel_test.cpp
+               "${src}/geometry/triangle_tree.cpp" "${src}/geometry/bvh_eigen.cpp"
+               "${src}/core/parallel.cpp" "${src}/core/threads_plain.cpp")
+target_link_libraries(light_tests PRIVATE doctest::doctest morphkit_deps::eigen3)
+add_test(NAME light COMMAND light_tests)
+file(GLOB wasm_sources CONFIGURE_DEPENDS "${src}/platform/wasm/*.cpp")
+add_library(wasm_objects OBJECT ${wasm_sources})
+target_link_libraries(wasm_objects PRIVATE fmt::fmt morphkit_deps::json)
+foreach(target light_tests wasm_objects)
+  target_include_directories(${target} PRIVATE "${src}" "${PROJECT_SOURCE_DIR}/lib/include")
+endforeach()
+
 # The example is a project of its own, which scripts/check-release builds. This keeps it compiling and linted.
 add_library(example_objects OBJECT ../examples/ship/ship.cpp)
 target_link_libraries(example_objects PRIVATE morphkit)

@@ -51,7 +51,8 @@ std::string convert_tree(const Scratch& scratch, const std::string& flags = "") 
 
 TEST_CASE("a tree is mirrored, and a corrupt file in the middle fails alone") {
     const Scratch scratch;
-    for (const char* name : {"a.fbx", "deep/er/z.v2.FBX", ".hidden/x.fbx"})
+    for (const char* name :
+         {"a.fbx", "deep/er/z.v2.FBX", ".hidden/x.fbx", "tool/samples/x.fbx", "tool/.morphkit-ignore"})
         scratch.write(fs::path("deliveries") / name, rig());
     scratch.write("deliveries/b.fbx", rig().substr(0, 500));
     scratch.write("deliveries/scene.usdc", "PXR-USDC");

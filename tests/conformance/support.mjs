@@ -55,7 +55,7 @@ export function launchBrowser() {
 
 /** Serves the repository, and the scratch folder under /scratch/, on the loopback address. */
 export async function serve() {
-  const types = { '.html': 'text/html', '.js': 'text/javascript', '.wasm': 'application/wasm' };
+  const types = { '.html': 'text/html', '.css': 'text/css', '.js': 'text/javascript', '.wasm': 'application/wasm' };
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url, 'http://localhost');
     const path = pathname.startsWith('/scratch/') ? join(folder, pathname.slice(9)) : inRepository(pathname.slice(1));

@@ -115,8 +115,7 @@ void print_table(std::span<const FileResult> results, const AuditSettings& setti
 
 int run_audit(const Invocation& invocation) {
     const auto settings = settings_of<AuditSettings>(invocation);
-    const std::vector<FileResult> results =
-        run_tasks(invocation, plan_reading(settings.common), settings, audit_one);
+    const std::vector<FileResult> results = run_tasks(invocation, plan_reading, settings, audit_one);
     if (settings.common.format == "csv" || settings.common.format == "markdown")
         print_table(results, settings);
     return print_results(results, settings.common, {.rules = rules_of(settings.options.budgets)});

@@ -62,8 +62,8 @@ int diff_trees(const Invocation& invocation, const DiffSettings& settings) {
     const CommonSettings& common = settings.common;
     if (extension_of(common.output) == ".png")
         fail_usage("{}: for two trees, the output is a folder", common.output.string());
-    const std::vector<FileResult> results =
-        run_tasks(invocation, plan_pairs(settings.before, settings.after, common), settings, diff_rigs);
+    const std::vector<FileResult> results = run_tasks(
+        invocation, std::bind_front(plan_pairs, settings.before, settings.after), settings, diff_rigs);
     const int exit_code = print_results(results, common);
     const auto count = [&](const char* status) {
         return std::ranges::count_if(results, [&](const FileResult& result) {

@@ -7,6 +7,7 @@
 #include "morphkit/version.hpp"
 #include "pipeline/results.hpp"
 #include "pipeline/terminal.hpp"
+#include "platform/system_files.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -51,10 +52,12 @@ void check_command(const std::string& word) {
     fail("the command \"{}\" is unknown; the nearest is \"{}\"", word, nearest_match(word, names));
 }
 
-int run(int argc, char** argv, Invocation& invocation) {
-    if (argc > 1) check_command(argv[1]);
+int run(Invocation& invocation) {
+    if (!invocation.arguments.empty()) check_command(invocation.arguments[0]);
     CLI::App app("Validate, convert, audit, compress and retarget facial blendshape rigs.", "morphkit");
     app.set_version_flag("--version", "morphkit " + std::string(version()));
+    // On Windows, CLI11 would take "/rigs" for a flag.
+    app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
     std::string config, shell;
     app.add_option("--completion", shell, "Print a completion script")->option_text("bash|zsh|fish");
@@ -68,7 +71,7 @@ int run(int argc, char** argv, Invocation& invocation) {
             ->group("General");
     }
     try {
-        app.parse(argc, argv);
+        app.parse(std::vector(invocation.arguments.rbegin(), invocation.arguments.rend()));
     } catch (const CLI::Success& request) {
         return app.exit(request);
     } catch (const CLI::ParseError& error) {
@@ -94,10 +97,11 @@ int run(int argc, char** argv, Invocation& invocation) {
 
 int main(int argc, char** argv) {
     using namespace morphkit::cli;
-    prepare_streams();
-    Invocation invocation{commands()};
+    morphkit::prepare_streams();
+    Invocation invocation{.commands = commands(), .is_worker = argc > 1 && argv[1] == worker_flag};
+    invocation.arguments.assign(argv + (invocation.is_worker ? 2 : 1), argv + argc);
     try {
-        return run(argc, argv, invocation);
+        return run(invocation);
     } catch (const std::exception&) {
         return print_failure(invocation, morphkit::current_error());
     }

@@ -121,7 +121,7 @@ int run_validate(const Invocation& invocation) {
     const CommonSettings& common = settings.common;
     FindingsReport report{.rules = settings.validation.rules(!settings.takes.empty()),
                           .fail_on = settings.validation.fail_on};
-    std::vector<FileResult> results = run_tasks(invocation, plan_reading(common), settings, validate_one);
+    std::vector<FileResult> results = run_tasks(invocation, plan_reading, settings, validate_one);
     if (!settings.new_baseline.empty())
         write_baseline(settings.new_baseline, results);
     else

@@ -5,7 +5,7 @@ from .interface import register, unregister
 bl_info = {
     "name": "morphkit",
     "description": "Validate a face rig, add the 52 ARKit shapes, and build controls",
-    "version": (1, 0, 0),
+    "version": (0, 2, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > morphkit",
     "category": "Rigging",

@@ -49,7 +49,7 @@ void standardise(Take& take) {
     for (std::size_t c = 0; c < matches.size(); ++c) {
         std::string key = lower_case(names[c].substr(names[c].find_last_of('.') + 1));
         std::erase_if(key, [](char letter) { return letter == '_' || letter == ' '; });
-        if (const auto* rotation = std::ranges::find(rotation_names, key, lower_case);
+        if (const auto rotation = std::ranges::find(rotation_names, key, lower_case);
             rotation != rotation_names.end())
             take.curves[c].name = *rotation;
         if (matches[c].spelling <= Spelling::synonym) take.curves[c].name = matches[c].shape->name;

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "compress/predictive_search.hpp"
 #include "core/fail.hpp"
 #include "geometry/transform.hpp"
-#include <optional>
 
 namespace morphkit {
 namespace {
 
-using namespace predictive;
+using predictive::Choice, predictive::Header, predictive::Reference, predictive::References,
+    predictive::shifted, predictive::step_bits, predictive::Triple;
 
 class RangeEncoder {
 public:
@@ -105,7 +106,7 @@ public:
         constexpr double crowded_steps = 32;
         const auto target_count = static_cast<std::uint32_t>(input_.allowances.size());
         std::vector<std::uint64_t> memory(
-            Stream<Encoder>::memory_needed(input_.surface.vertex_count, target_count) / 8 + 1);
+            predictive::Stream<Encoder>::memory_needed(input_.surface.vertex_count, target_count) / 8 + 1);
         std::vector<Vec3> moving;
         for (std::size_t v = 0; v < entries_.size(); ++v)
             if (const float* place = &input_.surface.positions[3 * v]; !entries_[v].empty())
@@ -163,7 +164,8 @@ public:
     std::uint32_t until_exception(std::uint32_t first) const {
         for (std::uint32_t n = first, count = 0; n < stream_.graph.count; ++n) {
             const std::uint32_t* near = stream_.nodes[n].neighbours;
-            if (std::any_of(near, near + near_count, [&](std::uint32_t other) { return moves(other); }))
+            if (std::any_of(near, near + predictive::near_count,
+                            [&](std::uint32_t other) { return moves(other); }))
                 continue;
             ++count;
             if (moves(n)) return count;
@@ -191,7 +193,7 @@ public:
 
 private:
     const PredictiveInput& input_;
-    Stream<Encoder> stream_;
+    predictive::Stream<Encoder> stream_;
     /// For each vertex, the targets that move it.
     std::vector<std::vector<std::pair<std::uint32_t, const Allowance*>>> entries_;
     MirrorPlane plane_;

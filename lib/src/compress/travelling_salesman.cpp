@@ -53,7 +53,7 @@ using NearRows = std::array<Neighbour, neighbour_count>;
 
 void offer(NearRows& list, Neighbour candidate) {
     if (!(candidate < list.back()) || std::ranges::find(list, candidate) != list.end()) return;
-    auto* place = std::ranges::upper_bound(list, candidate);
+    const auto place = std::ranges::upper_bound(list, candidate);
     std::move_backward(place, list.end() - 1, list.end());
     *place = candidate;
 }

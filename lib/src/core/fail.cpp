@@ -39,10 +39,17 @@ Error named_after(const std::filesystem::path& path, const Error& error) {
     return {error.code(), prefix + error.what()};
 }
 
+std::size_t addressable(std::uint64_t count, std::string_view what) {
+    if (count > PTRDIFF_MAX)
+        fail(ErrorCode::limit_exceeded, "{} {} are more than this build can address", count, what);
+    return count;
+}
+
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what, std::string_view setting) {
-    if (count <= limit) return;
-    fail(ErrorCode::limit_exceeded, "{} {} are over the limit of {}{}", count, what, limit,
-         setting.empty() ? "" : fmt::format("; --limit {}=N raises it", setting));
+    if (count > limit)
+        fail(ErrorCode::limit_exceeded, "{} {} are over the limit of {}{}", count, what, limit,
+             setting.empty() ? "" : fmt::format("; --limit {}=N raises it", setting));
+    addressable(count, what);
 }
 
 } // namespace morphkit

@@ -27,7 +27,11 @@ Error current_error();
 /// `error`, with a message that starts with the file's name.
 Error named_after(const std::filesystem::path& path, const Error& error);
 
-/// `setting` is the limit's name in `--limit`, or empty for one that cannot be raised.
+/// Refuses a count from a file that would wrap around where sizes have 32 bits.
+std::size_t addressable(std::uint64_t count, std::string_view what);
+
+/// Also sees that the count is addressable. `setting` is the limit's name in `--limit`, or empty for one that
+/// cannot be raised.
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what,
                  std::string_view setting = {});
 

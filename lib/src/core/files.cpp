@@ -6,6 +6,7 @@
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "morphkit/file_set.hpp"
+#include "platform/system_files.hpp"
 
 namespace morphkit {
 namespace {
@@ -49,8 +50,7 @@ fs::path resolved(const fs::path& path) {
     for (const fs::path& name : fs::absolute(path.empty() ? "." : path)) {
         if (name.empty() || name == ".") continue;
         result = name == ".." ? result.parent_path() : result / name;
-        std::error_code error;
-        if (fs::path target = fs::canonical(result, error); !error) result = std::move(target);
+        result = real_path(result).value_or(result);
     }
     return result;
 }

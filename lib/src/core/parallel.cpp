@@ -1,24 +1,11 @@
 #include "core/parallel.hpp"
 
 #include <exception>
-#include <memory>
 #include <mutex>
 
-#include <tbb/global_control.h>
-#include <tbb/parallel_for.h>
+#include "core/threads.hpp"
 
 namespace morphkit {
-
-void set_thread_count(std::size_t count) {
-    static std::unique_ptr<tbb::global_control> cap;
-    cap.reset();
-    if (count > 0)
-        cap = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, count);
-}
-
-std::size_t thread_count() {
-    return tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
     if (count <= 1 || thread_count() == 1) {
@@ -28,7 +15,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
     std::mutex mutex;
     std::exception_ptr failure;
     std::size_t failed_at = count;
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+    share_among_threads(count, [&](std::size_t i) {
         try {
             work(i);
         } catch (...) {

@@ -30,7 +30,7 @@ constexpr std::array<std::pair<std::string_view, Tissue>, 7> roles{{{"skin", Tis
                                                                     {"other", Tissue::other}}};
 
 Tissue tissue_of_role(const std::string& role) {
-    const auto* entry = std::ranges::find(roles, role, [](const auto& known) { return known.first; });
+    const auto entry = std::ranges::find(roles, role, [](const auto& known) { return known.first; });
     if (entry == roles.end())
         fail("anatomy: \"{}\" is unknown; the nearest is \"{}\"", role, nearest_match(role, hint_roles()));
     return entry->second;

@@ -15,7 +15,7 @@ namespace {
 
 /// Reads four-byte numbers into `values`.
 template <typename T>
-void read_words(const fs::path& path, std::size_t offset, std::vector<T>& values, bool is_big_endian) {
+void read_words(const fs::path& path, std::uint64_t offset, std::vector<T>& values, bool is_big_endian) {
     std::ifstream file(path, std::ios::binary);
     auto* bytes = reinterpret_cast<char*>(values.data());
     const std::size_t size = values.size() * sizeof(T);
@@ -120,7 +120,8 @@ std::vector<Vec3> PointCache::frame(std::size_t index) const {
     return naming_file(path_, [&] {
         if (read_frame_) return checked(read_frame_(index));
         std::vector<Vec3> points(point_count_);
-        read_words(path_, data_offset_ + index * point_count_ * sizeof(Vec3), points, is_big_endian_);
+        read_words(path_, data_offset_ + std::uint64_t{index} * point_count_ * sizeof(Vec3), points,
+                   is_big_endian_);
         return checked(std::move(points));
     });
 }

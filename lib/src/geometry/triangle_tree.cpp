@@ -1,17 +1,9 @@
-// All that depends on Embree, and on whether it is version 3 or 4.
 #include "geometry/triangle_tree.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
-#if __has_include(<embree4/rtcore.h>)
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
-
-#include "core/fail.hpp"
+#include "geometry/bvh.hpp"
 #include "geometry/transform.hpp"
 
 namespace morphkit {
@@ -23,23 +15,6 @@ constexpr float largest_coordinate = 1e17F;
 bool is_usable(Vec3 v) {
     return std::abs(v.x) < largest_coordinate && std::abs(v.y) < largest_coordinate &&
            std::abs(v.z) < largest_coordinate;
-}
-
-RTCDevice device() {
-    // One instruction set, so that results do not depend on the processor. It lasts as long as the process.
-    static RTCDevice shared = rtcNewDevice("max_isa=sse2");
-    if (shared == nullptr) fail("the ray tracer could not start");
-    return shared;
-}
-
-void intersect(RTCScene scene, RTCRayHit& query) {
-#if RTC_VERSION_MAJOR >= 4
-    rtcIntersect1(scene, &query);
-#else
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
-    rtcIntersect1(scene, &context, &query);
-#endif
 }
 
 /// The weights of the corners at the triangle's closest point: inside it, or else on the nearest edge.
@@ -69,9 +44,8 @@ Vec3 closest_weights(Vec3d point, const std::array<Vec3d, 3>& corners) {
 
 struct TriangleTree::Scene {
     std::vector<std::uint32_t> triangles;
-    std::vector<Vec3> corners; ///< Three for each triangle, and one of padding for Embree's wide loads.
-    std::vector<std::uint32_t> in_order;
-    std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> handle{rtcNewScene(device()), rtcReleaseScene};
+    std::vector<Vec3> corners;
+    Bvh bvh{corners};
 
     SurfaceHit hit(std::size_t triangle, Vec3 weights, float distance, Vec3 toward_query) const {
         const std::size_t i = 3 * triangle;
@@ -85,75 +59,41 @@ struct TriangleTree::Scene {
 };
 
 TriangleTree::TriangleTree(std::span<const Vec3> positions, std::span<const std::uint32_t> triangles) {
-    const auto scene = std::make_shared<Scene>();
-    scene->triangles.assign(triangles.begin(), triangles.end());
-    scene->corners.reserve(triangles.size() + 1);
-    for (const std::uint32_t vertex : triangles) scene->corners.push_back(positions[vertex]);
-    scene->corners.emplace_back();
-    scene->in_order.resize(triangles.size() + 1);
-    std::iota(scene->in_order.begin(), scene->in_order.end(), 0U);
-
-    // Trees are many and queries few, so a quick build matters more than a tight one.
-    rtcSetSceneBuildQuality(scene->handle.get(), RTC_BUILD_QUALITY_LOW);
-    rtcSetSceneFlags(scene->handle.get(), RTC_SCENE_FLAG_ROBUST);
-    if (!triangles.empty()) {
-        RTCGeometry geometry = rtcNewGeometry(device(), RTC_GEOMETRY_TYPE_TRIANGLE);
-        rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_LOW);
-        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
-                                   scene->corners.data(), 0, sizeof(Vec3), triangles.size());
-        rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3,
-                                   scene->in_order.data(), 0, 3 * sizeof(std::uint32_t),
-                                   triangles.size() / 3);
-        rtcCommitGeometry(geometry);
-        rtcAttachGeometry(scene->handle.get(), geometry);
-        rtcReleaseGeometry(geometry);
-    }
-    rtcCommitScene(scene->handle.get());
-    if (rtcGetDeviceError(device()) != RTC_ERROR_NONE)
-        fail("the ray tracer could not take {} triangles", triangles.size() / 3);
-    scene_ = scene;
+    std::vector<Vec3> corners;
+    corners.reserve(triangles.size() + 1);
+    for (const std::uint32_t vertex : triangles) corners.push_back(positions[vertex]);
+    corners.emplace_back();
+    scene_.reset(new Scene{{triangles.begin(), triangles.end()}, std::move(corners)});
 }
 
 std::optional<SurfaceHit> TriangleTree::cast(Vec3 origin, Vec3 direction, float reach) const {
     if (!is_usable(origin) || !is_usable(direction) || !(reach >= 0)) return std::nullopt;
-    RTCRayHit query{};
-    query.ray = {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0, reach, ~0U, 0, 0};
-    query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-    intersect(scene_->handle.get(), query);
-    if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-    return scene_->hit(query.hit.primID, {1 - query.hit.u - query.hit.v, query.hit.u, query.hit.v},
-                       query.ray.tfar, -direction);
+    const std::optional<Bvh::RayHit> hit = scene_->bvh.cast(origin, direction, reach);
+    if (!hit) return std::nullopt;
+    return scene_->hit(hit->triangle, hit->weights, hit->distance, -direction);
 }
 
 std::optional<SurfaceHit> TriangleTree::closest(Vec3 point, float reach) const {
     if (!is_usable(point) || !(reach >= 0)) return std::nullopt;
     struct Search {
-        const Scene* scene;
         Vec3 point;
         float distance;
         std::uint32_t triangle = ~0U;
         Vec3 weights, place;
-    } search{scene_.get(), point, std::min(reach, largest_coordinate)};
-
-    const auto visit = [](RTCPointQueryFunctionArguments* arguments) {
-        Search& best = *static_cast<Search*>(arguments->userPtr);
-        const Vec3* c = &best.scene->corners[std::size_t{3} * arguments->primID];
+    } best{point, std::min(reach, largest_coordinate)};
+    scene_->bvh.visit_near(point, best.distance, [this, &best](std::uint32_t triangle) {
+        const Vec3* c = &scene_->corners[std::size_t{3} * triangle];
         const Vec3 weights =
             closest_weights(to_double(best.point), {to_double(c[0]), to_double(c[1]), to_double(c[2])});
         const Vec3 place = c[0] * weights.x + c[1] * weights.y + c[2] * weights.z;
         const float distance = length(best.point - place);
         // The lowest triangle wins a tie, and the radius leaves room for it, whatever the order of visits.
-        if (!(std::pair(distance, arguments->primID) < std::pair(best.distance, best.triangle))) return false;
-        best = {best.scene, best.point, distance, arguments->primID, weights, place};
-        arguments->query->radius = 1.001F * distance;
-        return true;
-    };
-    RTCPointQuery query{point.x, point.y, point.z, 0, search.distance};
-    RTCPointQueryContext context;
-    rtcInitPointQueryContext(&context);
-    rtcPointQuery(scene_->handle.get(), &query, &context, visit, &search);
-    if (search.triangle == ~0U) return std::nullopt;
-    return scene_->hit(search.triangle, search.weights, search.distance, point - search.place);
+        if (std::pair(distance, triangle) < std::pair(best.distance, best.triangle))
+            best = {best.point, distance, triangle, weights, place};
+        return best.triangle == ~0U ? best.distance : 1.001F * best.distance;
+    });
+    if (best.triangle == ~0U) return std::nullopt;
+    return scene_->hit(best.triangle, best.weights, best.distance, point - best.place);
 }
 
 } // namespace morphkit

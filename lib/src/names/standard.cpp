@@ -94,8 +94,8 @@ std::span<const StandardShape> viseme_shapes() {
 }
 
 const StandardShape* find_standard(std::string_view name) {
-    const auto* found = std::ranges::find(shapes, name, &StandardShape::name);
-    return found == shapes.end() ? nullptr : found;
+    const auto found = std::ranges::find(shapes, name, &StandardShape::name);
+    return found == shapes.end() ? nullptr : &*found;
 }
 
 Side side_of(const StandardShape& shape) {

@@ -12,6 +12,9 @@ namespace morphkit::cli {
 
 enum ExitCode : int { exit_done = 0, exit_findings = 1, exit_failed = 2 };
 
+/// Before the user's arguments, it starts the program as a worker of `run_tasks`.
+inline constexpr std::string_view worker_flag = "--worker";
+
 struct Command;
 class Step;
 
@@ -22,6 +25,8 @@ struct Invocation {
     std::map<std::string, std::vector<std::string>> given; ///< By the flag's declared name.
     fs::path config;                                       ///< From --config.
     fs::path first_input;
+    std::vector<std::string> arguments; ///< As typed, after the program's name.
+    bool is_worker = false;
 };
 
 struct Command {

@@ -84,7 +84,9 @@ struct TreeSearch {
             if (name.starts_with('.') || is_excluded(path.lexically_relative(tree), options.exclude))
                 continue;
             if (is_folder(path)) {
-                if (!entry.is_symlink() && !is_same_file(path, left_out)) search(path);
+                if (!entry.is_symlink() && !is_same_file(path, left_out) &&
+                    !fs::exists(path / ".morphkit-ignore", error))
+                    search(path);
             } else if (matches_any_glob(extension, gltf_extensions) ||
                        matches_any_glob(extension, other_rig_extensions)) {
                 if (!has_shapes || !has_points_extension(path)) rigs.push_back(path);

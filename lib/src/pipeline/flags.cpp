@@ -1,10 +1,10 @@
 #include "pipeline/flags.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "core/fail.hpp"
+#include "core/numbers.hpp"
 #include "core/text.hpp"
 
 namespace morphkit::cli {
@@ -92,7 +92,7 @@ Flags::Flag& Flags::table(std::string key, std::function<void(const nlohmann::js
 
 double Flags::parse_number(const std::string& text) {
     double value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto [end, error] = parse_double(text.data(), text.data() + text.size(), value);
     if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
         fail("\"{}\" is not a number", text);
     return value;

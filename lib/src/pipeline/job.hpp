@@ -8,7 +8,7 @@ namespace morphkit::cli {
 
 class PathLedger;
 
-/// The work on one task, in a process of its own. All reading and writing goes through it, so that no input
+/// The work on one task, in a worker. All reading and writing goes through it, so that no input
 /// is replaced and the outputs appear together, once the work is done.
 class Job {
 public:

@@ -38,16 +38,16 @@ PathLedger::PathLedger(const RunPlan& plan, std::span<const AppliedSettings> set
     std::set<fs::path> folders_in_place;
     bool writes_side_files = false;
     for (const Task& task : plan.tasks) {
-        if (!task.page.empty()) add_output({task.page, nullptr, "--html"});
+        if (!task.page.empty()) add_output({task.page, {}, "--html"});
         if (task.output.empty()) continue;
         const std::vector<fs::path> files =
             find_output_format(task.output) != nullptr ? output_files(task.output) : std::vector{task.output};
-        for (const fs::path& file : files) add_output({file, &task, task.input.string()});
+        for (const fs::path& file : files) add_output({file, task.input, task.input.string()});
         writes_side_files |= files.size() > 1;
         if (files.size() > 1 && task.is_in_place) folders_in_place.insert(task.input.parent_path() / ".");
     }
-    if (!plan.index.empty()) add_output({plan.index, nullptr, "--html"});
-    for (const NamedPath& output : settings.back().outputs) add_output({output.path, nullptr, output.flag});
+    if (!plan.index.empty()) add_output({plan.index, {}, "--html"});
+    for (const NamedPath& output : settings.back().outputs) add_output({output.path, {}, output.flag});
 
     const Task no_task;
     for (std::size_t i = 0; i < settings.size(); ++i) {
@@ -70,23 +70,41 @@ PathLedger::PathLedger(const RunPlan& plan, std::span<const AppliedSettings> set
                 add_buffers_of(no_task, entry.path());
 }
 
+Json PathLedger::to_json() const {
+    Json outputs = Json::array(), inputs = Json::array();
+    for (const auto& [place, output] : outputs_)
+        outputs.push_back({place.string(), output.path.string(),
+                           output.rig ? Json(output.rig->string()) : Json(), output.writer});
+    for (const fs::path& input : inputs_) inputs.push_back(input.string());
+    return Json::array({outputs, inputs});
+}
+
+PathLedger::PathLedger(const Json& json) {
+    for (const Json& entry : json.at(0)) {
+        Output& output = outputs_[entry.at(0).get<std::string>()];
+        output = {entry.at(1).get<std::string>(), {}, entry.at(3)};
+        if (!entry.at(2).is_null()) output.rig = entry.at(2).get<std::string>();
+    }
+    for (const Json& input : json.at(1)) inputs_.insert(input.get<std::string>());
+}
+
 void PathLedger::add_output(Output output) {
     const auto [entry, is_new] = outputs_.try_emplace(resolved(output.path), output);
     if (is_new) return;
-    const bool are_rigs = entry->second.task != nullptr && output.task != nullptr;
+    const bool are_rigs = entry->second.rig && output.rig;
     if (are_rigs)
         fail(ErrorCode::path_clash,
              "{} and {} would both be written to {}; rename one, or run them into separate folders",
              entry->second.writer, output.writer, output.path.string());
     fail(ErrorCode::path_clash, "{}: it cannot be both {} and the file of {}", output.path.string(),
-         entry->second.task != nullptr ? "an output" : "the file of " + entry->second.writer,
-         output.task != nullptr ? "an output" : output.writer);
+         entry->second.rig ? "an output" : "the file of " + entry->second.writer,
+         output.rig ? "an output" : output.writer);
 }
 
 void PathLedger::add_buffers_of(const Task& task, const fs::path& gltf) {
     for (const fs::path& buffer : buffer_files_of(gltf))
         if (const auto output = outputs_.find(resolved(buffer));
-            output != outputs_.end() && !(output->second.task == &task && task.is_in_place))
+            output != outputs_.end() && !(output->second.rig == task.input && task.is_in_place))
             fail(ErrorCode::path_clash,
                  "{}: the output would replace an input, the buffer of {}; choose another name",
                  output->second.path.string(), gltf.lexically_normal().string());
@@ -97,10 +115,10 @@ void PathLedger::add_source(const Task& task, const fs::path& path, bool is_of_r
     const auto output = outputs_.find(place);
     if (output == outputs_.end()) {
         inputs_.insert(place);
-    } else if (output->second.task != &task && output->second.task != nullptr && path == task.input) {
+    } else if (output->second.rig != task.input && output->second.rig && path == task.input) {
         fail(ErrorCode::path_clash, "{} would be written over the input {}", output->second.writer,
              path.string());
-    } else if (output->second.task != &task || !task.is_in_place ||
+    } else if (output->second.rig != task.input || !task.is_in_place ||
                (!is_of_rig && place != resolved(task.input))) {
         refuse_to_replace(output->second.path);
     }
@@ -110,7 +128,7 @@ void PathLedger::check_output(const Task& task, const fs::path& path) const {
     const fs::path place = resolved(path);
     if (inputs_.contains(place)) refuse_to_replace(path);
     if (const auto other = outputs_.find(place);
-        other != outputs_.end() && other->second.path != path && other->second.task != &task)
+        other != outputs_.end() && other->second.path != path && other->second.rig != task.input)
         fail(ErrorCode::path_clash, "{}: it cannot be both an output and the file of {}", path.string(),
              other->second.writer);
 }

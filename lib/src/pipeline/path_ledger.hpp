@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/json.hpp"
 #include "pipeline/plan.hpp"
 
 namespace morphkit::cli {
@@ -13,6 +14,10 @@ public:
     /// `settings` has those of each task, then those of the run as a whole.
     PathLedger(const RunPlan& plan, std::span<const AppliedSettings> settings);
 
+    /// For passing it to a worker.
+    Json to_json() const;
+    explicit PathLedger(const Json& json);
+
     /// For a file that turned out to be needed, such as a texture. `is_of_rig` if the task's own rig refers
     /// to it.
     void add_source(const Task& task, const fs::path& path, bool is_of_rig);
@@ -23,8 +28,8 @@ public:
 private:
     struct Output {
         fs::path path;
-        const Task* task = nullptr; ///< Null for one that a flag names.
-        std::string writer;         ///< The rig or the flag.
+        std::optional<fs::path> rig; ///< Its task's input. Nothing for one that a flag names.
+        std::string writer;          ///< The rig or the flag.
     };
 
     void add_output(Output output);

@@ -22,12 +22,12 @@ void ProgressLine::show(std::size_t done, const std::string& doing) {
     // A line that wrapped could not be wiped.
     const std::string line =
         fmt::format("{:.78}", fmt::format("{}{} s {}", bar, seconds, valid_utf8(printable(doing))));
-    if (line != shown_) std::fputs(("\r\x1b[K" + line).c_str(), stderr);
+    if (line != shown_) write_text(stderr, "\r\x1b[K" + line);
     shown_ = line;
 }
 
 void ProgressLine::wipe() {
-    if (!shown_.empty()) std::fputs("\r\x1b[K", stderr);
+    if (!shown_.empty()) write_text(stderr, "\r\x1b[K");
     shown_.clear();
 }
 

@@ -6,7 +6,6 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "platform/signals.hpp"
 #include "platform/system_files.hpp"
 
 namespace morphkit::cli {
@@ -16,10 +15,6 @@ namespace {
 bool is_result_printed = false;
 
 } // namespace
-
-void prepare_streams() {
-    survive_failed_writes();
-}
 
 std::string coloured(std::string_view text, Colour colour) {
     constexpr std::array codes{31, 33, 32, 2, 1};
@@ -45,7 +40,7 @@ void print_result(std::string_view text) {
     const bool has_colour = (refusal == nullptr || *refusal == '\0') && is_terminal(stdout);
     const std::string shown = has_colour ? std::string(text) : without_colour(text);
     is_result_printed = true;
-    if (std::fwrite(shown.data(), 1, shown.size(), stdout) != shown.size() || std::fflush(stdout) != 0)
+    if (!write_text(stdout, shown))
         fail(ErrorCode::write_failed, "cannot write to standard output: {}",
              lower_case(std::generic_category().message(errno)));
 }
@@ -55,7 +50,7 @@ void print_error(std::string_view message) {
 }
 
 void print_remark(std::string_view message) {
-    std::fputs((printable(message) + "\n").c_str(), stderr);
+    write_text(stderr, printable(message) + "\n");
 }
 
 } // namespace morphkit::cli

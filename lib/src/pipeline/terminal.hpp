@@ -7,10 +7,6 @@ namespace morphkit::cli {
 
 enum class Colour { red, yellow, green, dim, bold };
 
-/// Call this first. A closed pipe or a full quota then fails the write, with a message, and does not end the
-/// process.
-void prepare_streams();
-
 std::string coloured(std::string_view text, Colour colour);
 std::string without_colour(std::string_view text);
 

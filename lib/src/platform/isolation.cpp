@@ -1,220 +1,198 @@
 #include "platform/isolation.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cerrno>
 #include <chrono>
-#include <csignal>
+#include <cstdio>
 #include <cstring>
 #include <list>
 #include <new>
-#include <vector>
 
-#include <fmt/format.h>
-#include <poll.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
+#include "core/fail.hpp"
+#include "platform/process.hpp"
+#include "platform/system_files.hpp"
 
 namespace morphkit {
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using namespace std::string_view_literals;
 
-constexpr int threw_status = 70, out_of_memory_status = 71;
-constexpr int poll_milliseconds = 20;
+enum class Message : char { memory_limit, briefing, request, stage, result, exception, out_of_memory };
+
+/// Sets a message apart from whatever a library prints on the same stream. Its kind and size follow.
+constexpr std::string_view message_mark = "\0morphkit\0"sv;
+constexpr std::size_t header_bytes = message_mark.size() + 1 + sizeof(std::uint64_t);
 /// A job that prints without end must not fill the caller's memory.
 constexpr std::size_t most_remark_bytes = 1 << 20;
 
-[[noreturn]] void fail_to_start() {
-    throw Error(ErrorCode::crashed, fmt::format("cannot start a worker process ({})", std::strerror(errno)));
+std::string message_of(Message kind, std::string_view content) {
+    const std::uint64_t size = content.size();
+    std::string bytes = std::string(message_mark) + static_cast<char>(kind);
+    return bytes.append(reinterpret_cast<const char*>(&size), sizeof size).append(content);
 }
 
-class Pipe {
-public:
-    Pipe() {
-        if (pipe(ends_.data()) != 0) fail_to_start();
-    }
-    ~Pipe() {
-        close_end(0);
-        close_end(1);
-    }
-    Pipe(const Pipe&) = delete;
-    Pipe& operator=(const Pipe&) = delete;
-
-    int reading_end() const { return ends_[0]; }
-    int writing_end() const { return ends_[1]; }
-    void stop_writing() { close_end(1); }
-
-    /// Takes what has arrived. Once the writer is gone, the reading end becomes -1.
-    void read_into(std::string& text) {
-        std::array<char, 65536> buffer;
-        const ssize_t size = read(ends_[0], buffer.data(), buffer.size());
-        if (size > 0)
-            text.append(buffer.data(), size);
-        else if (size == 0 || errno != EINTR)
-            close_end(0);
-    }
-
-private:
-    void close_end(std::size_t end) {
-        if (ends_[end] >= 0) close(ends_[end]);
-        ends_[end] = -1;
-    }
-
-    std::array<int, 2> ends_{-1, -1};
-};
-
-void send(int descriptor, std::string_view text) {
-    while (!text.empty()) {
-        const ssize_t size = write(descriptor, text.data(), text.size());
-        if (size < 0 && errno != EINTR) _exit(threw_status);
-        text.remove_prefix(std::max<ssize_t>(size, 0));
-    }
-}
-
-/// A job sends a line for each stage, an empty line, and its result.
-[[noreturn]] void send_and_exit(int descriptor, std::string_view text, int status) {
-    send(descriptor, "\n");
-    send(descriptor, text);
-    _exit(status); // Not exit(): the parent's buffers and destructors are not this process's to run.
+std::size_t content_size(std::string_view header) {
+    std::uint64_t size = 0;
+    std::memcpy(&size, &header[header_bytes - sizeof size], sizeof size);
+    return size;
 }
 
 class Worker {
 public:
-    Worker(std::size_t index, const IsolationLimits& limits, const IsolatedWork& work)
-        : index_(index), limits_(limits) {
-        const pid_t parent = getpid();
-        process_ = fork();
-        if (process_ < 0) fail_to_start();
-        if (process_ == 0) run(parent, work);
-        result_.stop_writing();
-        remarks_.stop_writing();
+    Worker(const IsolationLimits& limits, const IsolatedWork& work, std::size_t first_job)
+        : limits_(limits), work_(work), process_({"", work.arguments, {}, limits.seconds}) {
+        process_.send(message_of(Message::memory_limit, std::to_string(limits.memory_bytes)) +
+                      message_of(Message::briefing, work.briefing));
+        start(first_job);
     }
-    ~Worker() {
-        if (process_ <= 0) return;
-        kill(process_, SIGKILL);
-        wait_for_status();
-    }
-    Worker(const Worker&) = delete;
-    Worker& operator=(const Worker&) = delete;
 
-    std::size_t index() const { return index_; }
+    Process& process() { return process_; }
+    std::size_t job() const { return job_; }
     const std::string& stage() const { return stage_; }
-    std::array<pollfd, 2> watches() const {
-        return {{{result_.reading_end(), POLLIN, 0}, {remarks_.reading_end(), POLLIN, 0}}};
+    /// Under a memory limit each job gets a fresh heap, so that its fate does not depend on the last one.
+    bool can_take_more() const { return is_running_ && !is_late_ && limits_.memory_bytes == 0; }
+
+    void start(std::size_t job) {
+        job_ = job;
+        stage_.clear();
+        start_ = Clock::now();
+        process_.send(message_of(Message::request, work_.requests[job]));
     }
 
-    /// Returns whether the process has ended.
-    bool advance(const pollfd& result, const pollfd& remarks) {
-        if (result.revents != 0) result_.read_into(outcome_.result);
-        for (std::size_t end = 0;
-             !is_past_stages_ && (end = outcome_.result.find('\n')) != std::string::npos;) {
-            is_past_stages_ = end == 0;
-            if (end > 0) stage_ = outcome_.result.substr(0, end);
-            outcome_.result.erase(0, end + 1);
+    /// Nothing while the job goes on.
+    std::optional<JobOutcome> advance() {
+        is_running_ = process_.receive(unread_);
+        while (const std::optional<std::pair<Message, std::string>> message = next_message()) {
+            if (message->first != Message::stage) return outcome_of(message->first, message->second);
+            stage_ = message->second;
         }
-        if (remarks.revents != 0) remarks_.read_into(outcome_.remarks);
-        if (outcome_.remarks.size() > most_remark_bytes) outcome_.remarks.resize(most_remark_bytes);
         if (!is_late_ && limits_.seconds > 0 &&
             std::chrono::duration<double>(Clock::now() - start_).count() > limits_.seconds) {
             is_late_ = true;
-            kill(process_, SIGKILL);
+            process_.kill();
         }
-        return result_.reading_end() < 0 && remarks_.reading_end() < 0;
-    }
-
-    JobOutcome finish() {
-        const int status = wait_for_status();
-        if (!WIFEXITED(status) || WEXITSTATUS(status) != 0) outcome_.failure = cause_of(status);
-        return std::move(outcome_);
+        if (is_running_) return std::nullopt;
+        if (!unread_.starts_with(message_mark)) keep_as_remarks(unread_.size());
+        return JobOutcome{"", remarks_, cause_of(process_.finish())};
     }
 
 private:
-    [[noreturn]] void run(pid_t parent, const IsolatedWork& work) {
-#ifdef __linux__
-        prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-        if (getppid() != parent) _exit(threw_status);
-        dup2(remarks_.writing_end(), STDOUT_FILENO);
-        dup2(remarks_.writing_end(), STDERR_FILENO);
-        if (limits_.memory_bytes > 0) {
-            const rlimit most{limits_.memory_bytes, limits_.memory_bytes};
-            setrlimit(RLIMIT_DATA, &most);
-            // An importer might swallow the exception and carry on with half a model.
-            std::set_new_handler([] { _exit(out_of_memory_status); });
-        }
-        try {
-            const auto say = [this](const std::string& stage) { send(result_.writing_end(), stage + "\n"); };
-            send_and_exit(result_.writing_end(), work.job(index_, say), 0);
-        } catch (const std::exception& error) {
-            send_and_exit(result_.writing_end(), error.what(), threw_status);
-        } catch (...) {
-            _exit(threw_status);
-        }
+    void keep_as_remarks(std::size_t size) {
+        remarks_.append(unread_, 0, std::min(size, most_remark_bytes - remarks_.size()));
+        unread_.erase(0, size);
     }
 
-    int wait_for_status() {
-        int status = 0;
-        while (waitpid(process_, &status, 0) < 0 && errno == EINTR) {
-        }
-        process_ = 0;
-        return status;
+    std::optional<std::pair<Message, std::string>> next_message() {
+        // The last bytes may be the start of a mark.
+        keep_as_remarks(std::min(unread_.find(message_mark),
+                                 unread_.size() - std::min(unread_.size(), message_mark.size())));
+        if (unread_.size() < header_bytes || unread_.size() - header_bytes < content_size(unread_))
+            return std::nullopt;
+        std::pair message(static_cast<Message>(unread_[message_mark.size()]),
+                          unread_.substr(header_bytes, content_size(unread_)));
+        unread_.erase(0, header_bytes + message.second.size());
+        return message;
     }
 
-    Error cause_of(int status) const {
+    JobOutcome outcome_of(Message kind, const std::string& content) {
+        JobOutcome outcome{.remarks = std::exchange(remarks_, "")};
+        is_running_ &= kind == Message::result;
+        if (kind == Message::result)
+            outcome.result = content;
+        else if (kind == Message::exception)
+            outcome.failure.emplace(ErrorCode::crashed, content);
+        else
+            outcome.failure.emplace(ErrorCode::out_of_memory,
+                                    fmt::format("it needs more than the limit of {:.1f} MB (--max-memory)",
+                                                static_cast<double>(limits_.memory_bytes) / 1e6));
+        return outcome;
+    }
+
+    Error cause_of(const ProcessEnding& ending) const {
+        if (!ending.has_started)
+            fail(ErrorCode::crashed, "cannot start a worker process ({})", ending.failure);
         if (is_late_)
             return {ErrorCode::timeout,
                     fmt::format("it took longer than the limit of {:g} s (--timeout)", limits_.seconds)};
-        if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-            return {ErrorCode::crashed, "its process was killed, perhaps for lack of memory"};
-        if (WIFSIGNALED(status))
-            return {ErrorCode::crashed, fmt::format("its process crashed ({})", strsignal(WTERMSIG(status)))};
-        if (WEXITSTATUS(status) == out_of_memory_status)
-            return {ErrorCode::out_of_memory,
-                    fmt::format("it needs more than the limit of {:.1f} MB (--max-memory)",
-                                static_cast<double>(limits_.memory_bytes) / 1e6)};
-        if (WEXITSTATUS(status) == threw_status && !outcome_.result.empty())
-            return {ErrorCode::crashed, outcome_.result};
-        return {ErrorCode::crashed, fmt::format("its process ended with status {}", WEXITSTATUS(status))};
+        return {ErrorCode::crashed,
+                "its process " + (ending.failure.empty() ? "ended with no result" : ending.failure)};
     }
 
-    std::size_t index_;
-    IsolationLimits limits_;
-    Pipe result_, remarks_;
-    Clock::time_point start_ = Clock::now();
-    pid_t process_ = 0;
-    bool is_late_ = false;
-    bool is_past_stages_ = false;
-    std::string stage_;
-    JobOutcome outcome_;
+    const IsolationLimits& limits_;
+    const IsolatedWork& work_;
+    Process process_;
+    std::size_t job_ = 0;
+    Clock::time_point start_;
+    bool is_running_ = true, is_late_ = false;
+    std::string unread_, remarks_, stage_;
 };
+
+// Workers leave by _Exit: destructors have nothing to save, and other threads may still run.
+void tell_caller(std::string_view message) {
+    if (!write_text(stdout, message)) std::_Exit(EXIT_FAILURE);
+}
+
+std::string hear_caller() {
+    std::string bytes(header_bytes, '\0');
+    const auto fill = [&] {
+        if (std::fread(bytes.data(), 1, bytes.size(), stdin) != bytes.size()) std::_Exit(EXIT_SUCCESS);
+    };
+    fill();
+    if (!bytes.starts_with(message_mark)) std::_Exit(EXIT_FAILURE);
+    bytes.resize(content_size(bytes));
+    fill();
+    return bytes;
+}
+
+void end_when_over(std::uint64_t memory_bytes) {
+    static const std::string farewell = message_of(Message::out_of_memory, "");
+    // The first write allocates the stream's buffer.
+    tell_caller(message_of(Message::stage, ""));
+    limit_own_memory(memory_bytes);
+    // An importer might swallow the exception and carry on with half a model.
+    std::set_new_handler([] {
+        tell_caller(farewell);
+        std::_Exit(EXIT_FAILURE);
+    });
+}
 
 } // namespace
 
-void run_isolated(std::size_t count, const IsolationLimits& limits, const IsolatedWork& work) {
-    // A launcher may leave SIGCHLD ignored, and then no status could be collected.
-    if (struct sigaction action{}; sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
-        std::signal(SIGCHLD, SIG_DFL);
+void run_isolated(const IsolationLimits& limits, const IsolatedWork& work) {
+    const std::size_t count = work.requests.size();
     std::list<Worker> workers;
     for (std::size_t next = 0; next < count || !workers.empty();) {
         while (next < count && workers.size() < std::max<std::size_t>(limits.processes, 1))
-            workers.emplace_back(next++, limits, work);
-        std::vector<pollfd> watches;
-        for (const Worker& worker : workers)
-            for (const pollfd& watch : worker.watches()) watches.push_back(watch);
-        poll(watches.data(), watches.size(), poll_milliseconds);
-        const pollfd* watch = watches.data();
-        for (auto worker = workers.begin(); worker != workers.end(); watch += 2) {
-            const bool has_ended = worker->advance(watch[0], watch[1]);
-            if (has_ended) work.finished(worker->index(), worker->finish());
-            worker = has_ended ? workers.erase(worker) : std::next(worker);
-        }
-        if (work.waiting && !workers.empty()) work.waiting(workers.front().index(), workers.front().stage());
+            workers.emplace_back(limits, work, next++);
+        std::vector<Process*> processes;
+        for (Worker& worker : workers) processes.push_back(&worker.process());
+        Process::wait_for_any(processes);
+        workers.remove_if([&](Worker& worker) {
+            std::optional<JobOutcome> outcome = worker.advance();
+            if (!outcome) return false;
+            work.finished(worker.job(), std::move(*outcome));
+            if (next == count || !worker.can_take_more()) return true;
+            worker.start(next++);
+            return false;
+        });
+        if (!work.waiting || workers.empty()) continue;
+        const Worker& oldest = *std::ranges::min_element(workers, {}, &Worker::job);
+        work.waiting(oldest.job(), oldest.stage());
     }
+}
+
+void serve_jobs(const std::function<DoJob(const std::string& briefing)>& prepare) {
+    end_with_parent();
+    try {
+        const std::uint64_t memory_bytes = std::stoull(hear_caller());
+        const DoJob job = prepare(hear_caller());
+        if (memory_bytes > 0) end_when_over(memory_bytes);
+        const SayStage say = [](const std::string& stage) { tell_caller(message_of(Message::stage, stage)); };
+        while (true) tell_caller(message_of(Message::result, job(hear_caller(), say)));
+    } catch (const std::exception& error) {
+        tell_caller(message_of(Message::exception, error.what()));
+    }
+    std::_Exit(EXIT_FAILURE);
 }
 
 } // namespace morphkit

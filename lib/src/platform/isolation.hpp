@@ -4,9 +4,12 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "morphkit/error.hpp"
 
+// Jobs run in worker processes, so that one which crashes, hangs or eats memory fails alone. A worker is this
+// program, started again.
 namespace morphkit {
 
 struct IsolationLimits {
@@ -21,21 +24,24 @@ struct JobOutcome {
     std::optional<Error> failure; ///< Why it returned nothing: a crash, a limit or an exception.
 };
 
-/// Tells the caller, in a few words on one line, what a job is doing now.
-using SayStage = std::function<void(const std::string&)>;
-
 struct IsolatedWork {
-    std::function<std::string(std::size_t, const SayStage&)> job;
-    /// Called in this process as each job ends.
+    std::vector<std::string> arguments; ///< That bring this program to call `serve_jobs`.
+    std::string briefing;               ///< What all jobs share. A worker gets it once.
+    std::vector<std::string> requests;  ///< One for each job.
+    /// Called as each job ends.
     std::function<void(std::size_t, JobOutcome)> finished;
-    /// Called in this process many times a second, with the oldest job that still runs. May be empty.
+    /// Called many times a second, with the oldest job that still runs. May be empty.
     std::function<void(std::size_t, const std::string& stage)> waiting;
 };
 
-/// Runs the job for each index below `count`, each in a process of its own, so that one which crashes, hangs
-/// or eats memory fails alone. The jobs die with the caller.
-///
-/// A forked process has none of its parent's threads, so nothing may have called `parallel_for` yet.
-void run_isolated(std::size_t count, const IsolationLimits& limits, const IsolatedWork& work);
+/// The workers die with the caller.
+void run_isolated(const IsolationLimits& limits, const IsolatedWork& work);
+
+/// Tells the caller, in a few words on one line, what a job is doing now.
+using SayStage = std::function<void(const std::string&)>;
+using DoJob = std::function<std::string(const std::string& request, const SayStage&)>;
+
+/// The worker's side, which ends the process when there is no more to do.
+[[noreturn]] void serve_jobs(const std::function<DoJob(const std::string& briefing)>& prepare);
 
 } // namespace morphkit

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <optional>
-#include <string>
-#include <vector>
+#include "platform/process.hpp"
 
 namespace morphkit {
 
@@ -21,9 +18,7 @@ private:
     std::filesystem::path path_;
 };
 
-/// Runs a program from the PATH in `folder`, with no shell, and sends all that it prints to `log`. Returns
-/// whether it succeeded, or nothing if it could not be started.
-std::optional<bool> run_program(std::vector<std::string> arguments, const std::filesystem::path& folder,
-                                const std::filesystem::path& log);
+/// Runs a program to its end, and appends all that it prints to `output`.
+ProcessEnding run_program(const ProcessCall& call, std::string& output);
 
 } // namespace morphkit

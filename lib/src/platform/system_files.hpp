@@ -2,6 +2,8 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <optional>
+#include <string_view>
 
 namespace morphkit {
 
@@ -12,6 +14,17 @@ std::FILE* open_nameless(const std::filesystem::path& folder);
 /// Gives such a file a name that is not taken. On failure it returns false and sets `errno`.
 bool give_name(std::FILE* nameless, const std::filesystem::path& path);
 
+/// The one name that an existing file has, whatever links and letter case lead to it.
+std::optional<std::filesystem::path> real_path(const std::filesystem::path& path);
+
+/// Makes the standard streams carry bytes as they are. A closed pipe or a full quota then fails the write,
+/// with a message, rather than end the process.
+void prepare_streams();
+
 bool is_terminal(std::FILE* stream);
+
+/// UTF-8, which for a terminal may hold the escapes that set a colour or erase the line. On failure it
+/// returns false and sets `errno`.
+bool write_text(std::FILE* stream, std::string_view text);
 
 } // namespace morphkit

@@ -95,9 +95,9 @@ Paint heat_paint(Paint paint, std::span<const float> values, float hottest) {
     paint.vertices.clear();
     for (const float value : values) {
         const float share = hottest > 0 ? std::min(value / hottest, 1.0F) : 0;
-        const Stop* upper = std::find_if(ramp.begin() + 1, ramp.end() - 1,
-                                         [&](const Stop& stop) { return share <= stop.first; });
-        const Stop* lower = upper - 1;
+        const auto upper = std::find_if(ramp.begin() + 1, ramp.end() - 1,
+                                        [&](const Stop& stop) { return share <= stop.first; });
+        const auto lower = upper - 1;
         paint.vertices.push_back(lower->second +
                                  (upper->second - lower->second) *
                                      ((share - lower->first) / (upper->first - lower->first)));

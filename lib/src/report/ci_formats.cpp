@@ -131,10 +131,10 @@ Json sarif_locations(const std::string& path) {
         return (letter > 127 || std::isalnum(letter) == 0) &&
                std::string_view("/-._~").find(static_cast<char>(letter)) == std::string_view::npos;
     });
+    const char* scheme = place.starts_with('/') ? "file://" : fs::path(place).is_absolute() ? "file:///" : "";
     // A rig has no lines, but GitHub wants a region.
     return Json::array({{{"physicalLocation",
-                          {{"artifactLocation", {{"uri", place.starts_with('/') ? "file://" + uri : uri}}},
-                           {"region", {{"startLine", 1}}}}}}});
+                          {{"artifactLocation", {{"uri", scheme + uri}}}, {"region", {{"startLine", 1}}}}}}});
 }
 
 Json sarif_text(const std::string& text) {

@@ -9,14 +9,13 @@ namespace morphkit {
 namespace {
 
 void run_basisu(std::vector<std::string> arguments, const fs::path& folder) {
-    arguments.insert(arguments.begin(), "basisu");
-    const std::optional<bool> succeeded = run_program(std::move(arguments), folder, folder / "log");
-    if (!succeeded)
+    std::string log;
+    const ProcessEnding ending = run_program({"basisu", std::move(arguments), folder}, log);
+    if (!ending.has_started)
         fail(ErrorCode::unsupported,
              "--textures ktx2 needs the program basisu, of Basis Universal, on the PATH");
-    if (*succeeded) return;
-    const Bytes log = read_file(folder / "log");
-    fail("basisu failed: {}", printable(split(trimmed(as_text(log)), '\n').back()));
+    if (!ending.failure.empty())
+        fail("basisu {}: {}", ending.failure, printable(split(trimmed(log), '\n').back()));
 }
 
 /// Releases differ in how they number the mipmaps, so the level is known by its size.

@@ -94,6 +94,7 @@ void Budget::take(std::uint64_t count, std::uint64_t bytes_each) {
         fail(ErrorCode::limit_exceeded,
              "the file unpacks to more than the limit of {}; --limit decoded-size=N raises it",
              format_bytes(limit));
+    addressable(taken_, "decoded bytes");
 }
 
 const Record& Record::operator[](std::string_view child) const {

@@ -228,7 +228,7 @@ void add_shape(Document& document, const Joined& joined, int target, const std::
                 "FBX shapes move only positions and normals, so those of UVs or colours are left out");
     }
     // Importers drop a shape that lists no point, and its name with it.
-    if (moved.empty()) moved[0] = {};
+    if (moved.empty()) moved.try_emplace(0);
     std::vector<std::int32_t> points;
     std::vector<double> deltas, normals;
     for (const auto& [point, motion] : moved) {

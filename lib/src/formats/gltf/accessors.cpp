@@ -25,8 +25,9 @@ Format format_of(const Json& object, std::string_view element) {
 }
 
 AccessorHeader header_of(const Document& document, const Json& accessor) {
-    const AccessorHeader header{format_of(accessor, accessor.value("type", "")),
-                                size_member(accessor, "count")};
+    const Format format = format_of(accessor, accessor.value("type", ""));
+    const std::uint64_t count = size_member(accessor, "count");
+    const AccessorHeader header{format, addressable(count, "elements")};
     // Stored data is bounded by the file's size; zeros that take no bytes are not.
     if (!accessor.contains("bufferView"))
         check_limit(header.count, document.options().limits.vertices, "elements", "vertices");
@@ -38,7 +39,7 @@ Rows locate(const Document& document, const Json& range, Format format, std::siz
     const std::size_t stride = is_strided && view.stride > 0 ? view.stride : format.row_bytes();
     if (stride < format.row_bytes()) fail("its elements are wider than its view's byteStride");
     const std::uint64_t offset = size_member(range, "byteOffset", 0);
-    const std::uint64_t length = count == 0 ? 0 : (count - 1) * stride + format.row_bytes();
+    const std::uint64_t length = count == 0 ? 0 : std::uint64_t{count - 1} * stride + format.row_bytes();
     if (offset + length > view.bytes.size())
         fail("it runs to byte {} of a buffer view of {} bytes", offset + length, view.bytes.size());
     return {view.bytes.subspan(offset, length), stride};
@@ -93,7 +94,7 @@ Bytes merged_bytes(const Accessor& accessor) {
 /// Gives `convert` every row, sparse ones merged in.
 template <typename Convert>
 auto convert_rows(const Document& document, const Accessor& accessor, Convert convert) {
-    document.charge(accessor.count * accessor.format.width * sizeof(float));
+    document.charge(std::uint64_t{accessor.count} * accessor.format.width * sizeof(float));
     if (accessor.sparse_rows.empty() && !accessor.dense.bytes.empty())
         return convert(accessor.dense, accessor.format, accessor.count);
     const Bytes bytes = merged_bytes(accessor);
@@ -120,7 +121,7 @@ std::vector<std::uint32_t> read_integers(const Document& document, int accessor)
 Bytes read_bytes(const Document& document, int accessor) {
     return within("accessor", accessor, [&] {
         const Accessor opened = open(document, accessor);
-        document.charge(opened.count * opened.format.row_bytes());
+        document.charge(std::uint64_t{opened.count} * opened.format.row_bytes());
         return merged_bytes(opened);
     });
 }
@@ -133,7 +134,7 @@ SparseRows read_nonzero_rows(const Document& document, int accessor) {
             std::ranges::adjacent_find(opened.sparse_rows, std::greater_equal<>()) ==
                 opened.sparse_rows.end();
         if (is_purely_sparse)
-            document.charge(opened.sparse_rows.size() * opened.format.width * sizeof(float));
+            document.charge(std::uint64_t{opened.sparse_rows.size()} * opened.format.width * sizeof(float));
         const std::vector<float> values =
             is_purely_sparse ? finite_floats(opened.sparse, opened.format, opened.sparse_rows.size())
                              : convert_rows(document, opened, finite_floats);

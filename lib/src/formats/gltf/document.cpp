@@ -111,8 +111,8 @@ View Document::load_view(const Json& view, std::span<const ByteView> buffers, By
 
     const std::uint64_t count = size_member(meshopt, "count"), row_bytes = size_member(meshopt, "byteStride");
     charge(count * std::min<std::uint64_t>(row_bytes, 256));
-    decoded = meshopt_decode(stored, count, row_bytes, meshopt_mode(meshopt.value("mode", "")),
-                             meshopt.value("filter", "NONE"));
+    decoded = meshopt_decode(stored, count, addressable(row_bytes, "bytes in a row"),
+                             meshopt_mode(meshopt.value("mode", "")), meshopt.value("filter", "NONE"));
     return {decoded, stored, stride};
 }
 

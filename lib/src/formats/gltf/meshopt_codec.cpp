@@ -65,7 +65,7 @@ std::string_view name_of(Filter filter) {
 }
 
 MeshoptMode meshopt_mode(std::string_view name) {
-    const auto* found = std::ranges::find(mode_names, name);
+    const auto found = std::ranges::find(mode_names, name);
     if (found == mode_names.end()) fail("the meshopt mode \"{}\" is unknown", name);
     return static_cast<MeshoptMode>(found - mode_names.begin());
 }

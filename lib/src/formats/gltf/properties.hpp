@@ -20,7 +20,7 @@ inline Property property_named(std::string_view name) {
 }
 
 inline Interpolation interpolation_named(std::string_view name) {
-    const auto* found = std::ranges::find(interpolation_names, name);
+    const auto found = std::ranges::find(interpolation_names, name);
     if (found == interpolation_names.end()) fail("the interpolation \"{}\" is unknown", name);
     return static_cast<Interpolation>(found - interpolation_names.begin());
 }

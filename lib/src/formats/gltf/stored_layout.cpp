@@ -1,5 +1,6 @@
 #include "formats/gltf/stored_layout.hpp"
 
+#include "core/fail.hpp"
 #include "core/unicode.hpp"
 #include "formats/gltf/accessors.hpp"
 #include "formats/gltf/meshopt_codec.hpp"
@@ -29,8 +30,8 @@ std::vector<std::vector<Claim>> claims_by_view(const Document& document) {
         const auto [format, count] = read_header(document, static_cast<int>(a));
         const auto claim = [&](int view, const Json& range, std::size_t rows, Format stored) {
             if (view == none) return;
-            const Claim made{*owners[a], size_member(range, "byteOffset", 0), rows, stored.row_bytes(),
-                             stored.type == ComponentType::float32};
+            const Claim made{*owners[a], addressable(size_member(range, "byteOffset", 0), "bytes"), rows,
+                             stored.row_bytes(), stored.type == ComponentType::float32};
             // Accessors may share a run, such as one list of sparse indices.
             const auto is_same = [&](const Claim& other) {
                 return other.offset == made.offset && other.rows == rows;

@@ -72,7 +72,7 @@ int code_of(ComponentType type) {
 }
 
 std::optional<ComponentType> component_type(std::int64_t code) {
-    const auto* found = std::ranges::find(component_codes, code);
+    const auto found = std::ranges::find(component_codes, code);
     if (found == component_codes.end()) return std::nullopt;
     return static_cast<ComponentType>(found - component_codes.begin());
 }

@@ -42,10 +42,10 @@ bool is_remote_uri(std::string_view uri) {
 }
 
 fs::path resolve_uri(std::string_view uri, const fs::path& gltf_path, const fs::path& root) {
-    if (is_remote_uri(uri)) fail("the URI \"{}\" is outside the file's folder, and nothing is fetched", uri);
     const fs::path folder = gltf_path.parent_path();
     std::string name = percent_decoded(uri);
     std::ranges::replace(name, '\\', '/');
+    if (is_remote_uri(name)) fail("the URI \"{}\" is outside the file's folder, and nothing is fetched", uri);
     // Some exporters write the file's name as it is, percent signs and all.
     std::error_code ignored;
     const bool is_literal = !fs::exists(folder / name, ignored) && fs::exists(folder / uri, ignored);

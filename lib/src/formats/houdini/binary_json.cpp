@@ -187,7 +187,8 @@ Json parse_document(ByteView bytes, const Limits& limits) {
     if (text.starts_with("\x7F"
                          "bJSN"))
         fail("this is big-endian Houdini geometry; save it again on a PC");
-    check_limit(text.size() / 2 * sizeof(Json) / 4, limits.decoded_bytes, "decoded bytes", "decoded-size");
+    check_limit(std::uint64_t{text.size()} / 2 * sizeof(Json) / 4, limits.decoded_bytes, "decoded bytes",
+                "decoded-size");
     return parse_json(decoded_text(bytes), limits.nesting);
 }
 

@@ -40,7 +40,8 @@ std::optional<fs::path> TextureFiles::find(std::string_view reference) {
 std::optional<fs::path> TextureFiles::find_exactly(std::string_view given) {
     std::string reference(given);
     std::ranges::replace(reference, '\\', '/');
-    if (fs::path(reference).is_absolute()) {
+    // On Windows, even a look at a share would contact its host.
+    if (fs::path(reference).is_absolute() && !reference.starts_with("//")) {
         if (may_read(reference)) return reference;
         remember(reference);
     }

@@ -42,11 +42,6 @@ private:
 
 } // namespace
 
-void survive_failed_writes() {
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-}
-
 void without_interruption(const std::function<void()>& steps) {
     const HeldSignals held;
     steps();

@@ -1,0 +1,22 @@
+/** @typedef {{ path: string, file: Blob }} PlacedFile */
+
+/** @param {FileSystemEntry} entry @returns {Promise<PlacedFile[]>} */
+async function filesUnder(entry) {
+  if (entry.isFile)
+    return [{ path: entry.fullPath.slice(1), file: await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject)) }];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  // A folder's entries come a hundred at a time.
+  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length > 0;)
+    files.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  return files;
+}
+
+/** @param {Iterable<File>} files @returns {PlacedFile[]} */
+export const chosenFiles = (files) => [...files].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+
+/** Call it before the drop's event ends. @param {DataTransfer} transfer */
+export async function droppedFiles(transfer) {
+  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  return entries.length > 0 ? (await Promise.all(entries.map(filesUnder))).flat() : chosenFiles(transfer.files);
+}
