@@ -50,7 +50,12 @@ TEST_CASE("the program includes only public headers, report/ and pipeline/") {
 TEST_CASE("no two types have the same name in the same namespace") {
     const std::regex opening(R"(namespace ?([\w:]*) \{)"),
         type(R"((?:struct|class|enum class) ([\w:]+)[^;]*\{.*)");
-    std::map<std::string, fs::path> homes;
+    // A build takes one of the files that do the same job for different systems or backends.
+    const auto job_of = [](const fs::path& file) {
+        return std::regex_replace(file.string(), std::regex("/(posix|windows|wasm)(?=/)|_(embree|eigen)"),
+                                  "");
+    };
+    std::map<std::string, std::string> homes;
     for (const char* root : {"lib", "tools", "samples", "tests"}) {
         for (const fs::directory_entry& entry : fs::recursive_directory_iterator(test::source_path(root))) {
             if (!entry.path().string().ends_with("pp")) continue;
@@ -64,8 +69,8 @@ TEST_CASE("no two types have the same name in the same namespace") {
                     scopes.push_back(match[1].length() > 0 ? match[1].str() : entry.path().string());
                 } else if (std::regex_match(line.begin(), line.end(), match, type)) {
                     const auto home =
-                        homes.emplace(joined(scopes) + ", " + match[1].str(), entry.path()).first;
-                    CHECK_MESSAGE(home->second == entry.path(), home->first);
+                        homes.emplace(joined(scopes) + ", " + match[1].str(), job_of(entry.path())).first;
+                    CHECK_MESSAGE(home->second == job_of(entry.path()), home->first);
                 }
             }
         }

@@ -7,7 +7,6 @@
 #include "morphkit/version.hpp"
 #include "pipeline/results.hpp"
 #include "pipeline/terminal.hpp"
-#include "platform/system_files.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -97,7 +96,7 @@ int run(Invocation& invocation) {
 
 int main(int argc, char** argv) {
     using namespace morphkit::cli;
-    morphkit::prepare_streams();
+    prepare_streams();
     Invocation invocation{.commands = commands(), .is_worker = argc > 1 && argv[1] == worker_flag};
     invocation.arguments.assign(argv + (invocation.is_worker ? 2 : 1), argv + argc);
     try {

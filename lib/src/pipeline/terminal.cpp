@@ -6,7 +6,6 @@
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
-#include "platform/system_files.hpp"
 
 namespace morphkit::cli {
 

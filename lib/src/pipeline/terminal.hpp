@@ -3,7 +3,11 @@
 #include <string>
 #include <string_view>
 
+#include "platform/system_files.hpp"
+
 namespace morphkit::cli {
+
+using morphkit::prepare_streams;
 
 enum class Colour { red, yellow, green, dim, bold };
 

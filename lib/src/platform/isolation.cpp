@@ -6,8 +6,10 @@
 #include <cstring>
 #include <list>
 #include <new>
+#include <utility>
 
-#include "core/fail.hpp"
+#include <fmt/format.h>
+
 #include "platform/process.hpp"
 #include "platform/system_files.hpp"
 
@@ -110,7 +112,7 @@ private:
 
     Error cause_of(const ProcessEnding& ending) const {
         if (!ending.has_started)
-            fail(ErrorCode::crashed, "cannot start a worker process ({})", ending.failure);
+            throw Error(ErrorCode::crashed, "cannot start a worker process (" + ending.failure + ")");
         if (is_late_)
             return {ErrorCode::timeout,
                     fmt::format("it took longer than the limit of {:g} s (--timeout)", limits_.seconds)};

@@ -3,7 +3,9 @@
 #include <array>
 #include <random>
 
-#include "core/fail.hpp"
+#include <fmt/format.h>
+
+#include "morphkit/error.hpp"
 
 namespace morphkit {
 
@@ -12,7 +14,7 @@ ScratchFolder::ScratchFolder() {
     path_ = std::filesystem::temp_directory_path() / fmt::format("morphkit-{:08x}{:08x}", random(), random());
     std::error_code error;
     if (!std::filesystem::create_directory(path_, error))
-        fail(ErrorCode::write_failed, "cannot make the folder {}", path_.string());
+        throw Error(ErrorCode::write_failed, "cannot make the folder " + path_.string());
     std::filesystem::permissions(path_, std::filesystem::perms::owner_all, error);
 }
 

@@ -4,7 +4,8 @@
 #include <cstdlib>
 #include <optional>
 
-#include "core/json.hpp"
+#include <nlohmann/json.hpp>
+
 #include "platform/wasm/imports.hpp"
 
 namespace morphkit {
@@ -26,14 +27,14 @@ void Process::send(std::string_view bytes) {
 bool Process::receive(std::string& bytes) {
     if (state_->ending) return false;
     const ProcessCall& call = state_->call;
-    const std::string json = dump_json({{"program", call.program},
-                                        {"arguments", call.arguments},
-                                        {"folder", call.folder.string()},
-                                        {"mostSeconds", call.most_seconds}});
+    const nlohmann::json json({{"program", call.program},
+                               {"arguments", call.arguments},
+                               {"folder", call.folder.string()},
+                               {"mostSeconds", call.most_seconds}});
     std::size_t size = 0;
     char* failure = nullptr;
-    char* output =
-        morphkit_run_process(json.c_str(), state_->input.data(), state_->input.size(), &size, &failure);
+    char* output = morphkit_run_process(json.dump().c_str(), state_->input.data(), state_->input.size(),
+                                        &size, &failure);
     if (output != nullptr) bytes.append(output, size);
     state_->ending = {output != nullptr, failure};
     std::free(output);
