@@ -1,11 +1,12 @@
 // The npm package and the Windows program beside the native one, all on one thread.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { FACE_RIGS, geometricMean, inRepository, measure, morphkit, printTable, rigs, scratch } from './harness.mjs';
 
 Object.assign(process.env, { LC_ALL: 'C.UTF-8', WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=', WINEPREFIX: inRepository('build-windows/wine') });
-// Else each run would start Wine's own services.
-spawnSync('wineserver', ['--persistent=60'], { stdio: 'ignore' });
-spawnSync('wineboot', { stdio: 'ignore' });
+// An idle shell keeps Wine's own services up, so that no run has to start them.
+const shell = spawn('wine', ['cmd'], { stdio: ['pipe', 'pipe', 'ignore'] });
+await once(shell.stdout, 'data');
 
 const programs = [[morphkit], [process.execPath, inRepository('build-wasm/package/cli.js')], ['wine', inRepository('build-windows/morphkit.exe')]];
 
@@ -16,6 +17,7 @@ const rows = rigs(FACE_RIGS).map(({ name, path }) => {
   });
   return { name, figures };
 });
+shell.stdin.end();
 const means = rows[0].figures.map((_, i) => geometricMean(rows.map(({ figures }) => figures[i])));
 printTable(
   'Time against the native program',

@@ -1,9 +1,11 @@
-// Usage: make_sample FOLDER [anime|muzzled] [PARAMETER=VALUE...]
+// Usage: make_sample FOLDER [anime|muzzled] [textured] [PARAMETER=VALUE...]
+#include <algorithm>
 #include <map>
 
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "generator/faults.hpp"
+#include "generator/paint.hpp"
 #include "morphkit/io.hpp"
 
 namespace morphkit::sample {
@@ -35,11 +37,13 @@ void set_parameter(HeadParameters& parameters, const std::string& term) {
 
 void write_samples(const std::vector<std::string>& arguments) {
     if (arguments.empty() || arguments[0].starts_with('-'))
-        fail("usage: make_sample FOLDER [anime|muzzled] [PARAMETER=VALUE...]");
+        fail("usage: make_sample FOLDER [anime|muzzled] [textured] [PARAMETER=VALUE...]");
     HeadParameters parameters;
-    for (std::size_t i = 1; i < arguments.size(); ++i) set_parameter(parameters, arguments[i]);
+    for (std::size_t i = 1; i < arguments.size(); ++i)
+        if (arguments[i] != "textured") set_parameter(parameters, arguments[i]);
     const std::filesystem::path folder = arguments[0];
     Asset head = make_head(parameters);
+    if (std::ranges::find(arguments, "textured") != arguments.end()) add_textures(head);
     write_asset(head, folder / "head.glb");
     add_faults(head);
     write_asset(head, folder / "faulty.glb");

@@ -82,8 +82,9 @@ TEST_CASE("every command that writes a rig takes the engine, from morphkit.toml 
          {"convert head.glb", "fix head.glb", "compress head.glb", "animate head.glb take.csv",
           "bones head.glb --jaw", "retarget --from head.glb --to head.glb --shapes jawOpen"}) {
         work.must("morphkit " + line + " -o out.glb");
-        CHECK_MESSAGE(
-            players_of(work, "out.glb") == "three babylon playcanvas godot bevy unity three-sparse blender univrm", line);
+        CHECK_MESSAGE(players_of(work, "out.glb") ==
+                          "three babylon playcanvas godot bevy unity three-sparse blender univrm",
+                      line);
     }
 }
 

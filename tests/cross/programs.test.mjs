@@ -1,9 +1,11 @@
 // The npm package, installed outside the checkout, and the Windows program under Wine, each beside the native program.
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import test from 'node:test';
+import test, { after, afterEach } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
 import { folder, inRepository, morphkit, program } from '../conformance/support.mjs';
 
 const built = (place, pattern) => join(inRepository(place), readdirSync(inRepository(place)).find((name) => pattern.test(name)));
@@ -11,10 +13,10 @@ writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
 execFileSync('npm', ['install', '--offline', '--no-audit', '--silent', built('build-wasm', /\.tgz$/)], { cwd: folder });
 execFileSync('cmake', ['-E', 'tar', 'xf', built('build-windows', /\.zip$/)], { cwd: folder });
 const env = { ...process.env, LC_ALL: 'C.UTF-8', WINEDEBUG: '-all', WINEDLLOVERRIDES: 'mscoree,mshtml=;winedbg.exe=d', WINEPREFIX: inRepository('build-windows/wine') };
-// Else each run would start Wine's own services, and wait for them to end.
-mkdirSync(env.WINEPREFIX, { recursive: true });
-spawnSync('wineserver', ['--persistent=60'], { env, stdio: 'ignore' });
-spawnSync('wineboot', { env, stdio: 'ignore' });
+// An idle shell keeps Wine's own services up. Else each run would start them, and wait for them to end.
+const shell = spawn('wine', ['cmd'], { env, stdio: ['pipe', 'pipe', 'ignore'] });
+await once(shell.stdout, 'data');
+after(() => shell.stdin.end());
 const ports = {
   npm: [join(folder, 'node_modules/.bin/morphkit')],
   windows: ['wine', join(folder, readdirSync(folder).find((name) => name.includes('windows')), 'morphkit.exe')],
@@ -40,6 +42,9 @@ function workspace(files) {
   }
   return root;
 }
+
+// Lets the reporter print, since the tests block.
+afterEach(() => setImmediate());
 
 const verdictOf = ({ status, files: [file] }) => [status, file.error_code, file.findings?.map(({ rule, severity, shape }) => `${severity} ${rule} ${shape}`)];
 
