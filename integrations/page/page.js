@@ -1,5 +1,7 @@
 import { chosenFiles, droppedFiles } from './dropped.js';
 
+/** @typedef {import('./worker.js').Answer} Answer */
+
 /** @type {(id: string) => any} */
 const element = (id) => document.getElementById(id);
 const RIG = /\.(fbx|glb|gltf|vrm|obj|dae|ply|abc|geo|bgeo(\.sc)?)$/i;

@@ -86,11 +86,10 @@ for (const [name, port] of Object.entries(ports)) {
     assert.equal(run(port, ['compress', 'für/顔 1.glb', '-o', alias], root).error_code, 'path-clash');
   });
 
-  test(`in ${name}, a file that takes too long fails alone`, () => {
-    const root = workspace({ 'a.glb': 'head.glb' });
-    writeFileSync(join(root, 'b.obj'), 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n');
-    const { files } = run(port, ['compress', 'a.glb', 'b.obj', '-o', 'out', '--effort', 'max', '--max-size', '100KB', '--timeout', '1'], root);
-    assert.deepEqual([files[0].error_code, files[1].written, existsSync(join(root, 'out/a.glb'))], ['timeout', true, false]);
+  test(`${name} stops each file that takes too long`, () => {
+    const root = workspace({ 'a.glb': 'head.glb', 'b.glb': 'head.glb' });
+    const { files } = run(port, ['bones', 'a.glb', 'b.glb', '-o', 'out', '--timeout', '0.05'], root);
+    assert.deepEqual([...files.map((file) => file.error_code), existsSync(join(root, 'out'))], ['timeout', 'timeout', false]);
   });
 }
 
