@@ -4,9 +4,13 @@ import { readFileSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { isatty } from 'node:tty';
+import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { runProgram } from './instance.js';
 import { mount, realPath, toHostPath, toProgramPath } from './node-files.js';
+
+// Most runs take under a second, and by default a quarter of that goes on compiling code that they hardly use.
+setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=40000000');
 
 /** @type {import('./instance.js').Host} */
 const host = {

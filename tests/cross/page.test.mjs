@@ -15,10 +15,11 @@ await test('the page', async (t) => {
     await page.goto(`${origin}/build-wasm/page/index.html`);
     const session = await page.context().newCDPSession(page);
     const drop = async (...files) => {
-      for (const type of ['dragEnter', 'dragOver', 'dragOver', 'drop']) {
-        await session.send('Input.dispatchDragEvent', { type, x: 300, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
-        await page.locator(type === 'drop' ? 'body:not(.dragging)' : type === 'dragOver' ? '.dragging' : 'body').waitFor();
-      }
+      const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 300, y: 500, data: { items: [], files, dragOperationsMask: 1 } });
+      for (const type of ['dragEnter', 'dragOver']) await send(type);
+      // Over the preview, the page takes the drag from the next frame on.
+      await page.locator('.dragging').screenshot();
+      for (const type of ['dragEnter', 'dragOver', 'drop']) await send(type);
     };
     const status = (pattern) => page.locator('#status').filter({ hasText: pattern }).waitFor();
     const save = async (command) => {
