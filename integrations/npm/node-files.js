@@ -13,6 +13,7 @@ export const toHostPath = (path) => (isWindows ? path.replace(/^\/([A-Z]:)\/?/, 
 
 /** @param {string} path */
 export function realPath(path) {
+  if (isWindows && !/^\/[A-Z]:\/./.test(path)) return undefined;
   try {
     const real = realpathSync.native(toHostPath(path));
     // A mapped drive's real name is a share, which the program cannot reach.

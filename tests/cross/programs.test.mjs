@@ -101,6 +101,19 @@ test('both colour a terminal', () => {
   }
 });
 
+test('npm under the Node of Windows takes drives and backslashes, and knows a name in another case', () => {
+  const root = workspace({ 'Köpfe/顔.glb': 'head.glb' });
+  const onDrive = (path) => `Z:${path.replaceAll('/', '\\')}`;
+  const node = join(process.env.deps ?? inRepository('.deps'), 'cross/windows/node/node.exe');
+  const statusOf = (...args) =>
+    spawnSync('wine', [node, onDrive(inRepository('build-wasm/package/cli.js')), ...args], { cwd: root, env, stdio: 'ignore' }).status;
+  execFileSync('wine', ['winecfg', '/v', 'win10'], { env });
+  assert.equal(statusOf('convert', 'Köpfe\\顔.glb', `--output=${onDrive(join(root, 'für/a.glb'))}`), 0);
+  assert.equal(morphkit('validate', join(root, 'für/a.glb')).accepted, true);
+  assert.equal(statusOf('compress', 'für\\a.glb', '-o', 'FÜR\\A.GLB'), 2);
+  assert.equal(statusOf('convert', 'für\\a.glb', '-o', '\\on-no-drive.glb'), 2);
+});
+
 test('in npm, a trap fails one file alone', () => {
   const root = workspace({ 'b.glb': 'head.glb' });
   writeFileSync(join(root, 'a.gltf'), `{"asset":{"version":"2.0"},"extras":${'['.repeat(1990)}${']'.repeat(1990)}}`);
