@@ -38,11 +38,6 @@ struct Brush {
     }
 };
 
-inline double smooth_max(double a, double b, double width) {
-    const double overlap = std::max(0.0, width - std::abs(a - b));
-    return std::max(a, b) + overlap * overlap / (4 * width);
-}
-
 /// Turns about a line parallel to X. A positive angle lowers what lies in front of the pivot.
 inline Vec3d pitched(Vec3d point, Vec3d pivot, double radians) {
     const Vec3d arm = point - pivot;

@@ -37,6 +37,8 @@ std::string own_program() {
 #endif
 }
 
+} // namespace
+
 class Pipe {
 public:
     Pipe() = default;
@@ -63,8 +65,6 @@ public:
 
     int reading = -1, writing = -1;
 };
-
-} // namespace
 
 struct Process::State {
     Pipe input, output;
