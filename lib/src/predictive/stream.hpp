@@ -109,6 +109,7 @@ public:
         uint32_t until_exception = code_number(coder_, model_->exceptions, coder_.until_exception(0));
         for (uint32_t n = 0; n < graph.count; ++n) {
             uint32_t moving = 0;
+#pragma GCC unroll 8
             for (uint32_t i = 0; i < near_count; ++i) moving += states[nodes[n].neighbours[i]].moves;
             states[n] = NodeState{{}, 0, false, states[n].last_kind};
             if (moving == 0 && (until_exception == 0 || --until_exception > 0)) continue;
@@ -239,18 +240,21 @@ private:
         NodeState& state = states[n];
         int64_t sums[3]{};
         for (uint32_t i = 0; i < neighbour_count; ++i)
+#pragma GCC unroll 4
             for (uint32_t k = 0; k < 3; ++k)
                 sums[k] += int64_t{node.weights[i]} * states[node.neighbours[i]].value.at[k];
         int32_t borrowed[2][3]{};
         for (uint32_t r = 0; r < references.count; ++r) {
             const Reference& reference = references.list[r];
             const Miss other = miss_of(reference, n);
+#pragma GCC unroll 4
             for (uint32_t k = 0; k < 3; ++k)
                 borrowed[reference.is_mirrored][k] += reference.coefficient * other.at[k];
         }
         borrowed[1][header.mirror_axis] *= -1;
         Triple smooth{}, prediction{};
         int32_t length = 0;
+#pragma GCC unroll 4
         for (uint32_t k = 0; k < 3; ++k) {
             smooth.at[k] = clamped(shifted(sums[k], weight_bits), largest_value);
             prediction.at[k] = smooth.at[k] + static_cast<int32_t>(
@@ -310,6 +314,7 @@ private:
         for (uint32_t i = 0; i < near_count; ++i) {
             const NodeState& near = states[node.neighbours[i]];
             near_size += near.size;
+#pragma GCC unroll 4
             for (uint32_t k = 0; k < 3; ++k) spreads[k] += magnitude(near.value.at[k] - smooth.at[k]);
         }
         const auto spread = static_cast<float>(header.pitch + spreads[0] + spreads[1] + spreads[2]);
