@@ -55,6 +55,7 @@ TEST_CASE("a tree is mirrored, and a corrupt file in the middle fails alone") {
          {"a.fbx", "deep/er/z.v2.FBX", ".hidden/x.fbx", "tool/samples/x.fbx", "tool/.morphkit-ignore"})
         scratch.write(fs::path("deliveries") / name, rig());
     scratch.write("deliveries/b.fbx", rig().substr(0, 500));
+    scratch.write("deliveries/shader.sc", "void main() {}");
     scratch.write("deliveries/scene.usdc", "PXR-USDC");
     for (const char* name : {"neutral.obj", "smile.obj"})
         scratch.write(fs::path("deliveries/face.v1") / name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");

@@ -12,9 +12,9 @@
 namespace morphkit {
 namespace {
 
-const std::vector<std::string> gltf_extensions{".glb", ".gltf", ".vrm"};
-const std::vector<std::string> other_rig_extensions{".fbx", ".obj", ".ply",  ".dae", ".stl",
-                                                    ".3ds", ".geo", ".bgeo", ".sc",  ".abc"};
+/// Beside those of `has_points_extension`, whose files may be the shapes of a folder.
+const std::vector<std::string> rig_extensions{".glb", ".gltf", ".vrm", ".fbx",
+                                              ".dae", ".stl",  ".3ds", ".abc"};
 const std::vector<std::string> unread_models{"*.usd", "*.usd?", "*.bgeo.*", "*.blend",
                                              "*.ma",  "*.mb",   "*.max"};
 
@@ -87,9 +87,10 @@ struct TreeSearch {
                 if (!entry.is_symlink() && !is_same_file(path, left_out) &&
                     !fs::exists(path / ".morphkit-ignore", error))
                     search(path);
-            } else if (matches_any_glob(extension, gltf_extensions) ||
-                       matches_any_glob(extension, other_rig_extensions)) {
-                if (!has_shapes || !has_points_extension(path)) rigs.push_back(path);
+            } else if (has_points_extension(path)) {
+                if (!has_shapes) rigs.push_back(path);
+            } else if (matches_any_glob(extension, rig_extensions)) {
+                rigs.push_back(path);
             } else if (matches_any_glob(name, unread_models)) {
                 passed_over.push_back(path);
             }
