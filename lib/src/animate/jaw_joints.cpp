@@ -26,10 +26,11 @@ std::vector<Channel> following(const Asset& asset, int joint, const Mat4& opened
     Channel shift{
         joint, Property::translation, Interpolation::linear, {take.times.begin(), take.times.end()}, 3},
         turn{joint, Property::rotation, Interpolation::linear, shift.times, 4};
+    const Quat full_turn = decompose(opened).rotation;
     for (const float weight : weights.values) {
         const Mat4 motion =
             translation_matrix(middle + (transform_point(opened, middle) - middle) * double{weight}) *
-            rotation_matrix(slerp({}, decompose(opened).rotation, weight)) * translation_matrix(-middle);
+            rotation_matrix(slerp({}, full_turn, weight)) * translation_matrix(-middle);
         const auto [t, q, scale] = decompose(from_world * motion * world[joint]);
         shift.values.insert(shift.values.end(), {float(t.x), float(t.y), float(t.z)});
         turn.values.insert(turn.values.end(), {float(q.x), float(q.y), float(q.z), float(q.w)});

@@ -81,11 +81,12 @@ std::uint64_t filament_bytes(const MorphLayout& layout, std::uint64_t /*max_widt
 
 std::span<const Engine> engines() {
     using enum gltf::ViewlessAccessors;
+    static const decltype(Engine::extensions) read_by_three{
+        ext_meshopt, khr_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu, morphkit_predictive};
     static const std::vector<Engine> table{
         {.id = "three",
          .name = "three.js",
-         .extensions = {ext_meshopt, khr_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu,
-                        morphkit_predictive},
+         .extensions = read_by_three,
          .bytes = three_bytes,
          .is_estimate = false,
          .target_limit = 256},
@@ -131,8 +132,7 @@ std::span<const Engine> engines() {
          .bytes = for_moving_vertices<28>},
         {.id = "three-sparse",
          .name = "three.js with sparseMorphs",
-         .extensions = {ext_meshopt, khr_meshopt, khr_draco, khr_quantization, ext_webp, khr_basisu,
-                        morphkit_predictive},
+         .extensions = read_by_three,
          .bytes = sparse_three_bytes,
          .is_estimate = false},
         {.id = "blender",

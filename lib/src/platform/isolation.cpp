@@ -131,7 +131,7 @@ private:
 
 // Workers leave by _Exit: destructors have nothing to save, and other threads may still run.
 void tell_caller(std::string_view message) {
-    if (!write_text(stdout, message)) std::_Exit(EXIT_FAILURE);
+    if (!write_bytes(stdout, message)) std::_Exit(EXIT_FAILURE);
 }
 
 std::string hear_caller() {

@@ -23,8 +23,10 @@ void prepare_streams();
 
 bool is_terminal(std::FILE* stream);
 
-/// UTF-8, which for a terminal may hold the escapes that set a colour or erase the line. On failure it
-/// returns false and sets `errno`.
+/// Writes and flushes. On failure it returns false and sets `errno`.
+bool write_bytes(std::FILE* stream, std::string_view bytes);
+
+/// The same for UTF-8, which for a terminal may hold the escapes that set a colour or erase the line.
 bool write_text(std::FILE* stream, std::string_view text);
 
 } // namespace morphkit

@@ -6,14 +6,6 @@
 
 namespace morphkit {
 
-std::FILE* open_nameless(const std::filesystem::path& /*folder*/) {
-    return nullptr;
-}
-
-bool give_name(std::FILE* /*nameless*/, const std::filesystem::path& /*path*/) {
-    return false;
-}
-
 // Only the host knows whether its file system ignores case.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path) {
     char* text = morphkit_real_path(path.c_str());
@@ -26,7 +18,7 @@ std::optional<std::filesystem::path> real_path(const std::filesystem::path& path
 void prepare_streams() {}
 
 bool write_text(std::FILE* stream, std::string_view text) {
-    return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+    return write_bytes(stream, text);
 }
 
 bool is_terminal(std::FILE* stream) {

@@ -52,8 +52,7 @@ bool is_terminal(std::FILE* stream) {
 bool write_text(std::FILE* stream, std::string_view text) {
     HANDLE console = handle_of(stream);
     CONSOLE_SCREEN_BUFFER_INFO before{};
-    if (GetConsoleScreenBufferInfo(console, &before) == 0)
-        return std::fwrite(text.data(), 1, text.size(), stream) == text.size() && std::fflush(stream) == 0;
+    if (GetConsoleScreenBufferInfo(console, &before) == 0) return write_bytes(stream, text);
     while (true) {
         const std::size_t start = text.find('\x1b'), end = text.find_first_of("mK", start);
         if (!write_plain(console, text.substr(0, start))) return false;

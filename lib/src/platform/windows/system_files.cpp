@@ -4,14 +4,6 @@
 
 namespace morphkit {
 
-std::FILE* open_nameless(const std::filesystem::path& /*folder*/) {
-    return nullptr;
-}
-
-bool give_name(std::FILE* /*nameless*/, const std::filesystem::path& /*path*/) {
-    return false;
-}
-
 // MinGW's std::filesystem::canonical follows no junction, and leaves the case and short names as given.
 std::optional<std::filesystem::path> real_path(const std::filesystem::path& path) {
     if (!path.has_relative_path()) return std::nullopt;
