@@ -48,6 +48,16 @@ function(morphkit_group_by_folder target)
   endforeach()
 endfunction()
 
+# File by file, most of a compiler's time goes into the same few headers. A unity build reads them seldom anyway.
+function(morphkit_precompile target)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <algorithm> <filesystem> <functional> <map> <numeric> <optional> <set>
+                              <span> <unordered_map> <fmt/format.h> <nlohmann/json.hpp> ${ARGN})
+    # ccache needs this to store what is built on a precompiled header.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+  endif()
+endfunction()
+
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)

@@ -21,7 +21,7 @@ function(morphkit_embed_face_model output)
             DESTINATION share/doc/morphkit/licences/mediapipe COMPONENT program OPTIONAL)
   endif()
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[
-#include "picture/networks.hpp"
+#include "face/propose/networks.hpp"
 alignas(16) static const char detector[] = "@detector@";
 alignas(16) static const char landmarker[] = "@landmarker@";
 const std::string_view morphkit::detector_network{detector, sizeof detector - 1};

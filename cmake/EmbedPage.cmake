@@ -13,7 +13,7 @@ function(morphkit_embed_page folder output)
     string(APPEND script "${text}")
   endforeach()
   file(CONFIGURE OUTPUT "${output}" @ONLY CONTENT [[
-#include "report/page_files.hpp"
+#include "ops/preview/page_files.hpp"
 const std::string_view morphkit::page_html = R"page(@html@)page";
 const std::string_view morphkit::page_style = R"page(@style@)page";
 const std::string_view morphkit::page_script = R"page(@script@)page";

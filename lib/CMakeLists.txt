@@ -1,5 +1,5 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/platform/[a-z]+/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/base/platform/[a-z]+/[^/]*$")
 if(EMSCRIPTEN)
   set(platform wasm)
 elseif(WIN32)
@@ -7,7 +7,7 @@ elseif(WIN32)
 else()
   set(platform posix)
 endif()
-file(GLOB platform_sources CONFIGURE_DEPENDS src/platform/${platform}/*.cpp)
+file(GLOB platform_sources CONFIGURE_DEPENDS src/base/platform/${platform}/*.cpp)
 list(APPEND sources ${platform_sources})
 if(MORPHKIT_LIGHT)
   list(FILTER sources EXCLUDE REGEX "/(bvh_embree|threads_tbb)\\.cpp$")
@@ -17,7 +17,7 @@ else()
   set(backends embree TBB::tbb)
 endif()
 include(../cmake/EmbedPage.cmake)
-morphkit_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/src/report/page" "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp")
+morphkit_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/src/ops/preview/page" "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp")
 include(../cmake/EmbedFaceModel.cmake)
 morphkit_embed_face_model("${CMAKE_CURRENT_BINARY_DIR}/networks.cpp")
 add_library(morphkit STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_files.cpp"
@@ -31,10 +31,11 @@ target_link_libraries(morphkit PRIVATE assimp::assimp fmt::fmt JPEG::JPEG meshop
                       ZLIB::ZLIB ${backends} ${without_package})
 target_compile_definitions(morphkit PRIVATE $<$<PLATFORM_ID:Windows>:NOMINMAX>)
 target_link_options(morphkit INTERFACE ${morphkit_link_options})
-set_source_files_properties(src/core/version.cpp PROPERTIES
+set_source_files_properties(src/base/core/version.cpp PROPERTIES
   COMPILE_DEFINITIONS MORPHKIT_VERSION="${PROJECT_VERSION}")
 morphkit_set_warnings(morphkit)
 morphkit_group_by_folder(morphkit)
+morphkit_precompile(morphkit)
 
 # The headers under src/, for the program and the tests. They are not installed.
 add_library(morphkit_internals INTERFACE)

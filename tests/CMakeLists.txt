@@ -6,7 +6,7 @@ file(GLOB helpers CONFIGURE_DEPENDS support/*.cpp)
 
 add_library(morphkit_test_support STATIC ${helpers})
 target_include_directories(morphkit_test_support PUBLIC .)
-target_link_libraries(morphkit_test_support PUBLIC morphkit_sample ZLIB::ZLIB)
+target_link_libraries(morphkit_test_support PUBLIC morphkit_sample morphkit_program ZLIB::ZLIB)
 # The work is in the library; optimising the tests' own code would only slow the build.
 target_compile_options(morphkit_test_support PUBLIC -O0)
 target_compile_definitions(morphkit_test_support PUBLIC $<$<BOOL:${MORPHKIT_SANITIZE}>:MORPHKIT_SANITIZED>)
@@ -20,6 +20,7 @@ set_source_files_properties(support/files.cpp PROPERTIES COMPILE_DEFINITIONS
   "MORPHKIT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";MORPHKIT_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 add_dependencies(morphkit_tests morphkit_cli)
 morphkit_group_by_folder(morphkit_tests)
+morphkit_precompile(morphkit_tests <doctest/doctest.h>)
 
 # One ctest entry for each folder of tests. The suite "corpus" needs real rigs and stands apart.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp)
@@ -45,11 +46,11 @@ endforeach()
 set(src "${PROJECT_SOURCE_DIR}/lib/src")
 file(CONFIGURE OUTPUT light_main.cpp CONTENT "#define DOCTEST_CONFIG_IMPLEMENT_WITH_MAIN\n#include <doctest/doctest.h>\n")
 add_executable(light_tests light_main.cpp geometry/triangle_tree_test.cpp core/parallel_test.cpp
-               "${src}/geometry/triangle_tree.cpp" "${src}/geometry/bvh_eigen.cpp"
-               "${src}/core/parallel.cpp" "${src}/core/threads_plain.cpp")
+               "${src}/base/geometry/triangle_tree.cpp" "${src}/base/geometry/bvh_eigen.cpp"
+               "${src}/base/core/parallel.cpp" "${src}/base/core/threads_plain.cpp")
 target_link_libraries(light_tests PRIVATE doctest::doctest morphkit_deps::eigen3)
 add_test(NAME light COMMAND light_tests)
-file(GLOB wasm_sources CONFIGURE_DEPENDS "${src}/platform/wasm/*.cpp")
+file(GLOB wasm_sources CONFIGURE_DEPENDS "${src}/base/platform/wasm/*.cpp")
 add_library(wasm_objects OBJECT ${wasm_sources})
 target_link_libraries(wasm_objects PRIVATE fmt::fmt morphkit_deps::json)
 foreach(target light_tests wasm_objects)

@@ -1,15 +1,23 @@
+# All of the program but its entry point, so that tests can link it.
+file(GLOB sources CONFIGURE_DEPENDS morphkit/commands/*.cpp morphkit/pipeline/*.cpp morphkit/report/*.cpp)
+add_library(morphkit_program STATIC ${sources})
+target_include_directories(morphkit_program PUBLIC morphkit)
+target_link_libraries(morphkit_program PUBLIC morphkit_internals PRIVATE morphkit_deps::xxhash)
+morphkit_set_warnings(morphkit_program)
+morphkit_group_by_folder(morphkit_program)
+morphkit_precompile(morphkit_program)
+
 file(GLOB sources CONFIGURE_DEPENDS morphkit/*.cpp)
 add_executable(morphkit_cli ${sources})
 set_target_properties(morphkit_cli PROPERTIES OUTPUT_NAME morphkit RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-target_link_libraries(morphkit_cli PRIVATE morphkit_internals morphkit_deps::cli11)
+target_link_libraries(morphkit_cli PRIVATE morphkit_program morphkit_deps::cli11)
 morphkit_set_warnings(morphkit_cli)
-morphkit_group_by_folder(morphkit_cli)
 # On Windows, CLI11 brings in macros such as `far`.
-set_source_files_properties(morphkit/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(morphkit_cli PROPERTIES UNITY_BUILD OFF)
 
 if(EMSCRIPTEN)
   # A factory that makes an instance at once, for each process. integrations/npm/instance.js drives it.
-  set(imports "${PROJECT_SOURCE_DIR}/lib/src/platform/wasm/imports.js")
+  set(imports "${PROJECT_SOURCE_DIR}/lib/src/base/platform/wasm/imports.js")
   set_target_properties(morphkit_cli PROPERTIES OUTPUT_NAME program LINK_DEPENDS "${imports}")
   target_link_options(morphkit_cli PRIVATE --js-library "${imports}" -lnodefs.js -lproxyfs.js
     -sMODULARIZE -sEXPORT_NAME=createProgram -sWASM_ASYNC_COMPILATION=0 -sINVOKE_RUN=0 -sENVIRONMENT=node,worker

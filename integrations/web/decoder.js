@@ -1,4 +1,4 @@
-// Runs the decoder of lib/src/predictive, in workers where there are any.
+// Runs the decoder of lib/src/io/predictive, in workers where there are any.
 import wasm from './decoder-wasm.js';
 
 /** @typedef {{ bytes: Uint8Array, positions: Float32Array, corners: Uint32Array, targetCount: number }} Job */

@@ -1,5 +1,5 @@
 // What the WebAssembly module shows of the decoder. Addresses are offsets into its memory.
-#include "predictive/decoder.hpp"
+#include "io/predictive/decoder.hpp"
 
 using namespace morphkit;
 

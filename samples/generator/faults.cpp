@@ -1,7 +1,7 @@
 // Faults of the kinds that real deliveries have.
 #include "generator/faults.hpp"
 
-#include "rig/edit_targets.hpp"
+#include "model/rig/edit_targets.hpp"
 
 namespace morphkit::sample {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/head.hpp"
+#include "model/generator/head.hpp"
 
 namespace morphkit::sample {
 

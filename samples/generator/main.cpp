@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <map>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
+#include "base/core/fail.hpp"
+#include "base/core/text.hpp"
 #include "generator/faults.hpp"
 #include "generator/paint.hpp"
 #include "morphkit/io.hpp"

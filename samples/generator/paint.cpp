@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/json.hpp"
-#include "formats/images/png.hpp"
-#include "generator/surface.hpp"
+#include "base/core/json.hpp"
+#include "io/images/png.hpp"
+#include "model/generator/surface.hpp"
 
 namespace morphkit::sample {
 namespace {

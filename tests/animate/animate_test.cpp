@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "animate/take_clip.hpp"
-#include "animate/visemes.hpp"
-#include "generator/head.hpp"
-#include "geometry/transform.hpp"
+#include "base/geometry/transform.hpp"
+#include "model/generator/head.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/point_layout.hpp"
+#include "model/rig/vrm.hpp"
 #include "morphkit/animate.hpp"
-#include "rig/curves.hpp"
-#include "rig/point_layout.hpp"
-#include "rig/vrm.hpp"
+#include "ops/animate/take_clip.hpp"
+#include "ops/animate/visemes.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

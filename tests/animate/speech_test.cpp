@@ -2,12 +2,12 @@
 
 #include <cmath>
 
+#include "base/geometry/transform.hpp"
 #include "face/face.hpp"
-#include "face/gap_model.hpp"
-#include "face/gaps.hpp"
-#include "geometry/transform.hpp"
+#include "face/measure/gap_model.hpp"
+#include "face/measure/gaps.hpp"
+#include "model/rig/point_layout.hpp"
 #include "morphkit/animate.hpp"
-#include "rig/point_layout.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

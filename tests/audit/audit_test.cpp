@@ -2,12 +2,12 @@
 
 #include <random>
 
-#include "audit/budgets.hpp"
-#include "core/brotli.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
+#include "base/core/brotli.hpp"
+#include "base/core/json.hpp"
+#include "base/core/text.hpp"
+#include "model/rig/shapes.hpp"
+#include "ops/audit/budgets.hpp"
 #include "report/table.hpp"
-#include "rig/shapes.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

@@ -3,8 +3,8 @@
 
 #include <doctest/doctest.h>
 
-#include "core/files.hpp"
-#include "formats/images/png.hpp"
+#include "base/core/files.hpp"
+#include "io/images/png.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 

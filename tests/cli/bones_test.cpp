@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
-#include "formats/points.hpp"
+#include "base/core/json.hpp"
+#include "io/points.hpp"
 #include "morphkit/io.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"

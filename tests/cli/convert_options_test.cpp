@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "rig/curves.hpp"
+#include "model/rig/curves.hpp"
 #include "support/assets.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"

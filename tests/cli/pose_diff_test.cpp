@@ -2,13 +2,13 @@
 
 #include <cstring>
 
-#include "core/files.hpp"
-#include "core/json.hpp"
-#include "formats/images/png.hpp"
-#include "formats/points.hpp"
+#include "base/core/files.hpp"
+#include "base/core/json.hpp"
+#include "io/images/png.hpp"
+#include "io/points.hpp"
+#include "model/rig/difference.hpp"
+#include "model/rig/edit_targets.hpp"
 #include "morphkit/io.hpp"
-#include "rig/difference.hpp"
-#include "rig/edit_targets.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
-#include "formats/images/png.hpp"
+#include "base/core/json.hpp"
+#include "io/images/png.hpp"
 #include "morphkit/io.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"

@@ -4,11 +4,11 @@
 #include <numeric>
 #include <random>
 
+#include "base/geometry/transform.hpp"
 #include "generator/faults.hpp"
-#include "generator/head.hpp"
-#include "geometry/transform.hpp"
+#include "model/generator/head.hpp"
+#include "model/rig/shapes.hpp"
 #include "morphkit/io.hpp"
-#include "rig/shapes.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

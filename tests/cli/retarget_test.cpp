@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/json.hpp"
-#include "formats/points.hpp"
+#include "base/core/json.hpp"
+#include "io/points.hpp"
 #include "morphkit/retarget_files.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
-#include "formats/images/decode.hpp"
+#include "base/core/json.hpp"
+#include "io/images/decode.hpp"
 #include "morphkit/io.hpp"
 #include "support/faces.hpp"
 #include "support/textures.hpp"

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
+#include "base/core/json.hpp"
 #include "morphkit/io.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "core/files.hpp"
-#include "core/json.hpp"
-#include "formats/images/png.hpp"
+#include "base/core/files.hpp"
+#include "base/core/json.hpp"
+#include "io/images/png.hpp"
 #include "support/workspace.hpp"
 
 using namespace morphkit;

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "core/parallel.hpp"
-#include "formats/gltf/meshopt_codec.hpp"
-#include "formats/gltf/read_gltf.hpp"
-#include "formats/gltf/write_gltf.hpp"
-#include "generator/head.hpp"
-#include "geometry/transform.hpp"
+#include "base/core/parallel.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/gltf/meshopt_codec.hpp"
+#include "io/gltf/read_gltf.hpp"
+#include "io/gltf/write_gltf.hpp"
+#include "model/generator/head.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/shapes.hpp"
 #include "morphkit/compress.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/shapes.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

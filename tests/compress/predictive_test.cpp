@@ -2,13 +2,13 @@
 
 #include <map>
 
-#include "core/fail.hpp"
-#include "core/json.hpp"
-#include "formats/gltf/read_gltf.hpp"
+#include "base/core/fail.hpp"
+#include "base/core/json.hpp"
+#include "io/gltf/read_gltf.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/shapes.hpp"
 #include "morphkit/audit.hpp"
 #include "morphkit/compress.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/shapes.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/workspace.hpp"

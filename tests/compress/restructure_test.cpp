@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "compress/restructure.hpp"
-#include "rig/edit_targets.hpp"
-#include "rig/flat_rig.hpp"
+#include "model/rig/edit_targets.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "ops/compress/restructure.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

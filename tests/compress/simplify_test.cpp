@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "compress/simplify.hpp"
-#include "geometry/transform.hpp"
-#include "geometry/triangle_tree.hpp"
-#include "rig/flat_rig.hpp"
+#include "base/geometry/transform.hpp"
+#include "base/geometry/triangle_tree.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "ops/compress/simplify.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

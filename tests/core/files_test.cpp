@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "core/files.hpp"
+#include "base/core/files.hpp"
 #include "morphkit/file_set.hpp"
 #include "support/files.hpp"
 

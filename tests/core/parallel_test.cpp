@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/parallel.hpp"
+#include "base/core/parallel.hpp"
 
 using namespace morphkit;
 

@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
-#include "core/base64.hpp"
-#include "core/text.hpp"
-#include "core/unicode.hpp"
+#include "base/core/base64.hpp"
+#include "base/core/text.hpp"
+#include "base/core/unicode.hpp"
 #include "morphkit/error.hpp"
 #include "support/files.hpp"
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "deform/contact.hpp"
-#include "deform/jaw.hpp"
-#include "deform/mirror.hpp"
-#include "deform/surface_binding.hpp"
-#include "deform/tension.hpp"
-#include "deform/write_back.hpp"
+#include "base/geometry/transform.hpp"
+#include "draw/tension.hpp"
+#include "face/deform/contact.hpp"
+#include "face/deform/jaw.hpp"
+#include "face/deform/mirror.hpp"
+#include "face/deform/surface_binding.hpp"
+#include "face/deform/write_back.hpp"
 #include "face/face.hpp"
-#include "geometry/transform.hpp"
-#include "rig/shapes.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/faces.hpp"
 
 using namespace morphkit;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/geometry/transform.hpp"
 #include "face/face.hpp"
-#include "generator/head.hpp"
-#include "geometry/transform.hpp"
+#include "model/generator/head.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/geometry/transform.hpp"
 #include "face/face_shapes.hpp"
-#include "geometry/transform.hpp"
+#include "model/rig/edit_targets.hpp"
+#include "model/rig/shapes.hpp"
+#include "model/rig/vrm.hpp"
 #include "morphkit/fix.hpp"
-#include "rig/edit_targets.hpp"
-#include "rig/shapes.hpp"
-#include "rig/vrm.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

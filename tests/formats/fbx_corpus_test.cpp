@@ -4,13 +4,13 @@
 #include <assimp/scene.h>
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
-#include "formats/points.hpp"
-#include "geometry/bounds.hpp"
-#include "geometry/transform.hpp"
-#include "rig/curves.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/shapes.hpp"
+#include "base/core/json.hpp"
+#include "base/geometry/bounds.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/points.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "formats/fbx/read_fbx.hpp"
-#include "geometry/transform.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/shapes.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/fbx/read_fbx.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 

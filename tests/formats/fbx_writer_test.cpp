@@ -3,12 +3,12 @@
 #include <assimp/Importer.hpp>
 #include <assimp/scene.h>
 
-#include "core/files.hpp"
-#include "geometry/transform.hpp"
+#include "base/core/files.hpp"
+#include "base/geometry/transform.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/point_layout.hpp"
 #include "morphkit/animate.hpp"
 #include "morphkit/diff.hpp"
-#include "rig/curves.hpp"
-#include "rig/point_layout.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/fbx.hpp"

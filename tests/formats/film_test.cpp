@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "formats/points.hpp"
+#include "io/points.hpp"
+#include "model/rig/point_layout.hpp"
+#include "model/rig/take.hpp"
 #include "morphkit/animate.hpp"
-#include "rig/point_layout.hpp"
-#include "rig/take.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/film_formats.hpp"

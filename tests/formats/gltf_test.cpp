@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
-#include "formats/gltf/meshopt_codec.hpp"
-#include "formats/gltf/read_gltf.hpp"
-#include "formats/gltf/stored_layout.hpp"
-#include "formats/gltf/write_gltf.hpp"
-#include "geometry/transform.hpp"
+#include "base/core/json.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/gltf/meshopt_codec.hpp"
+#include "io/gltf/read_gltf.hpp"
+#include "io/gltf/stored_layout.hpp"
+#include "io/gltf/write_gltf.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "formats/points.hpp"
-#include "formats/shape_folder.hpp"
-#include "formats/units.hpp"
-#include "rig/flat_rig.hpp"
+#include "io/points.hpp"
+#include "io/shape_folder.hpp"
+#include "io/units.hpp"
+#include "model/rig/flat_rig.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "formats/gltf/read_gltf.hpp"
-#include "formats/gltf/write_gltf.hpp"
-#include "rig/extensions.hpp"
-#include "rig/pose.hpp"
+#include "io/gltf/read_gltf.hpp"
+#include "io/gltf/write_gltf.hpp"
+#include "model/rig/extensions.hpp"
+#include "model/rig/pose.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

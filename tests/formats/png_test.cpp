@@ -1,4 +1,4 @@
-#include "formats/images/png.hpp"
+#include "io/images/png.hpp"
 
 #include <doctest/doctest.h>
 

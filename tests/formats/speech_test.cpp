@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "formats/takes/read_take.hpp"
+#include "io/takes/read_take.hpp"
+#include "model/rig/take.hpp"
 #include "morphkit/animate.hpp"
-#include "rig/take.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 

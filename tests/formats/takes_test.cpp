@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "formats/takes/read_take.hpp"
-#include "formats/takes/text_table.hpp"
+#include "io/takes/read_take.hpp"
+#include "io/takes/text_table.hpp"
 #include "morphkit/animate.hpp"
 #include "support/files.hpp"
 

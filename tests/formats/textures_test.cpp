@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
-#include "formats/fbx/read_fbx.hpp"
-#include "formats/images/decode.hpp"
-#include "formats/images/image_info.hpp"
+#include "base/core/json.hpp"
+#include "io/fbx/read_fbx.hpp"
+#include "io/images/decode.hpp"
+#include "io/images/image_info.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 

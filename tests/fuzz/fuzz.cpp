@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/fail.hpp"
-#include "core/parallel.hpp"
+#include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
 #include "support/parsers.hpp"
 
 namespace {

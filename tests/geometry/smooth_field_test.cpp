@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "geometry/smooth_field.hpp"
+#include "base/geometry/smooth_field.hpp"
 
 using namespace morphkit;
 

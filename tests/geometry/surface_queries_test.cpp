@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "geometry/fits.hpp"
-#include "geometry/islands.hpp"
-#include "geometry/transform.hpp"
-#include "geometry/triangle_tree.hpp"
+#include "base/geometry/fits.hpp"
+#include "base/geometry/islands.hpp"
+#include "base/geometry/transform.hpp"
+#include "base/geometry/triangle_tree.hpp"
 
 using namespace morphkit;
 

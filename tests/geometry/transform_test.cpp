@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "geometry/transform.hpp"
+#include "base/geometry/transform.hpp"
 
 using namespace morphkit;
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "geometry/triangle_tree.hpp"
+#include "base/geometry/triangle_tree.hpp"
 
 using namespace morphkit;
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "names/spelling.hpp"
+#include "model/names/spelling.hpp"
 
 using namespace morphkit;
 

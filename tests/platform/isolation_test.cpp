@@ -3,9 +3,9 @@
 #include <doctest/doctest.h>
 #include <unistd.h>
 
-#include "core/fail.hpp"
-#include "platform/isolation.hpp"
-#include "platform/programs.hpp"
+#include "base/core/fail.hpp"
+#include "base/platform/isolation.hpp"
+#include "base/platform/programs.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;

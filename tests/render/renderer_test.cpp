@@ -1,11 +1,11 @@
-#include "render/renderer.hpp"
+#include "draw/renderer.hpp"
 
 #include <set>
 
 #include <doctest/doctest.h>
 
-#include "generator/head.hpp"
-#include "render/label.hpp"
+#include "draw/label.hpp"
+#include "model/generator/head.hpp"
 #include "support/assets.hpp"
 
 using namespace morphkit;

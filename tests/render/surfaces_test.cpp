@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "draw/portrait.hpp"
+#include "draw/renderer.hpp"
 #include "morphkit/textures.hpp"
-#include "render/portrait.hpp"
-#include "render/renderer.hpp"
 #include "support/textures.hpp"
 
 using namespace morphkit;

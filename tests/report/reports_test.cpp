@@ -1,12 +1,12 @@
 #include <doctest/doctest.h>
 
-#include "core/json.hpp"
+#include "base/core/json.hpp"
 #include "morphkit/preview.hpp"
+#include "ops/preview/page.hpp"
 #include "report/ci_formats.hpp"
 #include "report/diff_report.hpp"
 #include "report/findings.hpp"
 #include "report/index_page.hpp"
-#include "report/page.hpp"
 #include "report/table.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

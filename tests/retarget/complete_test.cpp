@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
+#include "draw/renderer.hpp"
 #include "face/face.hpp"
-#include "face/gaps.hpp"
-#include "picture/face_model.hpp"
-#include "render/renderer.hpp"
-#include "rig/shapes.hpp"
+#include "face/measure/gaps.hpp"
+#include "face/propose/face_model.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 #include "support/retargeting.hpp"

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "base/geometry/bounds.hpp"
+#include "base/geometry/islands.hpp"
+#include "base/geometry/transform.hpp"
 #include "face/face_shapes.hpp"
-#include "geometry/bounds.hpp"
-#include "geometry/islands.hpp"
-#include "geometry/transform.hpp"
-#include "retarget/landmarks.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/shapes.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/shapes.hpp"
+#include "ops/retarget/landmarks.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "rig/edit_targets.hpp"
-#include "rig/vrm.hpp"
+#include "model/rig/edit_targets.hpp"
+#include "model/rig/vrm.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "geometry/triangulate.hpp"
-#include "rig/mesh_normals.hpp"
-#include "rig/shapes.hpp"
-#include "rig/surface.hpp"
+#include "base/geometry/triangulate.hpp"
+#include "model/rig/mesh_normals.hpp"
+#include "model/rig/shapes.hpp"
+#include "model/rig/surface.hpp"
 
 using namespace morphkit;
 

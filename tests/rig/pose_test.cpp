@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
-#include "geometry/transform.hpp"
-#include "rig/curves.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/shapes.hpp"
+#include "base/geometry/transform.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/assets.hpp"
 
 using namespace morphkit;

@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 
-#include "audit/volume.hpp"
-#include "formats/points.hpp"
-#include "geometry/transform.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/points.hpp"
+#include "model/rig/point_layout.hpp"
+#include "model/rig/skinning.hpp"
 #include "morphkit/io.hpp"
-#include "rig/point_layout.hpp"
-#include "rig/skinning.hpp"
+#include "ops/audit/volume.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 #include "support/limbs.hpp"

@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "rig/curves.hpp"
-#include "rig/thinning.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/thinning.hpp"
 
 using namespace morphkit;
 

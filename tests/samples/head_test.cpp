@@ -1,16 +1,16 @@
-#include "generator/head.hpp"
+#include "model/generator/head.hpp"
 
 #include <numeric>
 
 #include <doctest/doctest.h>
 
+#include "base/geometry/bounds.hpp"
+#include "draw/raster.hpp"
 #include "generator/faults.hpp"
-#include "geometry/bounds.hpp"
+#include "model/names/standard.hpp"
+#include "model/rig/shapes.hpp"
 #include "morphkit/io.hpp"
-#include "names/standard.hpp"
-#include "render/raster.hpp"
-#include "report/tiles.hpp"
-#include "rig/shapes.hpp"
+#include "ops/preview/tiles.hpp"
 #include "support/files.hpp"
 
 using namespace morphkit;

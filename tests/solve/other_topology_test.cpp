@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/geometry/transform.hpp"
 #include "face/face.hpp"
-#include "face/gaps.hpp"
-#include "formats/write_mesh.hpp"
-#include "geometry/transform.hpp"
+#include "face/measure/gaps.hpp"
+#include "io/write_mesh.hpp"
 #include "morphkit/animate.hpp"
 #include "morphkit/point_cache.hpp"
 #include "support/assets.hpp"

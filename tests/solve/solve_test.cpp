@@ -4,17 +4,17 @@
 #include <bit>
 #include <random>
 
-#include "core/json.hpp"
-#include "deform/tension.hpp"
-#include "formats/images/png.hpp"
-#include "formats/points.hpp"
-#include "formats/write_mesh.hpp"
-#include "generator/head.hpp"
-#include "geometry/bounded_quadratic.hpp"
-#include "geometry/transform.hpp"
+#include "base/core/json.hpp"
+#include "base/geometry/bounded_quadratic.hpp"
+#include "base/geometry/transform.hpp"
+#include "draw/tension.hpp"
+#include "io/images/png.hpp"
+#include "io/points.hpp"
+#include "io/write_mesh.hpp"
+#include "model/generator/head.hpp"
+#include "model/rig/shapes.hpp"
 #include "morphkit/animate.hpp"
-#include "rig/shapes.hpp"
-#include "solve/capture.hpp"
+#include "ops/solve/capture.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

@@ -1,8 +1,8 @@
 #include "support/assets.hpp"
 
-#include "formats/write_mesh.hpp"
-#include "geometry/transform.hpp"
-#include "rig/shapes.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/write_mesh.hpp"
+#include "model/rig/shapes.hpp"
 #include <random>
 
 namespace morphkit::test {

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "core/fail.hpp"
-#include "core/text.hpp"
-#include "generator/head.hpp"
-#include "geometry/transform.hpp"
-#include "rig/edit_targets.hpp"
-#include "rig/mesh_normals.hpp"
-#include "rig/pose.hpp"
-#include "rig/shapes.hpp"
+#include "base/core/fail.hpp"
+#include "base/core/text.hpp"
+#include "base/geometry/transform.hpp"
+#include "model/generator/head.hpp"
+#include "model/rig/edit_targets.hpp"
+#include "model/rig/mesh_normals.hpp"
+#include "model/rig/pose.hpp"
+#include "model/rig/shapes.hpp"
 
 namespace morphkit::test {
 namespace {

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
-#include "formats/fbx/read_fbx.hpp"
-#include "formats/fbx/records.hpp"
-#include "rig/pose.hpp"
+#include "io/fbx/read_fbx.hpp"
+#include "io/fbx/records.hpp"
+#include "model/rig/pose.hpp"
 
 namespace morphkit::test {
 namespace {

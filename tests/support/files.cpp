@@ -5,7 +5,7 @@
 
 #include <sys/wait.h>
 
-#include "core/files.hpp"
+#include "base/core/files.hpp"
 #include "morphkit/error.hpp"
 
 namespace morphkit::test {

@@ -4,7 +4,7 @@
 
 #include <blosc.h>
 
-#include "core/json.hpp"
+#include "base/core/json.hpp"
 
 namespace morphkit::test {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "geometry/transform.hpp"
+#include "base/geometry/transform.hpp"
 
 namespace morphkit::test {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "core/files.hpp"
+#include "base/core/files.hpp"
 
 namespace morphkit::test {
 

@@ -4,10 +4,10 @@
 #include <numeric>
 #include <random>
 
+#include "base/geometry/point_tree.hpp"
+#include "base/geometry/transform.hpp"
 #include "face/face.hpp"
-#include "geometry/point_tree.hpp"
-#include "geometry/transform.hpp"
-#include "rig/shapes.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/faces.hpp"
 
 namespace morphkit::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generator/head.hpp"
+#include "model/generator/head.hpp"
 #include "morphkit/retarget.hpp"
 
 // Heads to retarget to, and ways to judge the result.

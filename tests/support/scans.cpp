@@ -2,10 +2,10 @@
 
 #include <numbers>
 
+#include "draw/renderer.hpp"
 #include "face/face.hpp"
-#include "render/renderer.hpp"
-#include "rig/mesh_normals.hpp"
-#include "rig/pose.hpp"
+#include "model/rig/mesh_normals.hpp"
+#include "model/rig/pose.hpp"
 #include "support/retargeting.hpp"
 
 namespace morphkit::test {

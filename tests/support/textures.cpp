@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/json.hpp"
+#include "base/core/json.hpp"
 
 namespace morphkit::test {
 

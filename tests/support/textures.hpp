@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "formats/images/png.hpp"
+#include "io/images/png.hpp"
 #include "support/assets.hpp"
 
 namespace morphkit::test {

@@ -1,6 +1,6 @@
 #include "support/workspace.hpp"
 
-#include "core/json.hpp"
+#include "base/core/json.hpp"
 
 namespace morphkit::test {
 

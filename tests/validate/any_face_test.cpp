@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/json.hpp"
-#include "generator/head.hpp"
+#include "base/core/json.hpp"
+#include "model/generator/head.hpp"
+#include "model/names/standard.hpp"
 #include "morphkit/fix.hpp"
-#include "names/standard.hpp"
 #include "support/faces.hpp"
 #include "support/workspace.hpp"
 

@@ -1,11 +1,11 @@
 #include <doctest/doctest.h>
 
-#include "deform/write_back.hpp"
+#include "face/deform/write_back.hpp"
 #include "morphkit/fix.hpp"
 #include "morphkit/io.hpp"
+#include "ops/validate/rule.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
-#include "validate/rule.hpp"
 
 using namespace morphkit;
 using namespace morphkit::test;

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "base/core/text.hpp"
+#include "model/names/standard.hpp"
+#include "model/rig/vrm.hpp"
 #include "morphkit/fix.hpp"
-#include "names/standard.hpp"
-#include "rig/vrm.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

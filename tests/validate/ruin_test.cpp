@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "geometry/ramp.hpp"
+#include "base/geometry/ramp.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 #include "support/retargeting.hpp"

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "generator/head.hpp"
-#include "geometry/transform.hpp"
-#include "names/standard.hpp"
-#include "rig/mesh_normals.hpp"
-#include "rig/shapes.hpp"
+#include "base/geometry/transform.hpp"
+#include "model/generator/head.hpp"
+#include "model/names/standard.hpp"
+#include "model/rig/mesh_normals.hpp"
+#include "model/rig/shapes.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 

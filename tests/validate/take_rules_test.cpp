@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/json.hpp"
+#include "base/core/json.hpp"
 #include "morphkit/io.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

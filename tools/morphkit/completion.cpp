@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "commands.hpp"
+#include "commands/commands.hpp"
 
 namespace morphkit::cli {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,14 @@ struct Finding {
     std::string face; ///< In a file of several characters or LODs, the node that holds this one's skin.
     std::optional<double> seconds; ///< The moment in the take that `part` names.
 };
+
+std::string_view name_of(Severity severity);
+
+/// "2 errors, 1 warning", or "no errors or warnings".
+std::string tally_of(std::span<const Finding> findings);
+
+/// Whether a finding that the baseline does not excuse is this grave, or graver.
+bool has_any(std::span<const Finding> findings, Severity at_least);
 
 /// A check that could not run. It has not passed.
 struct Skipped {

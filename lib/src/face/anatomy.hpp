@@ -5,9 +5,9 @@
 #include <string_view>
 #include <vector>
 
-#include "geometry/fits.hpp"
-#include "geometry/islands.hpp"
-#include "geometry/triangle_tree.hpp"
+#include "base/geometry/fits.hpp"
+#include "base/geometry/islands.hpp"
+#include "base/geometry/triangle_tree.hpp"
 #include "morphkit/asset.hpp"
 
 // What is where on a face. Vertices are those of a FlatRig.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "face/face_groups.hpp"
-#include "face/find_anatomy.hpp"
-#include "face/find_frame.hpp"
-#include "geometry/bounds.hpp"
-#include "geometry/near_seams.hpp"
-#include "names/profiles.hpp"
+#include "base/geometry/bounds.hpp"
+#include "base/geometry/near_seams.hpp"
+#include "face/propose/face_groups.hpp"
+#include "face/propose/find_frame.hpp"
+#include "face/trace/find_anatomy.hpp"
+#include "model/names/profiles.hpp"
 
 namespace morphkit {
 namespace {

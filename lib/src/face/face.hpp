@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "face/anatomy.hpp"
-#include "face/confidence.hpp"
 #include "face/face_shapes.hpp"
+#include "face/propose/confidence.hpp"
 #include "morphkit/hints.hpp"
 
 // The one way from an asset to its faces. Every command starts here.

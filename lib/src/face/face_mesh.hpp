@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
+#include "base/geometry/welded_mesh.hpp"
 #include "face/anatomy.hpp"
 #include "face/face_shapes.hpp"
 #include "face/proportions.hpp"
-#include "geometry/welded_mesh.hpp"
 
 // The stages of `find_anatomy`, and what they share. Each adds to the anatomy, in the order given here. They
 // go by geometry, and by motion as well where the rig has shapes.

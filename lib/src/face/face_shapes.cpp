@@ -4,11 +4,11 @@
 #include <set>
 #include <utility>
 
-#include "core/parallel.hpp"
-#include "geometry/statistics.hpp"
-#include "rig/edit_targets.hpp"
-#include "rig/shapes.hpp"
-#include "rig/vrm.hpp"
+#include "base/core/parallel.hpp"
+#include "base/geometry/statistics.hpp"
+#include "model/rig/edit_targets.hpp"
+#include "model/rig/shapes.hpp"
+#include "model/rig/vrm.hpp"
 
 namespace morphkit {
 namespace {

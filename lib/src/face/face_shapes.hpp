@@ -1,10 +1,10 @@
 #pragma once
 
-#include "geometry/triangle_tree.hpp"
+#include "base/geometry/triangle_tree.hpp"
 
-#include "names/spelling.hpp"
-#include "rig/flat_rig.hpp"
-#include "rig/standard_names.hpp"
+#include "model/names/spelling.hpp"
+#include "model/rig/flat_rig.hpp"
+#include "model/rig/standard_names.hpp"
 
 namespace morphkit {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "geometry/bounds.hpp"
+#include "base/geometry/bounds.hpp"
 
 // Lengths are in eye distances and places in face space, here and in all of face/, deform/ and retarget/.
 // Unless a bound says otherwise, it was set so that it holds on the corpus: realistic heads of nine makers,

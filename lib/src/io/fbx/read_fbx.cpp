@@ -1,0 +1,187 @@
+#include "io/fbx/read_fbx.hpp"
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <tuple>
+
+#include "base/core/fail.hpp"
+#include "base/core/json.hpp"
+#include "base/core/text.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/fbx/geometry.hpp"
+#include "io/fbx/losses.hpp"
+#include "io/fbx/materials.hpp"
+#include "io/fbx/moved_skins.hpp"
+#include "io/fbx/takes.hpp"
+#include "model/rig/skin_binding.hpp"
+
+namespace morphkit {
+namespace fbx {
+namespace {
+
+/// User properties that Maya and 3ds Max add by themselves.
+const std::vector<std::string> bookkeeping{
+    "MaxHandle", "currentUVSet", "filmboxTypeID", "lockInfluenceWeights", "mr *", "mr_*"};
+
+std::string extras_of(const Document& document, const Object& model) {
+    Json extras = Json::object();
+    for (const Record& property : model["Properties70"].children) {
+        if (property.text(3).find('U') == std::string_view::npos ||
+            matches_any_glob(property.text(), bookkeeping))
+            continue;
+        Json values = Json::array();
+        for (std::size_t i = first_property_value; i < property.values.size(); ++i) {
+            if (property.values[i].kind != Value::Kind::text)
+                values.push_back(property.real(i));
+            else if (values.empty())
+                values.push_back(document.decoded(property.text(i)));
+        }
+        // A lone number is followed by its slider's range.
+        const std::string type = lower_case(property.text(1));
+        const bool is_list = type.starts_with("vector") || type.starts_with("color");
+        if (!values.empty()) extras[document.decoded(property.text())] = is_list ? values : values[0];
+    }
+    return extras.empty() ? "" : dump_kept({{"extras", extras}});
+}
+
+/// It moves the mesh but not the node's children, so it is baked into the vertices.
+Mat4 geometric_transform(const Object& model) {
+    return to_matrix({model.vector("GeometricTranslation"),
+                      euler_rotation(model.vector("GeometricRotation"), 0),
+                      model.vector("GeometricScaling", {1, 1, 1})});
+}
+
+bool is_instanced(const Object& geometry) {
+    return std::ranges::count(geometry.owners, "Model", [](const Link& link) { return link.object->kind; }) >
+           1;
+}
+
+class MeshReader {
+public:
+    MeshReader(const Document& document, const Hierarchy& hierarchy, Loaded& loaded)
+        : document_(document), hierarchy_(hierarchy), loaded_(loaded), materials_(document) {}
+
+    void attach(int node) {
+        const Object& model = *hierarchy_.models[node].object;
+        const std::vector<const Object*> geometries = model.members_of("Geometry", "Mesh");
+        if (geometries.empty()) return;
+        const Object& geometry = *geometries[0];
+        // A material may fill several slots, so repeats count.
+        std::vector<int> slots;
+        for (const Link& link : model.members)
+            if (link.object->kind == "Material")
+                slots.push_back(materials_.index_of(*link.object, uv_set_names(geometry), loaded_.notes));
+        if (slots.empty()) slots.push_back(materials_.index_of_plain());
+
+        // Instances share a mesh unless their materials or geometric transforms differ.
+        const Mat4 mesh_from_file = hierarchy_.space.matrix() * geometric_transform(model);
+        const auto [entry, is_new] = meshes_.try_emplace({&geometry, slots, mesh_from_file.values});
+        if (is_new) {
+            const std::string label = fmt::format("mesh \"{}\": ", printable(model.name));
+            std::vector<Note> notes;
+            if (geometries.size() > 1)
+                notes.push_back(
+                    {Note::Kind::loss, "fbx/stacked-meshes", "only the first of its geometries is kept"});
+            try {
+                entry->second = read_mesh(model.name, geometry, mesh_from_file, slots, notes);
+            } catch (const Error& error) {
+                fail(error.code(), "{}{}", label, error.what());
+            }
+            for (const Note& note : notes)
+                loaded_.notes.push_back({note.kind, note.code, label + note.message});
+        }
+        loaded_.asset.nodes[node].mesh = entry->second.mesh;
+        if (entry->second.skin) skinned_.push_back({node, *entry->second.skin, is_instanced(geometry)});
+    }
+
+    void bind_skins() {
+        for (auto& [node, bound, is_instance] : skinned_) {
+            // Other programs let the joints alone place a mesh, but instances would then coincide.
+            if (document_.is_from_maya() || is_instance)
+                follow_moved_mesh(document_, hierarchy_, node, bound, loaded_);
+            bind_skin(loaded_.asset, node, std::move(bound.skin));
+        }
+        give_skins_a_common_root(loaded_.asset);
+    }
+
+    const std::vector<SourceMaterial>& materials() const { return materials_.materials(); }
+    const std::vector<std::vector<Slider>>& sliders() const { return sliders_; }
+
+private:
+    struct Read {
+        int mesh = none;
+        std::optional<BoundSkin> skin;
+    };
+    struct SkinnedNode {
+        int node;
+        BoundSkin bound;
+        bool is_instance;
+    };
+
+    Read read_mesh(const std::string& name, const Object& geometry, const Mat4& mesh_from_file,
+                   std::span<const int> slots, std::vector<Note>& notes) {
+        PolygonMesh polygons = read_polygons(document_, geometry, mesh_from_file, slots, notes);
+        const std::size_t point_count = polygons.points.size();
+        Mesh mesh = mesh_from_polygons(polygons);
+        if (mesh.primitives.empty()) {
+            if (point_count > 0)
+                notes.push_back(
+                    {Note::Kind::loss, "fbx/loose-edges", "it has points but no faces, and was left out"});
+            return {};
+        }
+        mesh.name = name;
+        mesh.source = keep_source(std::move(polygons), loaded_.asset);
+        SourceMesh& source = loaded_.asset.source.meshes.back();
+        for (const Record& layer : geometry.record->children)
+            if (layer.name == "LayerElementUV" || layer.name == "LayerElementColor")
+                (layer.name == "LayerElementUV" ? source.uv_set_names : source.colour_set_names)
+                    .push_back(document_.decoded(layer["Name"].text()));
+        sliders_.push_back(read_shapes(document_, geometry, mesh_from_file, point_count, mesh, notes));
+        for (const Object* deformer : geometry.members_of("Deformer", "BlendShape"))
+            if (source.deformer.empty()) source.deformer = deformer->name;
+        for (std::size_t s = 0; s < sliders_.back().size(); ++s)
+            if (const Object* channel = sliders_.back()[s].owner; channel != &geometry)
+                source.channel_names.emplace(mesh.targets[s].name, channel->name);
+        Read read{static_cast<int>(loaded_.asset.meshes.size()),
+                  read_skin(document_, geometry, hierarchy_, point_count, mesh, notes)};
+        loaded_.asset.meshes.push_back(std::move(mesh));
+        return read;
+    }
+
+    const Document& document_;
+    const Hierarchy& hierarchy_;
+    Loaded& loaded_;
+    MaterialReader materials_;
+    std::map<std::tuple<const Object*, std::vector<int>, std::array<double, 16>>, Read> meshes_;
+    std::vector<std::vector<Slider>> sliders_;
+    std::vector<SkinnedNode> skinned_;
+};
+
+Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
+    const Document document(bytes, options.limits);
+    Loaded loaded{.sources = {path}};
+    const Hierarchy hierarchy = read_hierarchy(document, options, loaded.asset);
+    if (hierarchy.models.empty()) fail("the FBX file holds no nodes");
+    MeshReader meshes(document, hierarchy, loaded);
+    for (int node = 0; node < static_cast<int>(hierarchy.models.size()); ++node) {
+        loaded.asset.nodes[node].kept = extras_of(document, *hierarchy.models[node].object);
+        meshes.attach(node);
+        if (const Object& model = *hierarchy.models[node].object; model.record->text(2) == "LimbNode")
+            loaded.asset.source.bone_names.push_back(model.name);
+    }
+    add_materials(meshes.materials(), path, options, loaded);
+    add_takes(document, hierarchy, meshes.sliders(), loaded);
+    meshes.bind_skins();
+    note_losses(document, loaded.notes);
+    return loaded;
+}
+
+} // namespace
+} // namespace fbx
+
+Loaded read_fbx(ByteView bytes, const fs::path& path, const ReadOptions& options) {
+    return naming_file(path, [&] { return fbx::read(bytes, path, options); });
+}
+
+} // namespace morphkit

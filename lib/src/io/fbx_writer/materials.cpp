@@ -1,0 +1,144 @@
+// Materials become Phong, the one kind that every importer reads.
+#include <fmt/format.h>
+
+#include "base/core/fail.hpp"
+#include "base/core/json.hpp"
+#include "base/core/text.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/fbx_writer/scene.hpp"
+#include "io/images/decode.hpp"
+#include "io/images/image_info.hpp"
+#include "io/materials/texture_uses.hpp"
+#include "io/write_mesh.hpp"
+
+namespace morphkit::fbx_writer {
+namespace {
+
+/// As PNG or JPEG. Empty for an image that cannot be decoded.
+Bytes portable_image(const Image& image) {
+    const std::optional<ImageInfo> info = image_info(image.bytes);
+    if (info && (info->mime_type == "image/png" || info->mime_type == "image/jpeg")) return image.bytes;
+    return info && info->mime_type == "image/webp" ? encode_png(decode_image(image.bytes)) : Bytes{};
+}
+
+/// Zero if the image cannot be carried.
+Id add_texture(Document& document, const TextureUse& use, std::span<const std::string> uv_sets) {
+    const Image& image = document.asset.images[use.image];
+    auto [entry, is_new] = document.videos.try_emplace(use.image);
+    auto& [video_id, file] = entry->second;
+    if (const Bytes content = is_new ? portable_image(image) : Bytes{}; !content.empty()) {
+        const std::string stem =
+            safe_file_name(fs::path(image.name.empty() ? "image" : image.name).stem().string());
+        const char* extension =
+            image_info(content).value_or(ImageInfo{}).mime_type == "image/png" ? "png" : "jpg";
+        std::string name = fmt::format("{}.{}", stem, extension);
+        if (std::ranges::any_of(document.videos, [&](const auto& other) {
+                return lower_case(other.second.second) == lower_case(name);
+            }))
+            name = fmt::format("{}_{}.{}", stem, use.image, extension);
+        file = name;
+        const auto [id, video] = document.add("Video", stem, "Video", "Clip");
+        video_id = id;
+        video.add("Type", "Clip");
+        video.property("Path", "KString", "XRefUrl", "", file);
+        video.add("UseMipMap", 0);
+        video.add("Filename", file);
+        video.add("RelativeFilename", file);
+        video.add("Content", content);
+    }
+    if (video_id == 0) return 0;
+    const auto [id, texture] = document.add("Texture", file, "Texture", "");
+    texture.add("Type", "TextureVideoClip");
+    texture.add("Version", 202);
+    if (use.uv_set < std::ssize(uv_sets)) texture.property("UVSet", "KString", "", "", uv_sets[use.uv_set]);
+    texture.property("UseMaterial", "bool", "", "", 1);
+    texture.property("WrapModeU", "enum", "", "", use.wrap[0] == Wrap::clamp ? 1 : 0);
+    texture.property("WrapModeV", "enum", "", "", use.wrap[1] == Wrap::clamp ? 1 : 0);
+    // FBX's v runs up the image, and glTF's down.
+    texture.vector_property("Translation", "Vector",
+                            {use.offset[0] + use.scale[1] * std::sin(use.rotation),
+                             1 - use.offset[1] - use.scale[1] * std::cos(use.rotation), 0});
+    texture.vector_property("Rotation", "Vector", {0, 0, use.rotation * degrees_per_radian});
+    texture.vector_property("Scaling", "Vector", {use.scale[0], use.scale[1], 1});
+    texture.add("FileName", file);
+    texture.add("RelativeFilename", file);
+    document.connect(video_id, id);
+    return id;
+}
+
+double number_at(const Json& json, const char* pointer, double fallback) {
+    const Json::json_pointer at(pointer);
+    return json.contains(at) && json[at].is_number() ? json[at].get<double>() : fallback;
+}
+
+Vec3d colour_at(const Json& json, const std::string& pointer, double fallback) {
+    return {number_at(json, (pointer + "/0").c_str(), fallback),
+            number_at(json, (pointer + "/1").c_str(), fallback),
+            number_at(json, (pointer + "/2").c_str(), fallback)};
+}
+
+void add_textures(Document& document, int index, Id material, std::span<const std::string> uv_sets,
+                  std::vector<std::string>& lost) {
+    const Json json = parse_kept(document.asset.materials[index].kept);
+    std::map<std::string, bool> is_carried;
+    for (const TextureUse& use : texture_uses(document.asset)) {
+        if (use.material != index || is_carried[use.slot]) continue;
+        const char* property = use.role == ImageRole::base_colour           ? "DiffuseColor"
+                               : use.role == ImageRole::normal              ? "NormalMap"
+                               : use.role == ImageRole::emissive            ? "EmissiveColor"
+                               : use.slot.ends_with("specularColorTexture") ? "SpecularColor"
+                                                                            : nullptr;
+        const Id texture = property != nullptr ? add_texture(document, use, uv_sets) : 0;
+        if (texture == 0) continue;
+        is_carried[use.slot] = true;
+        document.connect(texture, material, property);
+        if (use.role != ImageRole::base_colour) continue;
+        if (member(json, "alphaMode") == "BLEND" || member(json, "alphaMode") == "MASK")
+            document.connect(texture, material, "TransparentColor");
+        if (colour_at(json, "/pbrMetallicRoughness/baseColorFactor", 1) != Vec3d{1, 1, 1})
+            lost.emplace_back("the tint of its texture");
+    }
+    for (const auto& [slot, was_carried] : is_carried)
+        if (!was_carried) lost.push_back(slot.substr(slot.rfind('/') + 1));
+}
+
+} // namespace
+
+Id material_id(Document& document, int index, std::span<const std::string> uv_sets) {
+    if (document.materials.contains(index)) return document.materials[index];
+    const Material plain{"Default", R"({"pbrMetallicRoughness":{"metallicFactor":0}})"},
+        &source = index == none ? plain : document.asset.materials[index];
+    const Json json = parse_kept(source.kept);
+    const auto [id, material] = document.add(
+        "Material", source.name.empty() ? fmt::format("material{}", index) : source.name, "Material", "");
+    constexpr double smoothest = 0.05, dielectric_specular = 0.2;
+    const double roughness = std::max(number_at(json, "/pbrMetallicRoughness/roughnessFactor", 1), smoothest);
+    const double opacity = member(json, "alphaMode") == "BLEND"
+                               ? number_at(json, "/pbrMetallicRoughness/baseColorFactor/3", 1)
+                               : 1;
+    material.add("Version", 102);
+    material.add("ShadingModel", "phong");
+    material.add("MultiLayer", 0);
+    material.vector_property("DiffuseColor", "Color",
+                             colour_at(json, "/pbrMetallicRoughness/baseColorFactor", 1));
+    material.vector_property("EmissiveColor", "Color", colour_at(json, "/emissiveFactor", 0));
+    material.vector_property("SpecularColor", "Color", Vec3d{1, 1, 1} * dielectric_specular);
+    material.vector_property("TransparentColor", "Color", Vec3d{1, 1, 1} * (opacity < 1 ? 1.0 : 0.0));
+    for (const auto& [name, value] : {std::pair("DiffuseFactor", 1.0),
+                                      {"EmissiveFactor", 1.0},
+                                      {"ReflectionFactor", 0.0},
+                                      {"TransparencyFactor", 1 - opacity},
+                                      {"ShininessExponent", 2 / std::pow(roughness, 4) - 2}})
+        material.property(name, "Number", "", "A", value);
+    material.property("Opacity", "double", "Number", "", opacity);
+    std::vector<std::string> lost;
+    if (number_at(json, "/pbrMetallicRoughness/metallicFactor", 1) > 0) lost.emplace_back("metalness");
+    if (member(json, "doubleSided") == true) lost.emplace_back("doubleSided");
+    if (index != none) add_textures(document, index, id, uv_sets, lost);
+    if (!lost.empty())
+        document.note_loss("fbx/material", fmt::format("material \"{}\" becomes Phong, without {}",
+                                                       printable(source.name), printable(joined(lost))));
+    return document.materials[index] = id;
+}
+
+} // namespace morphkit::fbx_writer

@@ -1,0 +1,38 @@
+#include "morphkit/animate.hpp"
+
+#include <set>
+
+#include "base/core/fail.hpp"
+#include "base/geometry/transform.hpp"
+#include "ops/animate/take_clip.hpp"
+#include "ops/bones/driver.hpp"
+
+namespace morphkit {
+
+Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& options) {
+    // Shapes that are on joints are animated as shapes and then baked, and the two steps share the budget.
+    const std::optional<bones::Driver> driver = bones::Driver::of(asset);
+    AnimateOptions each = options;
+    if (driver) each.max_error_mm /= 2;
+    std::vector<AnimatedClip> clips;
+    std::set<std::string> names;
+    for (Take& take : takes) {
+        const std::string stem = take.name;
+        for (int repeat = 2; !names.insert(take.name).second; ++repeat)
+            take.name = fmt::format("{} {}", stem, repeat);
+        TakeClip made = naming_file(
+            take.name, [&] { return clip_of_take(driver ? driver->shaped() : asset, take, each); });
+        if (driver) {
+            Clip baked = driver->on_joints(made.clip, each.max_error_mm / mm_per_metre);
+            const bones::Errors errors = driver->errors(made.clip, baked);
+            made.mean_error_mm = errors.mean_mm;
+            made.max_error_mm = errors.max_mm;
+            made.clip = std::move(baked);
+        }
+        put_clip(asset, std::move(made.clip));
+        clips.push_back(static_cast<const AnimatedClip&>(made));
+    }
+    return {std::move(asset), std::move(clips)};
+}
+
+} // namespace morphkit

@@ -1,0 +1,112 @@
+#include "morphkit/animate.hpp"
+
+#include "base/core/fail.hpp"
+#include "base/core/json.hpp"
+#include "base/core/text.hpp"
+#include "base/core/toml.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/fbx/takes.hpp"
+#include "io/takes/read_take.hpp"
+#include "ops/animate/body_motion.hpp"
+#include "ops/animate/edit_take.hpp"
+#include "ops/animate/take_clip.hpp"
+#include "ops/animate/visemes.hpp"
+
+namespace morphkit {
+
+constexpr int mapping_version = 1;
+
+namespace {
+
+std::vector<Take> takes_of(const Asset& asset, const fs::path& path, const Limits& limits) {
+    std::vector<Take> loose, takes;
+    if (!asset.source.settings.empty()) {
+        const Bytes bytes = read_file(path, limits.file_bytes);
+        loose = fbx::loose_curves(fbx::Document(bytes, limits));
+    }
+    for (const Clip& clip : asset.clips) {
+        Take take = take_of(asset, clip);
+        // Curves that drive the file's own shapes are the better source.
+        if (const auto same = std::ranges::find(loose, clip.name, &Take::name); same != loose.end()) {
+            if (take.curves.empty()) take = std::move(*same);
+            loose.erase(same);
+        }
+        keep_body_motion(asset, clip, take);
+        if (!take.curves.empty() || !take.motion.empty()) takes.push_back(std::move(take));
+    }
+    takes.insert(takes.end(), loose.begin(), loose.end());
+    for (std::size_t t = 0; t < takes.size(); ++t)
+        if (is_generic_name(takes[t].name))
+            takes[t].name = path.stem().string() +
+                            (takes[t].name.empty() && takes.size() > 1 ? fmt::format(" {}", t) : "");
+    return takes;
+}
+
+/// No neck or eye turns by 100 degrees, so larger numbers are degrees.
+void convert_degrees(Take& take, std::vector<Note>& notes) {
+    constexpr float most_radians = 1.75F;
+    const auto is_large = [](float angle) { return std::abs(angle) > most_radians; };
+    const auto large = std::ranges::find_if(take.curves, [&](const Curve& curve) {
+        return is_rotation_curve(curve.name) && std::ranges::any_of(curve.values, is_large);
+    });
+    if (large == take.curves.end()) return;
+    notes.push_back(
+        {Note::Kind::warning, "take/degrees",
+         fmt::format("{} is too large for radians, so all rotations are taken as degrees", large->name)});
+    for (Curve& curve : take.curves)
+        for (float& angle : is_rotation_curve(curve.name) ? std::span(curve.values) : std::span<float>())
+            angle /= static_cast<float>(degrees_per_radian);
+}
+
+} // namespace
+
+std::vector<MappingRule> read_mapping(const fs::path& path) {
+    return naming_file(path, [&] {
+        const std::vector<std::string> tables{"map", "positive", "negative"};
+        const Json root = read_versioned_toml(path, mapping_version);
+        std::vector<MappingRule> rules;
+        for (const auto& table : root.items()) {
+            const auto half = std::ranges::find(tables, table.key());
+            if (half == tables.end() || !table.value().is_object())
+                fail("\"{}\" is not one of the tables {}", table.key(), joined(tables));
+            for (const auto& rule : table.value().items()) {
+                const Json targets = rule.value().is_string() ? Json{{rule.value(), 1}} : rule.value();
+                if (!targets.is_object() || targets.contains("") ||
+                    !std::all_of(targets.begin(), targets.end(), [](const Json& weight) {
+                        return weight.is_number() && std::isfinite(weight.get<float>());
+                    }))
+                    fail("\"{}\" takes a shape's name, or a table such as {{ jawOpen = 0.5 }}", rule.key());
+                for (const auto& target : targets.items())
+                    rules.push_back({rule.key(), target.key(), target.value(),
+                                     static_cast<MappingRule::Half>(half - tables.begin())});
+            }
+        }
+        if (rules.empty()) fail("it has no rules");
+        return rules;
+    });
+}
+
+LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const ReadOptions& read,
+                       const TakeEdits& edits) {
+    return naming_file(path, [&] {
+        LoadedTakes loaded{.sources = {path}};
+        if (is_take_file(path)) {
+            LoadedTake file = read_take(path, fps, read.limits);
+            loaded.takes.push_back(file.cues.empty() ? std::move(file.take) : take_from_cues(file.cues));
+            loaded.takes[0].name = path.stem().string();
+            loaded.notes = std::move(file.notes);
+        } else {
+            const Loaded rig = read_asset(path, read);
+            loaded.sources = rig.sources;
+            loaded.takes = takes_of(rig.asset, path, read.limits);
+            if (loaded.takes.empty()) fail("it has no clip that drives a named shape or a joint");
+        }
+        for (Take& take : loaded.takes) {
+            take = edited(std::move(take), edits);
+            convert_degrees(take, loaded.notes);
+        }
+        return loaded;
+    });
+}
+
+} // namespace morphkit

@@ -1,0 +1,289 @@
+#include "ops/animate/take_clip.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
+#include "base/core/text.hpp"
+#include "base/geometry/transform.hpp"
+#include "face/deform/closing.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/vrm.hpp"
+#include "model/rig/weight_effect.hpp"
+#include "ops/animate/body_motion.hpp"
+#include "ops/animate/closures.hpp"
+#include "ops/animate/jaw_joints.hpp"
+#include "ops/animate/joint_rotations.hpp"
+#include "ops/animate/visemes.hpp"
+
+namespace morphkit {
+namespace {
+
+struct Drive {
+    const Curve* curve;
+    float weight;
+};
+
+/// For each mesh and target, the curves that add up to its slider.
+using Drives = std::vector<std::vector<std::vector<Drive>>>;
+
+bool is_live(const Curve& curve) {
+    return std::ranges::any_of(curve.values, [](float value) { return value != 0; });
+}
+
+Drives drives_of(const Asset& asset, const FaceShapes& shapes, const Take& take) {
+    Drives drives;
+    for (const Mesh& mesh : asset.meshes) drives.emplace_back(mesh.targets.size());
+    for (const FaceShape& shape : shapes.all)
+        if (const Curve* curve = find_curve(take, shape.standard->name))
+            for (const ShapeSource& source : shape.sources)
+                drives[source.mesh][source.target].push_back({curve, source.weight});
+    // A target's very own name comes before what it means: a half, or a shape outside the standard.
+    const auto bare = [](const std::string& name) {
+        return lower_case(name.substr(name.find_last_of(".:") + 1));
+    };
+    std::map<std::string, const Curve*> by_name;
+    for (const Curve& curve : take.curves)
+        if (find_standard(curve.name) == nullptr && bare(curve.name).size() > 1)
+            by_name.try_emplace(bare(curve.name), &curve);
+    for (const Curve& curve : take.curves)
+        if (find_standard(curve.name) == nullptr) by_name[lower_case(curve.name)] = &curve;
+    for (std::size_t m = 0; m < asset.meshes.size(); ++m)
+        for (std::size_t t = 0; t < drives[m].size(); ++t)
+            for (const std::string& key :
+                 {bare(asset.meshes[m].targets[t].name), lower_case(asset.meshes[m].targets[t].name)})
+                if (const auto found = by_name.find(key); found != by_name.end())
+                    drives[m][t] = {{found->second, 1}};
+    return drives;
+}
+
+/// Gives the take the mouth curves of the kind that the rig has, if it has only the other kind.
+void translate_speech(const Face& face, Take& take, AnimatedClip& result, std::set<std::string>& used) {
+    const FaceShapes& shapes = face.shapes;
+    const bool rig_has_arkit = !shapes["jawOpen"].sources.empty();
+    const bool rig_has_visemes = std::ranges::count_if(viseme_shapes(), [&](const StandardShape& v) {
+                                     return !shapes[v].sources.empty();
+                                 }) > 2;
+    const bool take_has_arkit = find_curve(take, "jawOpen") != nullptr;
+    const bool take_has_visemes = std::ranges::any_of(
+        viseme_shapes(), [&](const StandardShape& v) { return find_curve(take, v.name) != nullptr; });
+    if (take_has_visemes && !rig_has_visemes && rig_has_arkit) {
+        for (const StandardShape& viseme : viseme_shapes()) used.emplace(viseme.name);
+        add_arkit_from_visemes(take, fitted_recipe(face.rig, face.anatomy, shapes));
+        // Saved with both kinds, the take would move a mouth twice.
+        std::erase_if(take.curves, [](const Curve& curve) { return curve.name.starts_with("viseme_"); });
+        result.notes.push_back({Note::Kind::info, "take/visemes",
+                                "the rig has no visemes, so they are mixed from its ARKit shapes"});
+    } else if (take_has_arkit && !take_has_visemes && !rig_has_arkit && rig_has_visemes) {
+        for (const StandardShape& shape : arkit_shapes())
+            if (is_speech(shape)) used.emplace(shape.name);
+        add_visemes_from_arkit(take);
+        result.notes.push_back({Note::Kind::info, "take/visemes",
+                                "the rig has no jawOpen, so its visemes are fitted to the ARKit curves"});
+    }
+}
+
+void fit_take(const Face& face, Take& take, const AnimateOptions& options, AnimatedClip& result,
+              std::set<std::string>& used) {
+    translate_speech(face, take, result, used);
+    if (options.closes_lips) close_lips(face, take, result);
+    if (options.closes_lids) close_lids(face, take, result);
+}
+
+Channel weight_channel(const Mesh& mesh, int node, const std::vector<std::vector<Drive>>& drives,
+                       const Take& take, const std::vector<float>& defaults) {
+    Channel channel{.node = node,
+                    .times = {take.times.begin(), take.times.end()},
+                    .width = static_cast<std::uint32_t>(drives.size())};
+    std::vector<bool> has_driven_in_between(drives.size());
+    for (std::size_t t = 0; t < drives.size(); ++t)
+        if (mesh.targets[t].in_between_of != none && !drives[t].empty())
+            has_driven_in_between[mesh.targets[t].in_between_of] = true;
+    // Only a slider that the take moves, and whose in-betweens it leaves alone, passes through them.
+    std::vector<Target> passing = mesh.targets;
+    for (Target& target : passing)
+        if (target.in_between_of != none &&
+            (drives[target.in_between_of].empty() || has_driven_in_between[target.in_between_of]))
+            target.in_between_of = none;
+    for (std::size_t i = 0; i < take.times.size(); ++i) {
+        std::vector<float> weights = defaults;
+        for (std::size_t t = 0; t < drives.size(); ++t) {
+            if (!drives[t].empty()) weights[t] = 0;
+            for (const Drive& drive : drives[t]) weights[t] += drive.weight * drive.curve->values[i];
+        }
+        apply_in_betweens(passing, weights);
+        channel.values.insert(channel.values.end(), weights.begin(), weights.end());
+    }
+    return channel;
+}
+
+double stretch_of(const Asset& asset, std::span<const Mat4> world, int node) {
+    double most = 0;
+    for (const VertexSet& set : asset.meshes[asset.nodes[node].mesh].vertex_sets) {
+        const VertexMatrices matrices(asset, world, node, set);
+        for (std::size_t v = 0; v < (matrices.is_skinned() ? set.positions.size() : 1); ++v)
+            most = std::max(most, largest_stretch(matrices[v]));
+    }
+    return most;
+}
+
+std::vector<Channel> weight_channels(const Asset& asset, const Drives& drives, const Take& take,
+                                     double tolerance_m) {
+    std::vector<int> nodes = drawn_nodes(asset);
+    std::erase_if(nodes, [&](int node) {
+        return std::ranges::all_of(drives[asset.nodes[node].mesh], &std::vector<Drive>::empty);
+    });
+    const Pose rest = default_pose(asset);
+    const std::vector<Mat4> world = world_matrices(asset, rest);
+    std::vector<Channel> channels(nodes.size());
+    parallel_for(nodes.size(), [&](std::size_t i) {
+        const int mesh = asset.nodes[nodes[i]].mesh;
+        channels[i] =
+            weight_channel(asset.meshes[mesh], nodes[i], drives[mesh], take, rest.weights[nodes[i]]);
+        const double stretch = stretch_of(asset, world, nodes[i]);
+        if (tolerance_m > 0 && stretch > 0)
+            thin_weight_keys(channels[i], WeightEffect(asset.meshes[mesh]), tolerance_m / stretch);
+    });
+    return channels;
+}
+
+void list_leftovers(const Asset& asset, const Drives& drives, const std::vector<Curve>& given,
+                    std::set<std::string> used, AnimatedClip& result) {
+    std::set<std::string> driven;
+    for (std::size_t m = 0; m < drives.size(); ++m) {
+        for (std::size_t t = 0; t < drives[m].size(); ++t) {
+            for (const Drive& drive : drives[m][t]) used.insert(drive.curve->name);
+            if (!drives[m][t].empty() || asset.meshes[m].targets[t].in_between_of != none)
+                driven.insert(asset.meshes[m].targets[t].name);
+        }
+    }
+    // A half and its whole stand for each other.
+    std::set<const StandardShape*> meanings;
+    for (const std::string& name : used) meanings.insert(match_name(name).shape);
+    meanings.erase(nullptr);
+    for (const Curve& curve : given)
+        if (is_live(curve) && !used.contains(curve.name) && !meanings.contains(match_name(curve.name).shape))
+            result.unused_curves.push_back(curve.name);
+    for (const Mesh& mesh : asset.meshes)
+        for (const Target& target : mesh.targets)
+            if (driven.insert(target.name).second) result.undriven_shapes.push_back(target.name);
+}
+
+} // namespace
+
+TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& options) {
+    const Face face = whole_asset_face(asset, options.hints);
+    const FaceShapes& shapes = face.shapes;
+    TakeClip result{{take.name}, {take.name}};
+    constexpr float surely_percent = 5;
+    for (const Curve& curve : take.curves)
+        if (find_standard(curve.name) != nullptr && *std::ranges::max_element(curve.values) > surely_percent)
+            fail("{} reaches {:.0f}; if its weights are percentages, give --gain '*=0.01'", curve.name,
+                 *std::ranges::max_element(curve.values));
+    const std::vector<Curve> given = take.curves;
+    std::set<std::string> used;
+    fit_take(face, take, options, result, used);
+
+    // Joints get a fifth of the budget for the head and as much for the eyes.
+    const double budget_m = options.max_error_mm / mm_per_metre;
+    JointRotations rotations =
+        turn_joints(asset, face.rig, shapes, face.anatomy, take, options.turns_joints, budget_m / 5);
+    used.insert(rotations.used_curves.begin(), rotations.used_curves.end());
+    result.notes.insert(result.notes.end(), rotations.notes.begin(), rotations.notes.end());
+    const Drives drives = drives_of(asset, shapes, take);
+    result.clip.channels =
+        weight_channels(asset, drives, take, rotations.channels.empty() ? budget_m : budget_m * 3 / 5);
+    for (const Channel& channel : result.clip.channels)
+        result.keys = std::max(result.keys, channel.times.size());
+    std::vector<Channel> body =
+        options.turns_joints ? body_channels(asset, take, result) : std::vector<Channel>{};
+    // Joints that came with the curves have the eyes' turn in them already.
+    const std::size_t body_count = body.size();
+    for (Channel& channel : rotations.channels)
+        if (const bool is_turned =
+                std::ranges::count(body.begin(), body.begin() + static_cast<std::ptrdiff_t>(body_count),
+                                   channel.node, &Channel::node) > 0;
+            !is_turned || find_curve(take, "HeadYaw") != nullptr || find_curve(take, "LeftEyeYaw") != nullptr)
+            layer_rotation(asset, std::move(channel), body);
+    for (Channel& channel : jaw_channels(asset, face, take, options.turns_joints, result.notes))
+        if (std::ranges::none_of(body, [&](const Channel& other) {
+                return other.node == channel.node && other.property == channel.property;
+            })) {
+            used.insert("jawOpen");
+            body.push_back(std::move(channel));
+        }
+    for (Channel& channel : body) {
+        const std::string& name = asset.nodes[channel.node].name;
+        if (std::ranges::count(result.joints, name) == 0) result.joints.push_back(name);
+        result.clip.channels.push_back(std::move(channel));
+    }
+    if (result.clip.channels.empty() && given.empty())
+        fail("{}", !result.notes.empty() ? result.notes.back().message
+                                         : "none of the joints that it moves is in the rig");
+    if (result.clip.channels.empty())
+        fail("none of its curves, such as \"{}\", names a shape of the rig; give --map FILE",
+             given.front().name);
+    list_leftovers(asset, drives, given, used, result);
+    return result;
+}
+
+Take fitted_to_rig(const Asset& asset, Take take, const AnimateOptions& options) {
+    AnimatedClip report;
+    std::set<std::string> used;
+    fit_take(whole_asset_face(asset, options.hints), take, options, report, used);
+    return take;
+}
+
+Take take_of(const Asset& asset, const Clip& clip) {
+    std::set<float> moments;
+    for (const Channel& channel : clip.channels) {
+        if (channel.property != Property::weights || channel.node == none) continue;
+        moments.insert(channel.times.begin(), channel.times.end());
+        // A take is straight between its frames, so steps and cubic curves need more of them.
+        constexpr float finest_s = 1.0F / 120;
+        for (std::size_t key = 1;
+             channel.interpolation != Interpolation::linear && key < channel.times.size(); ++key) {
+            const float from = channel.times[key - 1], span = channel.times[key] - from;
+            const int pieces = channel.interpolation == Interpolation::step
+                                   ? 0
+                                   : static_cast<int>(std::min(span / finest_s, 64.0F));
+            for (int piece = 1; piece < pieces; ++piece)
+                moments.insert(from + span * static_cast<float>(piece) / static_cast<float>(pieces));
+            if (pieces == 0 && span > finest_s) moments.insert(from + span - finest_s / 8);
+        }
+    }
+    Take take{clip.name, {moments.begin(), moments.end()}};
+    for (const Channel& channel : clip.channels) {
+        if (channel.property != Property::weights || channel.node == none) continue;
+        const std::vector<Target>& targets = asset.meshes[asset.nodes[channel.node].mesh].targets;
+        std::vector<std::vector<float>> sliders(targets.size(), std::vector<float>(take.times.size()));
+        for (std::size_t i = 0; i < take.times.size(); ++i) {
+            const std::vector<float> weights = sample_channel(channel, take.times[i]);
+            for (std::size_t t = 0; t < targets.size(); ++t) {
+                const bool is_main = targets[t].in_between_of == none;
+                sliders[is_main ? t : targets[t].in_between_of][i] +=
+                    weights[t] * (is_main ? 1 : targets[t].in_between_at);
+            }
+        }
+        for (std::size_t t = 0; t < targets.size(); ++t)
+            if (targets[t].in_between_of == none && !targets[t].name.empty())
+                if (Curve& curve = curve_named(take, targets[t].name); !is_live(curve))
+                    curve.values = std::move(sliders[t]);
+    }
+    return take;
+}
+
+void put_clip(Asset& asset, Clip clip) {
+    for (const Channel& channel : clip.channels) {
+        Node& node = asset.nodes[channel.node];
+        if (channel.property != Property::weights && node.matrix)
+            node.transform = decompose(*std::exchange(node.matrix, std::nullopt));
+    }
+    const auto same = std::ranges::find(asset.clips, clip.name, &Clip::name);
+    (same == asset.clips.end() ? asset.clips.emplace_back() : *same) = std::move(clip);
+}
+
+} // namespace morphkit

@@ -1,0 +1,75 @@
+#include "ops/audit/budgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "base/core/text.hpp"
+
+namespace morphkit {
+
+std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, const Engine& engine) {
+    std::vector<Finding> findings;
+    const auto check_bytes = [&](const char* rule, std::uint64_t bytes, std::optional<std::uint64_t> budget,
+                                 std::string_view what, std::string remedy) {
+        if (!budget || bytes <= *budget) return;
+        findings.push_back({.rule = rule,
+                            .message = fmt::format("{} takes {}; the budget is {}", what, format_bytes(bytes),
+                                                   format_bytes(*budget)),
+                            .remedy = std::move(remedy),
+                            .value = bytes,
+                            .limit = *budget,
+                            .unit = "bytes"});
+    };
+    check_bytes("budget/file", audit.file_bytes, budgets.file_bytes, "the file",
+                fmt::format("Run morphkit compress with --max-size {}", budgets.file_bytes.value_or(0)));
+    const auto best = std::ranges::max_element(audit.advice, {}, [](const Advice& advice) {
+        return advice.flags.starts_with("--texture") ? 0 : advice.gpu_bytes_saved;
+    });
+    const bool has_advice =
+        best != audit.advice.end() && best->gpu_bytes_saved > 0 && !best->flags.starts_with("--texture");
+    check_bytes("budget/gpu", audit.gpu_bytes.at(engine.id), budgets.gpu_bytes,
+                fmt::format("morph data in {}", engine.name),
+                "Run morphkit compress with " +
+                    (has_advice ? best->flags : "--split-still, --shapes or --morph-normals none"));
+
+    check_bytes("budget/gpu-total",
+                audit.gpu_bytes.at(engine.id) + audit.texture_bytes + audit.geometry_gpu_bytes,
+                budgets.gpu_total_bytes, fmt::format("all GPU data in {}", engine.name),
+                audit.texture_bytes > audit.gpu_bytes.at(engine.id)
+                    ? "Run morphkit compress with --texture-size or --textures ktx2"
+                    : "Run morphkit compress with --split-still, --shapes or --simplify");
+    if (budgets.triangles && audit.triangles > *budgets.triangles)
+        findings.push_back(
+            {.rule = "budget/triangles",
+             .message =
+                 fmt::format("it draws {} triangles; the budget is {}", audit.triangles, *budgets.triangles),
+             .remedy =
+                 fmt::format("Run morphkit compress with --simplify {:.3f}",
+                             std::floor(1000 * double(*budgets.triangles) / double(audit.triangles)) / 1000),
+             .value = audit.triangles,
+             .limit = *budgets.triangles,
+             .unit = "triangles"});
+
+    // Some Android phones fail short of the engines' 256.
+    constexpr std::uint64_t safe_on_phones = 240;
+    const std::uint64_t limit = budgets.targets.value_or(std::min(engine.target_limit, safe_on_phones));
+    for (const MeshAudit& mesh : audit.meshes) {
+        if (mesh.targets <= limit || (limit == 0 && !budgets.targets)) continue;
+        findings.push_back(
+            {.rule = "budget/targets",
+             .severity = budgets.targets ? Severity::error : Severity::warning,
+             .message = fmt::format(
+                 "the mesh \"{}\" has {} targets; {} is {}", mesh.name, mesh.targets,
+                 budgets.targets ? "the budget" : fmt::format("the safe limit in {}", engine.name), limit),
+             .remedy = "Run morphkit compress with --shapes or --drop-empty",
+             .part = mesh.name,
+             .value = mesh.targets,
+             .limit = limit,
+             .unit = "targets"});
+    }
+    return findings;
+}
+
+} // namespace morphkit

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "model/names/spelling.hpp"
+#include "morphkit/compress.hpp"
+
+namespace morphkit {
+
+/// Makes the changes in the order of their declaration. Throws `Error` for a name that matches no shape.
+void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases = {});
+
+/// Removes deltas that are only the rounding left by subtracting one mesh from another.
+void drop_noise(Mesh& mesh);
+
+/// Whether each target does nothing to the mesh.
+std::vector<bool> empty_targets(const Mesh& mesh);
+
+/// Whether each vertex is changed by some shape.
+std::vector<bool> touched_vertices(const VertexSet& set);
+
+} // namespace morphkit

@@ -1,0 +1,192 @@
+#include "ops/compress/textures/readings.hpp"
+
+#include <algorithm>
+
+#include "base/core/json.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/materials/texel_coverage.hpp"
+#include "model/rig/extensions.hpp"
+#include "model/rig/shapes.hpp"
+#include "model/rig/vrm.hpp"
+#include <utility>
+
+namespace morphkit {
+namespace {
+
+float factor_or(const Json& value, float fallback) {
+    return value.is_number() ? std::abs(value.get<float>()) : fallback;
+}
+
+bool has_vertex_alpha(const Asset& asset, int material) {
+    for (const Mesh& mesh : asset.meshes)
+        for (const Primitive& primitive : mesh.primitives) {
+            const Attribute* colours =
+                find_attribute(mesh.vertex_sets[primitive.vertex_set].attributes, "COLOR_0");
+            if (primitive.material == material && colours != nullptr && colours->width == 4) return true;
+        }
+    return false;
+}
+
+Reading channels_of(const Asset& asset, const TextureUse& use, bool is_plain) {
+    const Json material = parse_kept(asset.materials[use.material].kept);
+    const Json& pbr = member(material, "pbrMetallicRoughness");
+    Reading reading{.is_normal = use.role == ImageRole::normal,
+                    .is_colour = use.role == ImageRole::base_colour || use.role == ImageRole::emissive ||
+                                 use.role == ImageRole::other_colour};
+    const Json& mode = member(material, "alphaMode");
+    if (use.role == ImageRole::base_colour && mode == "MASK") {
+        const Json& colour = member(pbr, "baseColorFactor");
+        const float opacity = colour.is_array() && colour.size() == 4 ? factor_or(colour[3], 1) : 1;
+        const float cutoff = factor_or(member(material, "alphaCutoff"), 0.5F) / std::max(opacity, 1e-3F);
+        reading.needs_exact_alpha =
+            !is_plain || has_vertex_alpha(asset, use.material) || !use.slot.starts_with("/pbr");
+        if (!reading.needs_exact_alpha)
+            reading.least_shown = static_cast<int>(std::ceil(255 * std::min(cutoff, 2.0F)));
+    }
+    if (!is_plain) return reading;
+    if (use.role == ImageRole::base_colour) {
+        reading.fades_with_alpha = mode == "BLEND";
+        if (mode != "BLEND" && mode != "MASK") reading.gains[3] = 0;
+    }
+    if (use.role == ImageRole::emissive || use.role == ImageRole::normal) reading.gains[3] = 0;
+    if (use.role == ImageRole::occlusion) reading.gains = {1, 0, 0, 0};
+    if (use.role == ImageRole::metallic_roughness)
+        reading.gains = {0, factor_or(member(pbr, "roughnessFactor"), 1),
+                         factor_or(member(pbr, "metallicFactor"), 1), 0};
+    return reading;
+}
+
+std::vector<TexelRun> runs_of(const Bytes& mask, std::uint32_t width) {
+    std::vector<TexelRun> runs;
+    for (auto row = mask.begin(); row != mask.end(); row += width)
+        for (auto from = std::find(row, row + width, 1); from != row + width;) {
+            const auto to = std::find(from, row + width, 0);
+            runs.push_back(
+                {static_cast<std::uint32_t>(from - mask.begin()), static_cast<std::uint32_t>(to - from)});
+            from = std::find(to, row + width, 1);
+        }
+    return runs;
+}
+
+/// Each triangle's centre, and a point near each of its corners.
+std::vector<std::vector<TexelRun>> spots_of(const Asset& asset, const TextureUse& use, std::uint32_t width,
+                                            std::uint32_t height) {
+    std::vector<std::vector<TexelRun>> spots;
+    const VertexSet* last_set = nullptr;
+    for_each_textured_triangle(
+        asset, use, width, height, [&](const TexelTriangle& t, const VertexSet& set, const std::uint32_t*) {
+            if (std::exchange(last_set, &set) != &set) spots.emplace_back();
+            const std::array centre{(t[0][0] + t[1][0] + t[2][0]) / 3, (t[0][1] + t[1][1] + t[2][1]) / 3};
+            for (const auto& toward : {centre, t[0], t[1], t[2]}) {
+                const auto at = [&](int k) { return std::lerp(centre[k], toward[k], 0.75); };
+                spots.back().push_back({wrapped_texel(at(1), height, use.wrap[1]) * width +
+                                            wrapped_texel(at(0), width, use.wrap[0]),
+                                        1});
+            }
+        });
+    return spots;
+}
+
+/// Mean squares, in levels of 255.
+struct SquaredError {
+    double colour = 0, alpha = 0;
+    bool keeps_coverage = true;
+};
+
+SquaredError squared_error(const Bitmap& source, const Bitmap& result, const Reading& reading,
+                           std::span<const TexelRun> runs) {
+    std::array<float, 256> weights{};
+    for (std::size_t alpha = 0; alpha < weights.size(); ++alpha)
+        weights[alpha] = std::pow(reading.visibility(static_cast<std::uint8_t>(alpha)), 2.0F);
+    SquaredError sum;
+    double seen = 0, texels = 0;
+    for (const TexelRun run : runs) {
+        texels += run.count;
+        for (std::size_t texel = run.first; texel < run.first + run.count; ++texel) {
+            const std::uint8_t *a = &source.rgba[4 * texel], *b = &result.rgba[4 * texel];
+            const auto square = [&](int k) {
+                const float off = reading.gains[k] * float(a[k] - b[k]);
+                return off * off;
+            };
+            sum.colour += weights[a[3]] * (square(0) + square(1) + square(2));
+            sum.alpha += square(3);
+            seen += weights[a[3]];
+            if (reading.needs_exact_alpha
+                    ? a[3] != b[3]
+                    : reading.least_shown && (a[3] < *reading.least_shown) != (b[3] < *reading.least_shown))
+                sum.keeps_coverage = false;
+        }
+    }
+    const auto channels =
+        std::count_if(reading.gains.begin(), reading.gains.end() - 1, [](float gain) { return gain > 0; });
+    return {sum.colour / std::max(seen * double(channels), 1.0), sum.alpha / std::max(texels, 1.0),
+            sum.keeps_coverage};
+}
+
+double rms_angle_deg(const Bitmap& source, const Bitmap& result, std::span<const TexelRun> runs) {
+    const auto normal = [](const std::uint8_t* texel) {
+        return normalized(Vec3{float(texel[0]) - 127.5F, float(texel[1]) - 127.5F, float(texel[2]) - 127.5F});
+    };
+    double chords = 0, texels = 0;
+    for (const TexelRun run : runs) {
+        texels += run.count;
+        for (std::size_t texel = run.first; texel < run.first + run.count; ++texel) {
+            const Vec3 chord = normal(&source.rgba[4 * texel]) - normal(&result.rgba[4 * texel]);
+            chords += dot(chord, chord);
+        }
+    }
+    return 2 * degrees_per_radian * std::asin(std::min(1.0, std::sqrt(chords / std::max(texels, 1.0)) / 2));
+}
+
+} // namespace
+
+float Reading::visibility(std::uint8_t alpha) const {
+    if (least_shown) return alpha >= *least_shown ? 1 : 0;
+    return fades_with_alpha ? std::min(1.0F, float(alpha) / 128) : 1;
+}
+
+bool has_plain_materials(const Asset& asset) {
+    return !is_vrm(asset) && std::ranges::all_of(used_extensions(asset), [](const std::string& name) {
+        return is_known_extension(name) && name != khr_animation_pointer &&
+               name != "KHR_materials_variants" && !name.starts_with("VRM");
+    });
+}
+
+std::vector<Reading> readings_of(const Asset& asset, std::span<const TextureUse> uses, std::uint32_t width,
+                                 std::uint32_t height) {
+    const bool is_plain = has_plain_materials(asset);
+    std::vector<Reading> readings;
+    for (const TextureUse& use : uses) {
+        Reading& reading = readings.emplace_back(channels_of(asset, use, is_plain));
+        reading.spots = spots_of(asset, use, width, height);
+        // An app may put a material that nothing draws on any mesh.
+        const bool is_whole = !is_plain || reading.spots.empty();
+        Bytes mask(std::size_t{width} * height, is_whole ? 1 : 0);
+        if (!is_whole) mark_used_texels(asset, use, width, 1, mask);
+        reading.area = runs_of(mask, width);
+    }
+    return readings;
+}
+
+TexelError texel_error(const Bitmap& source, const Bitmap& result, std::span<const Reading> readings) {
+    TexelError error;
+    const auto measure = [&](const Reading& reading, std::span<const TexelRun> runs) {
+        if (reading.is_normal) {
+            error.normal_deg = std::max(error.normal_deg.value_or(0), rms_angle_deg(source, result, runs));
+            return;
+        }
+        constexpr double exact_db = 99;
+        const SquaredError squares = squared_error(source, result, reading, runs);
+        error.psnr_db =
+            std::min(error.psnr_db.value_or(exact_db),
+                     10 * std::log10(255 * 255 / std::max({squares.colour, squares.alpha, 1e-9})));
+        error.keeps_coverage &= squares.keeps_coverage;
+    };
+    for (const Reading& reading : readings) {
+        measure(reading, reading.area);
+        for (const std::vector<TexelRun>& spots : reading.spots) measure(reading, spots);
+    }
+    return error;
+}
+
+} // namespace morphkit

@@ -1,0 +1,160 @@
+#include "morphkit/pose.hpp"
+
+#include "base/core/fail.hpp"
+#include "io/write_mesh.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/sliders.hpp"
+#include "ops/bones/driver.hpp"
+#include "ops/pose/still.hpp"
+#include "ops/solve/capture.hpp"
+#include "ops/solve/face_cache.hpp"
+
+namespace morphkit {
+namespace {
+
+constexpr double default_fps = 30;
+constexpr std::uint32_t widest_map_px = 8192;
+
+void check_tension(const TensionOptions& tension) {
+    if (!(tension.range > 0)) fail(ErrorCode::invalid_options, "--tension-range must be above zero");
+    if (tension.map_px == 0 || tension.map_px > widest_map_px)
+        fail(ErrorCode::invalid_options, "--map-size must be from 1 to {}", widest_map_px);
+}
+
+/// The poses that the options ask for. The asset and the options must outlive it.
+class Poser {
+public:
+    Poser(const Asset& asset, const PoseOptions& options)
+        : asset_(asset), options_(options), rig_(flatten(asset)),
+          fps_(options.scale.fps.value_or(default_fps)) {
+        if (options.tension) check_tension(*options.tension);
+        if (rig_.positions.empty()) fail("there is no geometry to pose");
+        layout_ = point_layout(asset, rig_);
+        if (options.clip.empty())
+            driver_ = bones::Driver::of(asset);
+        else
+            clip_ = &find_clip(asset, options.clip);
+        if (clip_ != nullptr && !options.sliders.empty() && !shape_poses(asset).empty())
+            fail(ErrorCode::invalid_options, "its shapes are on joints, so --set cannot change a clip");
+        if (options.face_cache)
+            face_ = naming_file(options.face_cache->path(), [&] {
+                return capture_of(asset, rig_, *options.face_cache, options.scale.fps,
+                                  options.scale.metres_per_unit, notes_);
+            });
+        frames_ = frame_count(
+            std::max(clip_ != nullptr ? duration(*clip_) : 0, face_ ? face_->times.back() : 0), fps_);
+        if (options.seconds > time_of(frames_))
+            fail(ErrorCode::invalid_options, "--time {:g} is past the end, at {:.2f} s", *options.seconds,
+                 time_of(frames_ - 1));
+    }
+
+    const FlatRig& rig() const { return rig_; }
+    const PointLayout& layout() const { return layout_; }
+    const std::vector<Note>& notes() const { return notes_; }
+    std::size_t frames() const { return frames_; }
+    double time_of(std::size_t frame) const { return static_cast<double>(frame) / fps_; }
+
+    /// With the shapes that are on joints as shapes again.
+    const Asset& shaped() const { return driver_ ? driver_->shaped() : asset_; }
+    const FlatRig& shaped_rig() const { return driver_ ? driver_->shaped_rig() : rig_; }
+
+    Pose pose(double seconds) const {
+        return with_sliders(clip_ != nullptr ? pose_at(asset_, *clip_, seconds) : neutral_pose(shaped()));
+    }
+
+    std::vector<Vec3> positions(double seconds) const {
+        return face_
+                   ? posed_with_face(asset_, rig_, layout_, pose(seconds), *face_, seconds, options_.skinning)
+                   : posed_positions(asset_, rig_, pose(seconds), options_.skinning);
+    }
+
+    std::vector<Vec3> positions_under(int shape) const {
+        return posed_positions(asset_, rig_, with_sliders(shape_pose(shaped(), shaped_rig(), shape)),
+                               options_.skinning);
+    }
+
+private:
+    Pose with_sliders(Pose pose) const {
+        apply_sliders(shaped(), shaped_rig(), options_.sliders, pose, options_.hints.aliases);
+        return driver_ ? driver_->on_joints(pose) : pose;
+    }
+
+    const Asset& asset_;
+    const PoseOptions& options_;
+    FlatRig rig_;
+    double fps_;
+    PointLayout layout_;
+    const Clip* clip_ = nullptr;
+    std::optional<bones::Driver> driver_;
+    std::optional<Capture> face_;
+    std::vector<Note> notes_;
+    std::size_t frames_ = 1;
+};
+
+} // namespace
+
+std::vector<Vec3> posed_points(const Asset& asset, const PoseOptions& options) {
+    const Poser poser(asset, options);
+    return points_of(poser.layout(), poser.positions(options.seconds.value_or(0)));
+}
+
+Asset freeze(const Asset& asset, const PoseOptions& options) {
+    if (options.face_cache) fail(ErrorCode::invalid_options, "--cache is written as .obj, .ply or .pc2");
+    const Poser poser(asset, options);
+    const double seconds = options.seconds.value_or(0);
+    Asset still = frozen(asset, poser.pose(seconds));
+    if (options.skinning == Skinning::dual_quaternion) imitate_dual_quaternions(still);
+    if (options.tension)
+        paint_vertices(still, poser.rig(),
+                       tension_colours(asset, poser.rig(), poser.positions(seconds), *options.tension));
+    return still;
+}
+
+WrittenPoses write_pose(FileSet& files, const fs::path& path, const Asset& asset,
+                        const PoseOptions& options) {
+    const Poser poser(asset, options);
+    write_meshes(
+        files, asset, poser.rig(), {&path, 1},
+        [&](std::size_t) { return poser.positions(options.seconds.value_or(0)); }, options.tension);
+    return {1, poser.notes()};
+}
+
+WrittenPoses write_frames(FileSet& files, const fs::path& path, const Asset& asset,
+                          const PoseOptions& options, const std::string& extension) {
+    const bool is_cache = extension_of(path) == ".pc2" && !fs::is_directory(path);
+    if (is_cache && options.tension)
+        fail(ErrorCode::invalid_options, "a .pc2 cache has no room for tension; write a folder of frames");
+    const Poser poser(asset, options);
+    const auto positions_of = [&](std::size_t frame) { return poser.positions(poser.time_of(frame)); };
+    if (is_cache) {
+        write_pc2(files, path, poser.layout().file_count(), poser.frames(),
+                  [&](std::size_t frame) { return points_of(poser.layout(), positions_of(frame)); });
+    } else {
+        const std::vector<fs::path> paths = sequence_files(path, poser.frames(), extension);
+        refuse_leftovers(path, paths);
+        write_meshes(files, asset, poser.rig(), paths, positions_of, options.tension);
+    }
+    return {poser.frames(), poser.notes()};
+}
+
+WrittenPoses write_shapes(FileSet& files, const fs::path& folder, const Asset& asset,
+                          const PoseOptions& options, const std::string& extension) {
+    const Poser poser(asset, options);
+    const std::vector<fs::path> all = shape_folder_files(folder, poser.shaped_rig(), extension);
+    const std::vector<bool> is_chosen =
+        chosen_shapes(poser.shaped(), poser.shaped_rig(), options.shapes, options.hints.aliases);
+    std::vector<fs::path> paths{all.front()};
+    std::vector<int> shapes{none};
+    for (int s = 0; s < std::ssize(is_chosen); ++s) {
+        if (!is_chosen[s]) continue;
+        paths.push_back(all[s + 1]);
+        shapes.push_back(s);
+    }
+    refuse_leftovers(folder, paths);
+    write_meshes(
+        files, asset, poser.rig(), paths, [&](std::size_t i) { return poser.positions_under(shapes[i]); },
+        options.tension);
+    return {paths.size(), poser.notes()};
+}
+
+} // namespace morphkit

@@ -1,0 +1,59 @@
+#include "morphkit/retarget_files.hpp"
+
+#include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
+#include "io/write_mesh.hpp"
+#include "ops/pose/still.hpp"
+#include "ops/solve/cache_transfer.hpp"
+#include "ops/solve/capture.hpp"
+
+namespace morphkit {
+namespace {
+
+/// The file is written in order, so frames are made in parallel a batch at a time.
+void write_transferred(FileSet& written, const fs::path& path, const PointLayout& layout, std::size_t frames,
+                       const CacheTransfer& transfer) {
+    std::vector<std::vector<Vec3>> batch(8 * thread_count());
+    write_pc2(written, path, layout.file_count(), frames, [&](std::size_t frame) {
+        if (frame % batch.size() == 0)
+            parallel_for(std::min(batch.size(), frames - frame),
+                         [&](std::size_t i) { batch[i] = points_of(layout, transfer(frame + i)); });
+        return std::move(batch[frame % batch.size()]);
+    });
+}
+
+} // namespace
+
+Retargeted retarget_cache(FileSet& written, const fs::path& output, Asset donor, const Asset& head,
+                          const PointCache& cache, const CacheRetargetOptions& options) {
+    const bool is_pc2 = extension_of(output) == ".pc2";
+    if (!is_pc2 && output.has_extension())
+        fail(ErrorCode::invalid_options, "{}: a cache is written as .pc2, or into a folder", output.string());
+    const RetargetOptions& retarget = options.retarget;
+    donor = with_anatomy(std::move(donor), head, retarget.head_hints);
+    const Pairing pairing = pair_up(
+        donor, head, {retarget.method, retarget.landmarks, retarget.donor_hints, retarget.head_hints});
+    Retargeted made = report_of(pairing);
+    if (pairing.is_poor) return made;
+    const Capture capture = naming_file(cache.path(), [&] {
+        return capture_of(donor, pairing.donor_rig, cache, options.scale.fps, options.scale.metres_per_unit,
+                          made.notes);
+    });
+    CacheTransfer transfer(donor, pairing, capture, retarget.corrections);
+    // The rate only lines a clip up with the cache.
+    if (options.layer.empty())
+        std::erase_if(made.notes, [](const Note& note) { return note.code == "cache/rate"; });
+    else
+        transfer.layer(options.layer);
+    if (is_pc2) {
+        write_transferred(written, output, point_layout(head, pairing.head_rig), cache.frame_count(),
+                          transfer);
+    } else {
+        const std::vector<fs::path> frames = sequence_files(output, cache.frame_count(), ".ply");
+        refuse_leftovers(output, frames);
+        write_meshes(written, head, pairing.head_rig, frames, std::cref(transfer), std::nullopt);
+    }
+    return made;
+}
+
+} // namespace morphkit

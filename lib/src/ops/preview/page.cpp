@@ -1,0 +1,246 @@
+#include "ops/preview/page.hpp"
+
+#include <algorithm>
+
+#include "base/core/base64.hpp"
+#include "base/core/fail.hpp"
+#include "base/core/json.hpp"
+#include "base/core/text.hpp"
+#include "draw/renderer.hpp"
+#include "io/gltf/uri.hpp"
+#include "io/images/encode.hpp"
+#include "model/rig/curves.hpp"
+#include "model/rig/shapes.hpp"
+#include "model/rig/standard_names.hpp"
+#include "ops/audit/audit.hpp"
+#include "ops/bones/poses_to_shapes.hpp"
+#include "ops/preview/handles.hpp"
+#include "ops/preview/page_clips.hpp"
+#include "ops/preview/page_files.hpp"
+#include "ops/preview/page_geometry.hpp"
+#include "ops/preview/tiles.hpp"
+#include "ops/retarget/donor_shapes.hpp"
+#include "ops/retarget/landmarks.hpp"
+
+namespace morphkit {
+namespace {
+
+void add_in_betweens(const Asset& asset, const FlatRig& rig, Json& shapes) {
+    std::map<int, std::map<float, Json>> stops_of;
+    for (const FlatPart& part : rig.parts) {
+        const std::vector<Target>& targets = asset.meshes[part.mesh].targets;
+        for (std::size_t t = 0; t < targets.size(); ++t) {
+            if (targets[t].in_between_of == none) continue;
+            const int main = part.shapes[targets[t].in_between_of];
+            stops_of[main].insert(
+                {{0.0F, nullptr}, {1.0F, main}, {targets[t].in_between_at, part.shapes[t]}});
+            shapes[part.shapes[t]].update({{"isInBetween", true}, {"handle", nullptr}});
+        }
+    }
+    for (const auto& [main, stops] : stops_of)
+        for (const auto& [at, shape] : stops) shapes[main]["stops"].push_back(Json::array({at, shape}));
+}
+
+Json shapes_json(const Asset& asset, const Portrait& portrait, Pack& pack) {
+    const FlatRig& rig = portrait.rig;
+    const std::vector<NameMatch> matches = match_shapes(asset, rig, portrait.aliases);
+    // More handles than ARKit has shapes would hide the face.
+    std::vector<bool> has_handle(matches.size());
+    for (std::size_t s = 0; s < matches.size(); ++s)
+        has_handle[s] = portrait.anatomy
+                            ? matches[s].shape != nullptr && matches[s].shape->group != ShapeGroup::visemes
+                            : s < arkit_count;
+    const std::vector<std::optional<std::uint32_t>> handles = place_handles(portrait, has_handle);
+    Json shapes = Json::array();
+    for (std::size_t s = 0; s < matches.size(); ++s) {
+        const std::string& name = rig.shapes[s].name;
+        shapes.emplace_back(deltas_json(rig.shapes[s].deltas, pack))
+            .update({{"name", name.empty() ? fmt::format("shape {}", s) : name},
+                     {"group", matches[s].shape != nullptr ? name_of(matches[s].shape->group) : "other"},
+                     {"meaning", matches[s].shape != nullptr ? matches[s].shape->name : ""},
+                     {"handle", handles[s] ? Json(*handles[s]) : Json()},
+                     {"stops", nullptr},
+                     {"isInBetween", false}});
+    }
+    add_in_betweens(asset, rig, shapes);
+    return shapes;
+}
+
+/// The donor, moved into the rig's framing, with its shapes in the places of the rig's.
+Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, const Portrait& portrait,
+                Pack& pack) {
+    Portrait beside = portrait_of(donor, hints, !portrait.paint.surfaces);
+    const auto frame_of = [](const Framing& framing) {
+        return FaceFrame{framing.centre, cross(framing.up, framing.forward), framing.up, framing.forward,
+                         framing.extent};
+    };
+    const FaceFrame from = frame_of(beside.framing), to = frame_of(portrait.framing);
+    const auto turned = [&](Vec3 normal) {
+        return to.vector_to_world(from.vector_to_face(normal)) * (from.eye_distance / to.eye_distance);
+    };
+    const std::vector<DonorShape> theirs = donor_shapes(donor, whole_asset_face(donor, hints));
+    const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig, portrait.aliases);
+    Json data{{"shapes", Json::array()}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
+    for (std::size_t s = 0; s < matches.size(); ++s) {
+        const auto source = std::ranges::find_if(theirs, [&](const DonorShape& shape) {
+            return shape.standard != nullptr ? shape.standard == matches[s].shape
+                                             : shape.name == portrait.rig.shapes[s].name;
+        });
+        Shape shape = source != theirs.end() ? source->deltas : Shape{};
+        // The head's halves of one shape share the donor's whole.
+        const auto sharers = matches[s].shape == nullptr
+                                 ? 1
+                                 : std::ranges::count(matches, matches[s].shape, &NameMatch::shape);
+        for (Vec3& delta : shape.positions)
+            delta = to.vector_to_world(from.vector_to_face(delta)) / float(sharers);
+        for (Vec3& delta : shape.normals) delta = turned(delta) / float(sharers);
+        data["shapes"].push_back(deltas_json(shape, pack));
+    }
+    for (Vec3& position : beside.rig.positions) position = to.to_world(from.to_face(position));
+    for (Vec3& normal : beside.rig.normals) normal = turned(normal);
+    add_geometry(donor, beside, pack, data);
+    return data;
+}
+
+Json landmarks_json(const Landmarks& landmarks) {
+    Json list = Json::array();
+    for (const std::string& name : landmark_names())
+        list.push_back(
+            {{"name", name}, {"place", landmarks.contains(name) ? vector_json(landmarks.at(name)) : Json()}});
+    return list;
+}
+
+void add_clips(const Asset& asset, const Portrait& portrait, std::span<const Take> takes, Pack& pack,
+               Json& data) {
+    SampledClips sampled = sample_clips(asset, portrait.rig);
+    for (const Take& take : takes)
+        sampled.clips.push_back(sample_take(take, match_shapes(asset, portrait.rig, portrait.aliases)));
+    data.update({{"drivers", pack.add<std::uint16_t>(sampled.drivers)},
+                 {"shares", pack.add<float>(sampled.shares)},
+                 {"clips", Json::array()}});
+    for (const SampledClip& clip : sampled.clips)
+        data["clips"].push_back({{"name", clip.name},
+                                 {"seconds", clip.times.back()},
+                                 {"rate", clip.frames_a_second},
+                                 {"times", pack.add<float>(clip.times)},
+                                 {"weights", pack.add<float>(clip.weights)},
+                                 {"matrices", pack.add<float>(clip.matrices)}});
+}
+
+Json posed_findings(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings,
+                    std::span<const Take> takes) {
+    Json list = Json::array();
+    for (const Finding& finding : findings) {
+        const std::optional<Framing> close_up = close_up_of(portrait, finding);
+        const auto take = std::ranges::find(takes, finding.part, &Take::name);
+        list.push_back({{"rule", finding.rule},
+                        {"severity", name_of(finding.severity)},
+                        {"message", finding.message},
+                        {"remedy", finding.remedy},
+                        {"weights", Json::object()},
+                        {"place", close_up ? vector_json(close_up->centre) : Json()},
+                        {"extent", close_up.value_or(portrait.framing).extent},
+                        {"clip", take != takes.end() && finding.rule.starts_with("take/")
+                                     ? Json(std::ssize(asset.clips) + (take - takes.begin()))
+                                     : Json()},
+                        {"seconds", finding.seconds.value_or(0)}});
+        const std::vector<float> weights = weights_showing(asset, portrait.rig, finding, portrait.aliases);
+        for (std::size_t s = 0; s < weights.size(); ++s)
+            if (weights[s] != 0) list.back()["weights"][std::to_string(s)] = weights[s];
+    }
+    return list;
+}
+
+std::string thumbnail_of(const Portrait& portrait) {
+    constexpr std::uint32_t side_px = 160;
+    constexpr int quality = 80;
+    const FlatRig& rig = portrait.rig;
+    return encode_base64(
+        encode_jpeg(Renderer(rig).draw(rig.positions, portrait.paint,
+                                       camera_for(portrait.framing, View::front), side_px, rig.normals),
+                    quality, true));
+}
+
+Json charts_json(const Audit& audit) {
+    using Bars = std::vector<std::pair<std::string, std::uint64_t>>;
+    Json charts = Json::array();
+    const auto add_chart = [&](const std::string& title, Bars bars) {
+        constexpr std::size_t most_bars = 10;
+        std::ranges::stable_sort(bars, std::greater<>(), &Bars::value_type::second);
+        bars.resize(std::min(bars.size(), most_bars));
+        Json list = Json::array();
+        for (const auto& [label, bytes] : bars)
+            list.push_back({{"label", label}, {"value", bytes}, {"text", format_bytes(bytes)}});
+        if (!bars.empty()) charts.push_back({{"title", title}, {"bars", list}});
+    };
+    Bars kinds, meshes, shapes, gpu;
+    for (const auto& [kind, weight] : audit.kinds)
+        std::ranges::replace(kinds.emplace_back(name_of(kind), weight.bytes).first, '_', ' ');
+    for (const MeshAudit& mesh : audit.meshes) meshes.emplace_back(mesh.name, mesh.weight.bytes);
+    for (const ShapeAudit& shape : audit.shapes) shapes.emplace_back(shape.name, shape.weight.bytes);
+    for (const Engine& engine : modelled_engines())
+        gpu.emplace_back(fmt::format("{}{}", engine.name, engine.is_estimate ? " (estimate)" : ""),
+                         audit.gpu_bytes.at(engine.id));
+    add_chart(fmt::format("{}: {}", audit.is_converted ? "As a plain GLB" : "The file",
+                          format_bytes(audit.gltf.bytes)),
+              kinds);
+    add_chart("Heaviest meshes", meshes);
+    add_chart("Heaviest shapes", shapes);
+    add_chart("Morph memory on the GPU", gpu);
+    add_chart("Other memory on the GPU",
+              {{"textures", audit.texture_bytes}, {"vertices and indices", audit.geometry_gpu_bytes}});
+    Bars advice;
+    for (const Advice& each : audit.advice)
+        if (each.file_bytes_saved > 0)
+            advice.emplace_back(std::string(trimmed("compress " + each.flags)), each.file_bytes_saved);
+    add_chart("What the file would lose", advice);
+    return charts;
+}
+
+void fill_in(std::string& page, std::string_view slot, std::string_view content) {
+    page.replace(page.find(slot), slot.size(), content);
+}
+
+} // namespace
+
+std::string page_head() {
+    std::string head(page_html.substr(0, page_html.find("<body>")));
+    fill_in(head, "{{style}}", page_style);
+    return head;
+}
+
+RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Audit& audit,
+                 const PageOptions& options) {
+    const std::optional<Asset> shaped = bones::poses_as_shapes(given);
+    const Asset& asset = shaped ? *shaped : given;
+    const Portrait portrait = portrait_of(asset, options.hints, options.is_clay);
+    constexpr std::array sections{"findings", "audit", "landmarks"};
+    Pack pack;
+    Json data{{"title", options.title},
+              {"path", options.path},
+              {"index", gltf::percent_encoded(options.index)},
+              {"verdict", options.verdict.empty() ? tally_of(findings) : options.verdict},
+              {"isRejected", options.is_rejected},
+              {"isClay", options.is_clay},
+              {"opensOn", sections[static_cast<std::size_t>(options.opens_on)]},
+              {"findings", posed_findings(asset, portrait, findings, options.takes)},
+              {"charts", charts_json(audit)}};
+    add_geometry(asset, portrait, pack, data);
+    data["shapes"] = shapes_json(asset, portrait, pack);
+    add_clips(asset, portrait, options.takes, pack, data);
+    data["landmarks"] = landmarks_json(options.landmarks);
+    data["donor"] = options.donor != nullptr
+                        ? donor_json(*options.donor, options.donor_hints, asset, portrait, pack)
+                        : Json();
+    data["packed"] = pack.text();
+
+    // With no "<" in the data, no name can end its element.
+    std::string text;
+    for (const char letter : dump_json(data)) letter == '<' ? text += "\\u003c" : text += letter;
+    std::string body(page_html.substr(page_html.find("<body>")));
+    fill_in(body, "{{script}}", page_script);
+    fill_in(body, "{{data}}", text);
+    return {page_head() + body, options.index.empty() ? "" : thumbnail_of(portrait)};
+}
+
+} // namespace morphkit

@@ -1,0 +1,221 @@
+// Opens the lips, lines the mouth, and fits the generator's teeth and tongue into it.
+#include "base/geometry/transform.hpp"
+#include "model/generator/parts.hpp"
+#include "ops/retarget/complete/complete.hpp"
+#include "ops/retarget/complete/workpiece.hpp"
+
+namespace morphkit {
+namespace {
+
+/// Of the generator's head, in its millimetres: where the lips should meet before the front teeth, and the
+/// eye distance.
+constexpr Vec3d model_bite{0, -63.8, 83.5};
+constexpr double model_eye_distance = 63;
+/// Its teeth meet edge to edge. Real lower teeth, and the tongue with them, stand higher.
+constexpr Vec3d overbite{0, 2.5, 0};
+/// On a usual face: the mouth's width, and its height over the chin.
+constexpr float usual_mouth_width = 0.78F, usual_chin_drop = 0.55F;
+
+/// Along the skin from where it last shows: this much of a modelled lip's inside is kept.
+constexpr float kept_rim = 0.07F;
+/// Lips that are painted further apart than this have something between them, which is cut out.
+constexpr float parted_gap = 0.07F;
+constexpr float crease_reach = 0.08F;
+/// What must lie between anything in the mouth and the outside.
+constexpr float flesh_over_lining = 0.04F, flesh_over_teeth = 0.07F;
+/// From the line where the lips meet, and from the foremost of them.
+constexpr float teeth_behind_parting = 0.16F, teeth_behind_lips = 0.235F;
+
+/// A ring of the lining, from the middle of the lips and in sizes of the mouth.
+struct LiningRing {
+    float half_width, half_height, middle_z, corner_z;
+};
+constexpr LiningRing lining_rings[] = {
+    {0.47F, 0.24F, -0.14F, -0.38F}, {0.54F, 0.32F, -0.58F, -0.68F}, {0.44F, 0.27F, -0.98F, -0.98F}};
+constexpr float throat_z = -1.15F;
+
+struct Mouth {
+    Edges lips;
+    Vec3 centre;
+    float size = 1; ///< Against a usual one.
+};
+
+/// The place, or else the last before it on the way from the middle of the mouth that has flesh outside it.
+Vec3 kept_inside(const Workpiece& work, const Mouth& mouth, Vec3 place, float flesh) {
+    const Vec3 middle = mouth.centre - Vec3{0, 0, 0.6F * mouth.size}, way = normalized(place - middle);
+    const auto hit = work.outer_skin.tree().cast(middle, way, length(place - middle) + flesh);
+    return hit ? middle + way * std::max(hit->distance - flesh, hit->distance / 2) : place;
+}
+
+/// For each point of a hole, from -1 at its -X corner to 1 at the other, and 1 on the upper lip or -1 on the
+/// lower.
+std::vector<std::pair<float, float>> stations_of(std::span<const Vec3> hole) {
+    const auto [first, last] = std::ranges::minmax_element(hole, {}, &Vec3::x);
+    std::vector<std::pair<float, float>> stations(hole.size());
+    // Seen from outside, the upper edge of a hole runs toward +X.
+    for (const auto& [from, to, side] : {std::tuple(first, last, 1.0F), std::tuple(last, first, -1.0F)}) {
+        std::vector<std::pair<std::size_t, float>> walked;
+        float total = 0;
+        for (std::size_t k = from - hole.begin(); &hole[k] != &*to; k = (k + 1) % hole.size()) {
+            walked.emplace_back(k, total);
+            total += length(hole[(k + 1) % hole.size()] - hole[k]);
+        }
+        for (const auto& [k, distance] : walked) stations[k] = {side * (2 * distance / total - 1), side};
+    }
+    return stations;
+}
+
+void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop) {
+    std::vector<Vec3> hole;
+    for (const SurfaceEdit::Edge& edge : loop) hole.push_back(work.skin.place_of(edge.from));
+    const std::vector<std::pair<float, float>> stations = stations_of(hole);
+    const auto add_ring = [&](int material, const auto& place_of) {
+        std::vector<Vec3> ring;
+        for (std::size_t k = 0; k < hole.size(); ++k)
+            ring.push_back(place_of(hole[k], stations[k].first, stations[k].second));
+        loop = work.skin.extrude(loop, ring, material);
+    };
+    // The inside of the lips keeps their colour, and curls away from the parting.
+    for (const Vec3 curl : {Vec3{0.003F, 0.008F, 0.04F}, Vec3{0.015F, 0.055F, 0.07F}})
+        add_ring(none, [&](Vec3 at, float across, float side) {
+            const float lip_z = line_at(side > 0 ? mouth.lips.upper : mouth.lips.lower, at.x).z;
+            return Vec3{at.x + curl.x * across,
+                        at.y + curl.y * side * mouth.size * std::sqrt(1 - across * across),
+                        std::min(at.z, lip_z - curl.z * mouth.size)};
+        });
+    const int material = work.material(sample::Finish::mouth);
+    const float widening = std::max(1.0F, mouth.lips.width() / (usual_mouth_width * mouth.size));
+    for (const LiningRing& ring : lining_rings)
+        add_ring(material, [&](Vec3 at, float across, float side) {
+            const float bend = across * across;
+            Vec3 place = mouth.centre + Vec3{ring.half_width * across * widening,
+                                             side * ring.half_height * std::pow(1 - bend, 0.35F),
+                                             std::lerp(ring.middle_z, ring.corner_z, bend)} *
+                                            mouth.size;
+            place.z = std::min(place.z, at.z - lip_thickness * mouth.size);
+            return kept_inside(work, mouth, place, flesh_over_lining);
+        });
+    add_ring(material, [&](Vec3, float, float) {
+        return kept_inside(work, mouth, mouth.centre + Vec3{0, 0, throat_z * mouth.size}, flesh_over_lining);
+    });
+}
+
+/// From the generator's head to this one: as far forward and as large as the flesh around the parts allows.
+std::optional<Mat4> seat_of(const Workpiece& work, const Mouth& mouth, std::span<const sample::Part> parts) {
+    constexpr int most_steps = 40;
+    constexpr double retreat = 0.008, shrinkage = 0.01;
+    float depth = teeth_behind_parting * mouth.size;
+    for (const float rise : {-lip_thickness / 2, lip_thickness / 2})
+        if (const auto lip = work.outer_skin.look(off_midline, mouth.centre.y + rise))
+            depth = std::max(depth, mouth.centre.z - lip->z + teeth_behind_lips);
+    for (int step = 0; step < most_steps; ++step) {
+        const double scale = mouth.size * (1 - shrinkage * step) / model_eye_distance;
+        const Mat4 seat = translation_matrix(to_double(mouth.centre) - Vec3d{0, 0, depth + retreat * step}) *
+                          scale_matrix({scale, scale, scale}) * translation_matrix(-model_bite);
+        const auto is_inside = [&](const sample::Vertex& vertex) {
+            const Vec3 at = to_float(transform_point(seat, vertex.at));
+            return kept_inside(work, mouth, at, flesh_over_teeth * mouth.size) == at;
+        };
+        if (std::ranges::all_of(parts, [&](const sample::Part& part) {
+                return std::ranges::all_of(part.vertices, is_inside);
+            }))
+            return seat;
+    }
+    return std::nullopt;
+}
+
+/// Anything that stands near the height of the bite, between the back teeth, is taken for one.
+bool has_tongue(const TracedFace& face, const Mouth& mouth) {
+    constexpr Vec3 over_tongue{off_midline, 0.08F, -0.55F};
+    constexpr float lowest_tongue = 0.3F;
+    return std::ranges::count(face.anatomy.tissues, Tissue::tongue) > 0 ||
+           TriangleTree(face.at, face.mesh.triangles)
+               .cast(mouth.centre + over_tongue * mouth.size, {0, -1, 0}, lowest_tongue * mouth.size);
+}
+
+/// Lips that are modelled apart may lead into a pocket with no room for teeth. Returns whether they did.
+bool remove_pocket(Workpiece& work, const Mouth& mouth) {
+    constexpr float least_width_share = 0.7F;
+    const TracedFace& face = work.face;
+    std::vector<float> excess(work.skin.places().size(), -kept_rim);
+    Bounds pocket;
+    for (const std::uint32_t v : face.skin_vertices) {
+        if (is_in_mouth(face, v)) excess[v] += face.depths[v];
+        if (excess[v] > 0) pocket.add(face.at[v]);
+    }
+    if (pocket.size().x < least_width_share * mouth.lips.width()) return false;
+    work.skin.remove_above_zero(std::move(excess));
+    return true;
+}
+
+/// The hole that needs a lining. Empty if the lips are open and have one.
+SurfaceEdit::Loop open_lips(Workpiece& work, Mouth& mouth, bool is_toothless, bool& is_open) {
+    is_open = work.face.lips.is_open;
+    if (is_open && is_toothless && remove_pocket(work, mouth))
+        work.changes.emplace_back("removed the pocket behind the lips");
+    SurfaceEdit::Loop hole = work.skin.hole_within(box_around(mouth.lips));
+    Bounds bounds;
+    for (const SurfaceEdit::Edge& edge : hole) bounds.add(work.skin.place_of(edge.from));
+    if (bounds.size().x > mouth.lips.width() / 2) return hole;
+    if (is_open && !is_toothless) return {};
+    is_open = false;
+    work.changes.emplace_back("cut the lips apart");
+    if (mouth.lips.gap() > parted_gap) return carve(work.skin, mouth.lips);
+    std::vector<Vec3>& line = mouth.lips.upper;
+    for (std::size_t i = 0; i < line.size(); ++i) line[i] = (line[i] + mouth.lips.lower[i]) / 2;
+    if (!work.has_given_landmarks) snap_to_crease(work, line, crease_reach);
+    mouth.lips.lower = line;
+    mouth.centre = mouth.lips.centre();
+    return slit_along(work.skin, line);
+}
+
+} // namespace
+
+// The back of a shallow pocket passes for teeth that are welded to the head, but has no mouth behind it.
+bool has_teeth(const TracedFace& face) {
+    const TriangleTree mouth(
+        face.at, triangles_where(face.skin, [&](std::uint32_t v) { return is_in_mouth(face, v); }));
+    const auto is_tooth = [&](const SurfacePoint& point) {
+        return face.mesh.island_of[point.vertices[0]] != face.skin_island ||
+               mouth.cast(point.in(face.at) - Vec3{0, 0, lip_thickness}, {0, 0, -1});
+    };
+    return std::ranges::any_of(
+        std::array{&face.anatomy.upper_incisors, &face.anatomy.lower_incisors},
+        [&](const auto* row) { return 2 * std::ranges::count_if(*row, is_tooth) > std::ssize(*row); });
+}
+
+std::string complete_mouth(Workpiece& work) {
+    constexpr float smallest_mouth = 0.45F, largest_mouth = 1.15F;
+    const TracedFace& face = work.face;
+    if (face.lips.is_guessed) return "the lips are one surface, and nothing shows where they meet";
+    Mouth mouth{work.edges_of(face.lips), face.mouth()};
+    const float room_below = (mouth.centre.y - face.chin.y) / usual_chin_drop;
+    mouth.size = std::clamp(std::min(std::sqrt(mouth.lips.width() / usual_mouth_width), 1.1F * room_below),
+                            smallest_mouth, largest_mouth);
+    const bool is_toothless = !has_teeth(face), is_tongueless = is_toothless || !has_tongue(face, mouth);
+    bool was_open = false;
+    if (const SurfaceEdit::Loop hole = open_lips(work, mouth, is_toothless, was_open); !hole.empty()) {
+        add_lining(work, mouth, hole);
+        work.changes.emplace_back("lined the mouth");
+    } else if (!was_open) {
+        return "the lips could not be cut apart: the skin has holes or overlaps there";
+    }
+
+    std::vector<sample::Part> parts{sample::make_teeth(false), sample::make_teeth(true),
+                                    sample::make_tongue()};
+    for (sample::Part& part : std::span(parts).subspan(1))
+        for (sample::Vertex& vertex : part.vertices) vertex.at += overbite;
+    const std::optional<Mat4> seat = seat_of(work, mouth, parts);
+    if (!seat) return is_toothless ? "there is no room for teeth behind the lips" : "";
+    for (std::size_t p = 0; p < parts.size(); ++p) {
+        if (!(&parts[p] == &parts.back() ? is_tongueless : is_toothless)) continue;
+        for (sample::Vertex& vertex : parts[p].vertices) vertex.at = transform_point(*seat, vertex.at);
+        work.add_part(parts[p], p > 0 && face.anatomy.jaw_joint != none ? face.anatomy.chin.value_or(0)
+                                                                        : work.nose_bridge());
+    }
+    if (is_toothless) work.changes.emplace_back("added teeth and gums");
+    if (is_tongueless) work.changes.emplace_back("added a tongue");
+    return "";
+}
+
+} // namespace morphkit

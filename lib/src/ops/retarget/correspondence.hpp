@@ -1,0 +1,71 @@
+#pragma once
+
+#include "face/propose/find_head.hpp"
+#include "face/trace/traced_face.hpp"
+#include "morphkit/retarget.hpp"
+#include "ops/retarget/donor_shapes.hpp"
+#include "ops/retarget/gradient_field.hpp"
+
+namespace morphkit {
+
+/// For each vertex of the head, its place on the donor. Absent where a match would be doubtful.
+using Places = std::vector<std::optional<SurfacePoint>>;
+
+/// How a head's vertices follow a donor's. It serves any motion of the donor, a point cache's too.
+struct Correspondence {
+    Places places;
+    /// For each vertex, what turns a world-space motion of its place into its own.
+    std::vector<Linear> transforms;
+
+    /// World-space deltas for the head from one for each of the donor's vertices. Zero where there is no
+    /// place.
+    std::vector<Vec3> carry(std::span<const Vec3> donor_deltas) const;
+};
+
+/// A donor and a head, measured and matched.
+struct Pairing {
+    const Asset* head_asset = nullptr;
+    FlatRig donor_rig, head_rig;
+    std::vector<DonorShape> donor_shapes, head_shapes;
+    /// Both are there, or neither: meshes of one topology need not be faces.
+    std::optional<TracedFace> donor, head;
+    Correspondence correspondence;
+    RetargetMethod method = RetargetMethod::fit;
+    std::string reason; ///< Why this method, or why the pairing is poor.
+    bool is_poor = false;
+    std::optional<float> fit_error; ///< In eye distances.
+};
+
+struct PairingOptions {
+    RetargetMethod method = RetargetMethod::automatic;
+    Landmarks landmarks;
+    FaceHints donor_hints, head_hints;
+    /// Pairs the face that these nodes of the head make with the donor's first. With none, the rigs hold
+    /// every mesh, as point caches do.
+    std::vector<int> head_nodes;
+    /// A scan has a closed surface over its eyes and mouth. It can be matched, but not made to blink.
+    bool needs_openings = true;
+    std::optional<FaceGuess> known_face; ///< Spares the search.
+    bool only_finds_faces = false;       ///< Leaves out the correspondence.
+};
+
+/// Chooses a method and matches the head to the donor. `head` must outlive the result. Throws `Error`.
+Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options);
+
+/// Places for the pieces of the head that are pieces of the donor, in whatever order and however split.
+Places match_topology(const Asset& donor, const FlatRig& donor_rig, const WeldedMesh& donor_mesh,
+                      const Asset& head, const FlatRig& head_rig, const WeldedMesh& head_mesh);
+
+struct Fit {
+    Places places;
+    float error = 0; ///< How far the two faces lie apart once their landmarks meet: a mean, in eye distances.
+    float matched = 0; ///< The share of the face that found a place.
+};
+
+/// Bends the head's skin onto the donor's.
+Fit fit_faces(const TracedFace& donor, const TracedFace& head);
+
+/// Places for the head's skin by its texture coordinates. Empty unless both use one layout.
+Places match_uvs(const Asset& donor, const Asset& head, const Pairing& pairing);
+
+} // namespace morphkit

@@ -1,0 +1,171 @@
+#include <algorithm>
+
+#include "base/core/fail.hpp"
+#include "base/core/text.hpp"
+#include "base/geometry/statistics.hpp"
+#include "base/geometry/transform.hpp"
+#include "io/images/image_info.hpp"
+#include "model/rig/vrm.hpp"
+#include "ops/validate/measures.hpp"
+
+namespace morphkit {
+namespace {
+
+void check_default_weights(Check& check) {
+    std::vector<std::string> names;
+    for (const auto& [mesh, target] : raised_targets(check.face))
+        if (const std::string& name = check.face.asset->meshes[mesh].targets[target].name;
+            std::ranges::find(names, name) == names.end())
+            names.push_back(name);
+    if (names.empty()) return;
+    Finding& finding = check.report(
+        names.size() == 1 ? fmt::format("\"{}\" is not at zero in the rest pose", names[0])
+                          : fmt::format("{} shapes are not at zero in the rest pose, such as \"{}\"",
+                                        names.size(), names[0]));
+    finding.value = names.size();
+    finding.limit = 0;
+    finding.unit = "shapes";
+    finding.pose = names;
+}
+
+void check_scale(Check& check) {
+    const double size = check.face.eye_distance_mm / life_size_mm, factor = std::max(size, 1 / size);
+    if (factor <= check.limit()) return;
+    Finding& finding = check.report(fmt::format("the eyes are {}{:.4g} mm apart: {:.3g} times life size",
+                                                check.anatomy().is_size_estimated ? "about " : "",
+                                                check.face.eye_distance_mm, size));
+    check.set_value(finding, factor);
+}
+
+bool is_gltf_image_type(const std::string& mime_type) {
+    return mime_type == "image/png" || mime_type == "image/jpeg" || mime_type == "image/webp";
+}
+
+std::string axis_name(Vec3 direction) {
+    std::size_t axis = 0;
+    for (const std::size_t other : {1, 2})
+        if (std::abs(direction[other]) > std::abs(direction[axis])) axis = other;
+    return fmt::format("{}{}{}", std::abs(direction[axis]) < 0.98F ? "roughly " : "",
+                       direction[axis] < 0 ? '-' : '+', "XYZ"[axis]);
+}
+
+void check_orientation(Check& check) {
+    const FaceFrame& frame = check.anatomy().frame;
+    const Vec3 forward{0, 0, is_vrm_0(*check.face.asset) ? -1.0F : 1.0F};
+    const double turn = std::max(angle_deg(to_double(frame.up), {0, 1, 0}),
+                                 angle_deg(to_double(frame.forward), to_double(forward)));
+    if (turn <= check.limit()) return;
+    Finding& finding =
+        check.report(fmt::format("the face looks along {} with {} up; it should look along {} with +Y up",
+                                 axis_name(frame.forward), axis_name(frame.up), axis_name(forward)));
+    check.set_value(finding, turn);
+}
+
+void check_certainty(Check& check) {
+    const Inspection& face = check.face;
+    if (face.anatomy ||
+        std::ranges::none_of(check.shapes_to_judge(), [](const FaceShape* shape) { return shape->peak > 0; }))
+        return;
+    const std::vector<std::string>& doubts = face.confidence.doubts;
+    check.report(fmt::format("the shapes' motion was not judged: {}",
+                             doubts.empty() ? "too few move to place a face"
+                                            : "they suggest a face, but " + doubts[0]));
+}
+
+void check_textures(Check& check) {
+    for (const Note& note : check.face.read_notes)
+        if (note.code == "texture/missing" || note.code == "texture/unreadable") check.report(note.message);
+    const std::vector<Image>& images = check.face.asset->images;
+    for (std::size_t i = 0; i < images.size(); ++i)
+        if (!images[i].bytes.empty() && !image_info(images[i].bytes) &&
+            is_gltf_image_type(images[i].mime_type))
+            check.report(fmt::format("the image \"{}\" is damaged",
+                                     images[i].name.empty() ? std::to_string(i) : images[i].name));
+}
+
+/// Each shape's motion on a lower LOD's skin, against that at the nearest places of the most detailed.
+void check_lods(Check& check) {
+    const Inspection& face = check.face;
+    const Inspection* model = face.most_detailed;
+    if (model == nullptr) return;
+    if (!model->anatomy) return check.skip("it is not sure where the face of the most detailed LOD is");
+    const auto skin_of = [](const Inspection& lod) {
+        return triangles_where(lod.rig.triangles,
+                               [&](std::uint32_t v) { return lod.anatomy->tissues[v] == Tissue::skin; });
+    };
+    const TriangleTree surface(model->rig.positions, skin_of(*model));
+    std::vector<std::pair<std::uint32_t, SurfacePoint>> twins;
+    for (const std::uint32_t v : vertices_of(check.anatomy(), Tissue::skin))
+        if (const auto hit = surface.closest(face.rig.positions[v], check.anatomy().frame.eye_distance / 10))
+            twins.emplace_back(v, hit->point);
+    for (const FaceShape* shape : check.shapes_to_judge()) {
+        const FaceShape& wanted = model->shapes[*shape->standard];
+        // A median, since lips and lids that touch find twins on each other.
+        std::vector<float> misses;
+        for (const auto& [v, twin] : twins) {
+            const Vec3 own = delta_at(shape->deltas, v), theirs = delta_at(wanted.deltas, twin);
+            if (const float size = std::max(length(own), length(theirs));
+                size > std::max(shape->peak, wanted.peak) / 3)
+                misses.push_back(length(own - theirs) / size);
+        }
+        if (const double miss_percent = 100 * median(misses); wanted.peak > 0 && miss_percent > check.limit())
+            check.report(*shape,
+                         fmt::format("{} differs by {:.0f}% from that of \"{}\"", shape->name(), miss_percent,
+                                     model->name),
+                         miss_percent, face.action(*shape).peak_vertex);
+    }
+}
+
+} // namespace
+
+std::vector<Rule> rig_rules() {
+    using enum Severity;
+    using enum Rule::Unit;
+    constexpr auto effects = Rule::Stage::effects;
+    return {
+        {.id = "rig/default-weights",
+         .severity = warning,
+         .stage = effects,
+         .run = check_default_weights,
+         .summary = "The rest pose is not neutral",
+         .explanation =
+             "A shape that the app does not drive stays at its default weight. Body and identity shapes may "
+             "be set on purpose and are "
+             "left alone, unless every weight of a mesh has one value, which is an exporter's doing.",
+         .remedy = "Zero the sliders before exporting, or run: morphkit fix",
+         .needs_anatomy = false},
+        {.id = "face/uncertain",
+         .severity = warning,
+         .stage = effects,
+         .run = check_certainty,
+         .summary = "It is not sure where the face is",
+         .explanation =
+             "The place that the shapes suggest is held against the lids, lips, nose and chin, the two "
+             "sides, the skeleton and the file's axes. "
+             "If too few agree, the rules that need the face are skipped, and fix changes no motion.",
+         .remedy = "Give left-eye, right-eye and mouth under [anatomy] in morphkit.toml.",
+         .needs_anatomy = false},
+        {.id = "texture/missing",
+         .severity = warning,
+         .stage = effects,
+         .run = check_textures,
+         .summary = "A texture is missing or unreadable",
+         .explanation = "The file names an image that is not there, or whose header is damaged.",
+         .remedy = "Deliver the image beside the rig or embed it, or give --texture-dir.",
+         .needs_anatomy = false},
+        {"lod/mismatch", warning, Rule::Stage::side_effects, check_lods,
+         "A shape moves differently on a lower LOD",
+         "The face would then jump when the engine switches. The limit is on the middling difference where "
+         "the shape moves most, as a share of that motion.",
+         "Transfer the shape from the most detailed LOD again.", percent, 35},
+        {"rig/orientation", warning, effects, check_orientation, "The face does not look along +Z with +Y up",
+         "That is glTF's convention, and cameras and head tracking rely on it. VRM 0.x looks along -Z.",
+         "Set the exporter's up and forward axes, or rotate the root.", degrees, 30},
+        {"rig/scale", warning, effects, check_scale, "The head is far from life size",
+         "glTF is in metres, and human eyes are about 64 mm apart. The limit is a factor either way. The "
+         "other rules scale with the head, so they still hold.",
+         "Check the exporter's unit, or give --unit when converting.", ratio, 2.2},
+    };
+}
+
+} // namespace morphkit

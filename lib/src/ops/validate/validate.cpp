@@ -1,0 +1,147 @@
+#include <algorithm>
+
+#include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
+#include "base/core/text.hpp"
+#include "base/geometry/statistics.hpp"
+#include "base/geometry/transform.hpp"
+#include "face/face.hpp"
+#include "ops/bones/poses_to_shapes.hpp"
+#include "ops/validate/describe.hpp"
+#include "ops/validate/rule.hpp"
+
+namespace morphkit {
+namespace {
+
+/// The middling ARKit shape moves the skin this many eye distances.
+constexpr double usual_peak = 0.13;
+
+double guess_eye_distance(const FaceShapes& shapes) {
+    std::vector<float> peaks;
+    for (const FaceShape& shape : shapes.all)
+        if (shape.peak > 0) peaks.push_back(shape.peak);
+    return peaks.empty() ? life_size_mm / mm_per_metre : median(peaks) / usual_peak;
+}
+
+Inspection inspection_of(Face found, const Asset& asset, const ValidateOptions& options) {
+    Inspection face{std::move(found), &asset, find_profile(options.profile, options.profiles)};
+    face.takes = options.takes;
+    face.read_notes = options.read_notes;
+    face.shapes = without_offset(std::move(face.shapes), face.offset);
+    if (!face.confidence.is_sure) face.anatomy.reset();
+    face.eye_distance_mm =
+        mm_per_metre * (face.anatomy ? face.anatomy->frame.eye_distance : guess_eye_distance(face.shapes));
+    if (face.anatomy) {
+        const std::vector<Vec3> areas = vertex_areas(face.rig.positions, face.rig.triangles);
+        face.actions.resize(face.shapes.all.size());
+        parallel_for(face.actions.size(), [&](std::size_t s) {
+            face.actions[s] = action_of(face.rig, *face.anatomy, areas, face.shapes.all[s]);
+        });
+        face.normal_misses = normal_misses(face);
+    }
+    return face;
+}
+
+/// Gathers one list of each verdict. An entry that all have is given once, and any other goes to `name_face`.
+template <typename Entry, typename NameFace>
+std::vector<Entry> gathered(std::span<const Validation> verdicts, std::vector<Entry> Validation::*list,
+                            std::string Entry::*text, NameFace name_face) {
+    std::vector<Entry> all;
+    for (std::size_t face = 0; face < verdicts.size(); ++face)
+        for (Entry entry : verdicts[face].*list) {
+            const bool is_shared = std::ranges::all_of(verdicts, [&](const Validation& other) {
+                return std::ranges::any_of(other.*list, [&](const Entry& twin) {
+                    return twin.rule == entry.rule && twin.*text == entry.*text;
+                });
+            });
+            if (!is_shared) name_face(entry, face);
+            if (!is_shared || face == 0) all.push_back(std::move(entry));
+        }
+    return all;
+}
+
+void run_rule(const Inspection& inspection, const Rule& rule, const RuleSettings& settings,
+              Validation& validation) {
+    if (!settings.is_enabled || (rule.needs_take() && inspection.takes.empty())) return;
+    Check check(inspection, rule, settings, validation);
+    if (rule.needs_anatomy && !inspection.anatomy)
+        return check.skip(inspection.confidence.doubts.empty() ? "too few standard shapes move to find a face"
+                                                               : "it is not sure where the face is");
+    const std::size_t first = validation.findings.size();
+    rule.run(check);
+    for (Finding& finding : std::span(validation.findings).subspan(first))
+        if (settings.severity && finding.severity != Severity::info) finding.severity = *settings.severity;
+}
+
+} // namespace
+
+void check_options(const ValidateOptions& options) {
+    find_profile(options.profile, options.profiles);
+    check_aliases(options.aliases);
+    for (const Take& take : options.takes)
+        if (std::ranges::none_of(take.curves,
+                                 [](const Curve& curve) { return find_standard(curve.name) != nullptr; }))
+            fail("the take \"{}\": none of its curves names a standard shape; `animate --map` can write one "
+                 "that does",
+                 printable(take.name));
+    for (const auto& [id, settings] : options.rules)
+        if (find_rule(id).unit == Rule::Unit::no_limit && settings.limit)
+            fail("the rule \"{}\" has no limit", id);
+}
+
+std::vector<Inspection> inspect(const Asset& asset, const ValidateOptions& options) {
+    check_options(options);
+    std::vector<Inspection> faces;
+    for (Face& face : find_faces(asset, {options.aliases, options.anatomy}))
+        faces.push_back(inspection_of(std::move(face), asset, options));
+    for (Inspection& face : faces)
+        if (face.lod_of != none) face.most_detailed = &faces[face.lod_of];
+    return faces;
+}
+
+Validation judge(const Inspection& inspection, const ValidateOptions& options) {
+    std::vector<Rule> rules(all_rules().begin(), all_rules().end());
+    std::ranges::stable_sort(rules, {}, &Rule::stage);
+    Validation validation = describe(inspection);
+    for (const FaceShape& shape : inspection.shapes.all)
+        for (const ShapeSource& source : shape.sources) {
+            std::vector<std::string>& names = validation.delivered_names[shape.name()];
+            const std::string& name = inspection.asset->meshes[source.mesh].targets[source.target].name;
+            if (std::ranges::count(names, name) == 0) names.push_back(name);
+        }
+    for (const Rule& rule : rules) {
+        const auto settings = options.rules.find(std::string(rule.id));
+        run_rule(inspection, rule, settings == options.rules.end() ? RuleSettings{} : settings->second,
+                 validation);
+    }
+    std::ranges::stable_sort(validation.findings, std::greater{}, &Finding::severity);
+    return validation;
+}
+
+Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Validation> verdicts) {
+    Validation whole = verdicts[0];
+    whole.present_shapes =
+        std::ranges::min_element(verdicts, {}, &Validation::present_shapes)->present_shapes;
+    const auto in_face = [&](std::size_t face) { return fmt::format("in \"{}\", ", faces[face].name); };
+    whole.findings =
+        gathered(verdicts, &Validation::findings, &Finding::message, [&](Finding& finding, std::size_t face) {
+            finding.face = faces[face].name;
+            finding.message.insert(0, in_face(face));
+        });
+    whole.skipped =
+        gathered(verdicts, &Validation::skipped, &Skipped::reason,
+                 [&](Skipped& entry, std::size_t face) { entry.reason.insert(0, in_face(face)); });
+    std::ranges::stable_sort(whole.findings, std::greater{}, &Finding::severity);
+    return whole;
+}
+
+Validation validate(const Asset& asset, const ValidateOptions& options) {
+    const std::optional<Asset> shaped = bones::poses_as_shapes(asset);
+    const std::vector<Inspection> faces = inspect(shaped ? *shaped : asset, options);
+    std::vector<Validation> verdicts;
+    verdicts.reserve(faces.size());
+    for (const Inspection& face : faces) verdicts.push_back(judge(face, options));
+    return merge_verdicts(faces, verdicts);
+}
+
+} // namespace morphkit

@@ -1,0 +1,153 @@
+#include "pipeline/validation.hpp"
+
+#include <algorithm>
+
+#include "io/write_mesh.hpp"
+#include "ops/validate/baseline.hpp"
+#include "ops/validate/rule.hpp"
+#include "pipeline/tables.hpp"
+#include "pipeline/terminal.hpp"
+#include "report/findings.hpp"
+
+namespace morphkit::cli {
+namespace {
+
+struct BorrowedValidation {
+    ValidationSettings validation;
+
+    void declare(Flags& flags) { flags.borrow("validate", validation); }
+};
+
+} // namespace
+
+void ValidationSettings::declare(Flags& flags) {
+    flags.group("Rules");
+    flags.text("--profile", options_.profile, "NAME",
+               "arkit52 (default), arkit51, speech, visemes, perfect-sync, or your own");
+    flags.list("--select", selected_, "RULE", "Run only these rules, or families such as eye");
+    flags.list("--ignore", ignored_, "RULE", "Leave these rules or families out");
+    flags.choice<Severity>("--fail-on", fail_on, severities,
+                           "The least severity that rejects a rig (default: error)");
+    flags.path("--baseline", baseline,
+               "Pass the findings that this file lists, unless they have grown worse");
+    flags.table("rule", [this](const Json& table) { read_rules(table, options_); });
+    flags.table("profiles", [this](const Json& table) { read_profiles(table, options_); });
+}
+
+ValidateOptions ValidationSettings::options(const FaceHints& hints) const {
+    ValidateOptions options = options_;
+    options.aliases = hints.aliases;
+    options.anatomy = hints.anatomy;
+    const auto enable = [&](const std::vector<std::string>& patterns, bool is_enabled) {
+        for (const std::string& pattern : patterns)
+            for (const Rule* rule : rules_matching(pattern))
+                options.rules[std::string(rule->id)].is_enabled = is_enabled;
+    };
+    if (!selected_.empty()) enable({"*"}, false);
+    enable(selected_, true);
+    enable(ignored_, false);
+    check_options(options);
+    return options;
+}
+
+std::vector<RuleText> ValidationSettings::rules(bool has_takes) const {
+    ValidateOptions chosen = options();
+    std::vector<RuleText> texts;
+    for (const Rule& rule : all_rules())
+        if (chosen.rules[std::string(rule.id)].is_enabled && (has_takes || !rule.needs_take()))
+            texts.push_back({std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
+    if (texts.empty()) fail_usage("no rule is left to run; those of the family take need --take");
+    return texts;
+}
+
+ValidateOptions configured_validation(Job& job, const Asset& asset) {
+    return settings_near<BorrowedValidation>(job.invocation, job.task.input)
+        .validation.options(job.hints_for(asset));
+}
+
+std::string coloured_findings(const fs::path& path, std::span<const Finding> findings, bool is_grouped) {
+    return findings_text(path.string(), findings, is_grouped, [](std::string_view word, Severity severity) {
+        return coloured(word, severity == Severity::error     ? Colour::red
+                              : severity == Severity::warning ? Colour::yellow
+                                                              : Colour::dim);
+    });
+}
+
+FileResult validation_result(const Job& job, const fs::path& path, Validation& validation,
+                             const ValidationSettings& settings, const fs::path& known_as) {
+    const bool is_verbose = job.settings.verbose;
+    if (!settings.baseline.empty()) Baseline::read(settings.baseline).excuse(known_as, validation.findings);
+    const bool is_rejected = has_any(validation.findings, settings.fail_on);
+    std::set<std::string> skipped;
+    for (const Skipped& entry : validation.skipped) skipped.insert(entry.rule);
+
+    FileResult result{.exit_code = is_rejected ? exit_findings : exit_done,
+                      .json = validation_json(validation),
+                      .findings = validation.findings,
+                      .skipped = validation.skipped};
+    result.json["accepted"] = !is_rejected;
+    Json& ignored = result.json["ignored"] = Json::array();
+    for (const auto& [id, rule] : settings.options().rules)
+        if (!rule.is_enabled) ignored.push_back(id);
+    const std::string figures =
+        fmt::format("{} of {}; {}{}{}", validation.present_shapes,
+                    counted(validation.required_shapes, "shape"), tally_of(validation.findings),
+                    skipped.empty() ? "" : fmt::format("; {} skipped", counted(skipped.size(), "rule")),
+                    ignored.empty() ? "" : fmt::format("; {} ignored", counted(ignored.size(), "rule")));
+    const char* word = is_rejected ? "rejected" : "accepted";
+    result.extra["verdict"] = fmt::format("{}: {}", word, figures);
+    result.text = coloured_findings(path, validation.findings, !is_verbose) +
+                  fmt::format("{}: {}: {}\n", printable(path.string()),
+                              coloured(word, is_rejected ? Colour::red : Colour::green), figures) +
+                  (is_verbose ? validation_details(validation) : parts_summary(validation));
+    return result;
+}
+
+void add_pictures(Job& job, const fs::path& folder, const Asset& asset, FileResult& result) {
+    job.stage("drawing");
+    // They are sorted by severity.
+    const std::span faults(result.findings.begin(),
+                           std::ranges::find(result.findings, Severity::info, &Finding::severity));
+    const std::vector<std::optional<Picture>> pictures =
+        finding_pictures(asset, faults, {}, job.settings.hints);
+    for (std::size_t f = 0; f < faults.size(); ++f) {
+        const std::optional<Picture>& picture = pictures[f];
+        if (!picture) continue;
+        const fs::path path =
+            folder / fmt::format("{}-{}-{}.png", job.task.name, f + 1,
+                                 safe_file_name(faults[f].shape.empty() ? faults[f].rule : faults[f].shape));
+        job.files().add(path, picture->png);
+        result.json["findings"][f]["picture"] = path.generic_string();
+    }
+}
+
+PageOptions page_options_for(const FileResult& result) {
+    return {.verdict = result.extra.value("verdict", ""), .is_rejected = result.exit_code != exit_done};
+}
+
+void note_unmatched_baseline(const fs::path& path, std::span<FileResult> results) {
+    std::vector<fs::path> rigs;
+    for (const FileResult& result : results)
+        if (!result.error && !result.json.contains("passed_over")) rigs.push_back(result.task.input);
+    if (path.empty() || rigs.empty() || !Baseline::read(path).misses_all(rigs)) return;
+    const Note note{Note::Kind::warning, "baseline/unmatched",
+                    "it lists none of these rigs; it knows them by their paths from its own folder"};
+    results[0].notes.emplace_back(path, note);
+    print_remark(fmt::format("{}: warning {}: {}", path.string(), note.code, note.message));
+}
+
+void write_baseline(const fs::path& path, std::span<FileResult> results) {
+    Baseline baseline = fs::exists(path) ? Baseline::read(path) : Baseline(path);
+    for (FileResult& result : results) {
+        if (result.error || result.json.contains("passed_over")) continue;
+        baseline.accept(result.task.input, result.findings,
+                        result.extra.at("rules").get<std::set<std::string>>());
+        result.exit_code = exit_done;
+        result.text +=
+            printable(fmt::format("  Recorded in {}, so these findings pass from now on", path.string())) +
+            "\n";
+    }
+    baseline.write();
+}
+
+} // namespace morphkit::cli
