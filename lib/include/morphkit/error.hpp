@@ -18,7 +18,8 @@ enum class ErrorCode {
     output_too_large, ///< The result is more than its format can hold.
     out_of_memory,
     timeout,
-    crashed, ///< The process that did the job died.
+    crashed,        ///< The process that did the job died.
+    internal_error, ///< A bug in morphkit, whatever the input was.
 };
 
 /// The code as JSON reports give it, such as "path-clash".

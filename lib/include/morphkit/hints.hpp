@@ -18,11 +18,15 @@ struct AnatomyHints {
     std::map<std::string, std::vector<std::string>> parts;
 };
 
-/// What the user says about a rig's face: the tables [aliases] and [anatomy] of morphkit.toml.
+/// World-space places by name, such as "chin".
+using Landmarks = std::map<std::string, Vec3>;
+
+/// What the user says about a rig's face. Every operation's options take it as `hints`.
 struct FaceHints {
     /// The standard name for a delivered one.
     std::map<std::string, std::string> aliases;
     AnatomyHints anatomy;
+    Landmarks landmarks; ///< They override the places that are found.
 };
 
 } // namespace morphkit

@@ -85,8 +85,7 @@ Encoded encode_asset(const Asset& asset, const std::filesystem::path& name, cons
 
 /// Writes .glb, .vrm, .gltf or .fbx, by the extension. The files appear whole and together, or not at all.
 /// Throws `Error`.
-void write_asset(const Asset& asset, const std::filesystem::path& path);
 std::vector<Note> write_asset(const Asset& asset, const std::filesystem::path& path,
-                              const WriteOptions& options);
+                              const WriteOptions& options = {});
 
 } // namespace morphkit

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
-#include "morphkit/math.hpp"
+#include "morphkit/hints.hpp"
 
 namespace morphkit {
-
-/// World-space places by name, such as "chin".
-using Landmarks = std::map<std::string, Vec3>;
 
 /// The file is JSON: {"version": 1, "landmarks": {"chin": [x, y, z], ...}}, in metres.
 /// Throws `Error`, which names the file.

@@ -101,8 +101,4 @@ std::vector<Note> write_asset(const Asset& asset, const fs::path& path, const Wr
     });
 }
 
-void write_asset(const Asset& asset, const fs::path& path) {
-    write_asset(asset, path, {});
-}
-
 } // namespace morphkit

@@ -15,6 +15,7 @@ std::string_view name_of(ErrorCode code) {
     case ErrorCode::out_of_memory: return "out-of-memory";
     case ErrorCode::timeout: return "timeout";
     case ErrorCode::crashed: return "crashed";
+    case ErrorCode::internal_error: return "internal-error";
     }
     return {};
 }
@@ -29,7 +30,8 @@ Error current_error() {
     } catch (const std::filesystem::filesystem_error& error) {
         return {ErrorCode::read_failed, error.what()};
     } catch (const std::exception& error) {
-        return {ErrorCode::invalid_input, error.what()};
+        return {ErrorCode::internal_error,
+                fmt::format("a fault in morphkit itself; please report it: {}", error.what())};
     }
 }
 
