@@ -28,7 +28,7 @@ target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOU
 set(without_package blosc boost brotli draco eigen3 fast_float flatbuffers json nanoflann toml webp xxhash)
 list(TRANSFORM without_package PREPEND morphkit_deps::)
 target_link_libraries(morphkit PRIVATE assimp::assimp fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG
-                      ZLIB::ZLIB ${backends} ${without_package})
+                      pugixml::pugixml ZLIB::ZLIB ${backends} ${without_package})
 target_compile_definitions(morphkit PRIVATE $<$<PLATFORM_ID:Windows>:NOMINMAX>)
 target_link_options(morphkit INTERFACE ${morphkit_link_options})
 set_source_files_properties(src/base/core/version.cpp PROPERTIES

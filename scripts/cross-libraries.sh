@@ -81,6 +81,9 @@ build_libraries() {
   build_library meshoptimizer/trixie .
   build_library draco/trixie . -DDRACO_JS_GLUE=OFF -DDRACO_TESTS=OFF
   restore_assimp_contrib
+  # As that left it header-only, the program shares Assimp's copy of the code.
+  build_library pugixml/trixie .
+  cp -p "$sources/pugixml/src/pugixml.cpp" "$prefix/include"
   build_library assimp/trixie . -DASSIMP_{BUILD_TESTS,BUILD_ZLIB,WARNINGS_AS_ERRORS,INSTALL_PDB}=OFF -DASSIMP_NO_EXPORT=ON \
-    -DASSIMP_BUILD_MINIZIP=ON -DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_BUILD_{3DS,COLLADA,PLY,STL}_IMPORTER=ON
+    -DASSIMP_BUILD_MINIZIP=ON -DASSIMP_BUILD_ALL_IMPORTERS_BY_DEFAULT=OFF -DASSIMP_BUILD_{COLLADA,PLY,STL}_IMPORTER=ON
 }

@@ -54,7 +54,7 @@ TEST_CASE("a shape folder becomes one rig in metres, whose closed lips part") {
 
     scratch.write("smile.obj", "v 0 0 0\n");
     CHECK(contains(error_of([&] { read_shape_folder(scratch.path(), {}); }),
-                   "smile.obj has 1 vertices, but the neutral head_neutral.obj has 6"));
+                   "smile.obj has 1 vertices, but head_neutral.obj has 6"));
 }
 
 TEST_CASE("a folder with no clear neutral asks for one") {

@@ -242,7 +242,7 @@ TEST_CASE("each program's shader gives the same material") {
     }
 }
 
-TEST_CASE("an image knows its roles, and is not decoded for a job that does not look at it") {
+TEST_CASE("an image knows its roles, and is not converted for a job that does not look at it") {
     const Scratch scratch;
     scratch.write("normal.tga", tga(2, 24, 0, bytes({255, 128, 128, 255, 128, 128})));
     scratch.write("skin.tga", "no image");
@@ -252,6 +252,6 @@ TEST_CASE("an image knows its roles, and is not decoded for a job that does not 
     CHECK(read_in(scratch.path(), file).asset.images.at(0).roles ==
           std::vector{ImageRole::emissive, ImageRole::normal});
     const Loaded unconverted = read_in(scratch.path(), file, {.convert_images = false});
-    CHECK(!has_note(unconverted, "texture/unreadable"));
-    CHECK(as_text(unconverted.asset.images.at(0).bytes) == "no image");
+    CHECK(has_note(unconverted, "texture/unreadable"));
+    CHECK(unconverted.asset.images.at(0).mime_type.empty());
 }

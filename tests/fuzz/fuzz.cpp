@@ -30,8 +30,9 @@ extern "C" int LLVMFuzzerInitialize(int* count, char*** arguments) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {
         chosen->read({data, size});
-    } catch (const morphkit::Error&) {
-        // A refusal is a right answer.
+    } catch (const morphkit::Error& error) {
+        // A refusal is a right answer, and a fault of our own is not.
+        if (error.code() == morphkit::ErrorCode::internal_error) throw;
     }
     return 0;
 }

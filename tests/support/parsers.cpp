@@ -6,7 +6,10 @@
 #include "io/gltf/stored_layout.hpp"
 #include "io/gltf/write_gltf.hpp"
 #include "io/images/decode.hpp"
-#include "io/images/image_info.hpp"
+
+#include "commands/commands.hpp"
+#include "io/assimp/collada_morphs.hpp"
+#include "io/images/encode.hpp"
 #include "io/predictive/decoder.hpp"
 #include "io/takes/read_take.hpp"
 #include "io/write_mesh.hpp"
@@ -14,10 +17,13 @@
 #include "morphkit/point_cache.hpp"
 #include "ops/compress/predictive_encoder.hpp"
 #include "ops/retarget/landmarks.hpp"
+#include "ops/validate/baseline.hpp"
 #include "support/assets.hpp"
 #include "support/fbx.hpp"
 #include "support/files.hpp"
 #include "support/film_formats.hpp"
+#include "support/textures.hpp"
+
 #include <cstring>
 
 namespace morphkit::test {
@@ -44,11 +50,16 @@ std::vector<Bytes> as_files(std::initializer_list<std::string_view> texts) {
 void use(const Asset& asset) {
     const FlatRig rig = flatten(asset);
     for (const Clip& clip : asset.clips) flatten(asset, pose_at(asset, clip, 0.5));
-    encode_glb(asset);
+    encode_asset(asset, "rig.glb");
+    encode_asset(asset, "rig.fbx");
 }
 
 std::vector<Bytes> gltf_seeds() {
     Asset asset = grid_asset({"jawOpen", "mouthClose"}, 3);
+    const Asset textured = textured_grid(colour_material, {painted(2, skin_tone)});
+    std::tie(asset.materials, asset.images, asset.kept) =
+        std::tie(textured.materials, textured.images, textured.kept);
+    asset.meshes[0].primitives[0].material = 0;
     add_two_joint_skin(asset);
     asset.clips = {{"Talk", {{0, Property::weights, Interpolation::linear, {0, 1}, 2, {0, 0, 1, 0.5F}}}}};
     std::vector<Bytes> seeds{encode_glb(asset)};
@@ -137,8 +148,9 @@ std::vector<Bytes> shape_seeds() {
          "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
          "end_header\n0 0 0\n0.2 0 0\n0 0.2 0.2\n",
          "ply\nformat binary_big_endian 1.0\nelement other 1\nproperty list uchar uchar n\n"
-         "element vertex 3\nproperty char x\nproperty uchar y\nproperty short z\nend_header\n"
-         "\1\7\0\0\0\0\1\0\0\0\0\1\0\1"sv});
+         "element vertex 3\nproperty char x\nproperty uchar y\nproperty short z\n"
+         "element face 1\nproperty list uchar uchar vertex_indices\nend_header\n"
+         "\1\7\0\0\0\0\1\0\0\0\0\1\0\1\3\0\1\2"sv});
 }
 
 void read_as_shape(ByteView bytes) {
@@ -203,13 +215,18 @@ void read_as_alembic(ByteView bytes) {
 }
 
 std::vector<Bytes> image_seeds() {
-    return as_files({"\0\0\x0A\0\0\0\0\0\0\0\0\0\2\0\2\0\x18\0\x82\1\2\3\0\4\5\6"sv,
-                     "BM\x3A\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0\1\0\0\0\1\0\x18\0\0\0\0\0\4\0\0\0"
-                     "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1\2\3\0"sv});
+    std::vector<Bytes> seeds =
+        as_files({"\0\0\x0A\0\0\0\0\0\0\0\0\0\2\0\2\0\x18\0\x82\1\2\3\0\4\5\6"sv,
+                  "BM\x3A\0\0\0\0\0\0\0\x36\0\0\0\x28\0\0\0\1\0\0\0\1\0\0\0\1\0\x18\0\0\0\0\0\4\0\0\0"
+                  "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\1\2\3\0"sv});
+    const Bitmap skin = painted(4, skin_tone);
+    seeds.insert(seeds.end(),
+                 {encode_png(skin), encode_jpeg(skin, 80, true), encode_lossless_webp(skin, 100)});
+    return seeds;
 }
 
 void read_as_image(ByteView bytes) {
-    image_info(bytes);
+    image_damage(bytes);
     decode_image(bytes);
 }
 
@@ -219,6 +236,62 @@ std::vector<Bytes> landmark_seeds() {
 
 void read_as_landmarks(ByteView bytes) {
     read_landmarks(workspace().write("landmarks.json", as_text(bytes)));
+}
+
+std::vector<Bytes> collada_seeds() {
+    return as_files(
+        {"<COLLADA><library_geometries><geometry id='a' name='b'/></library_geometries><library_controllers>"
+         "<controller id='m'><morph source='#a' "
+         "method='RELATIVE'><source><IDREF_array>a</IDREF_array></source>"
+         "<source><float_array>0.5</float_array></source></morph></controller></library_controllers>"
+         "<library_visual_scenes><visual_scene><node id='n'><instance_controller "
+         "url='#m'/></node></visual_scene>"
+         "</library_visual_scenes></COLLADA>"});
+}
+
+/// Only our part of the reading: the rest is Assimp's.
+void read_as_collada(ByteView bytes) {
+    imported::prepare_collada(as_text(bytes), tight.limits.nesting);
+}
+
+std::vector<Bytes> mtl_seeds() {
+    return as_files({"newmtl skin\nKd 1 0.5 0.5\nKe 0 0 2\nd 0.5\nNs 20\nillum 4\nTf 1 1 1\n"
+                     "map_Kd -s 2 2 -o 0.5 -clamp on \"a b.png\"\nbump -bm 2 c.<UDIM>.png\n"});
+}
+
+void read_as_mtl(ByteView bytes) {
+    workspace().write("mesh.mtl", as_text(bytes));
+    const std::string obj = "mtllib mesh.mtl\nusemtl skin\n" + std::string(triangle_obj);
+    use(read_asset(bytes_of(obj), workspace() / "mesh.obj", tight).asset);
+}
+
+std::vector<Bytes> settings_seeds() {
+    return as_files({"version = 1\nprofile = \"arkit52\"\nengine = \"three\"\nlimit = "
+                     "[\"frames=9\"]\n[compress]\nmax-error = 0.2\n"
+                     "[rule]\n\"rig/scale\" = \"off\"\n\"lod/mismatch\" = { limit = 3 }\n[anatomy]\nmouth = "
+                     "[0, 1.5, 0.1]\n"});
+}
+
+void read_as_settings(ByteView bytes) {
+    const fs::path config = workspace().write("settings/morphkit.toml", as_text(bytes));
+    for (const cli::Command& command : cli::commands())
+        if (command.name == "validate" || command.name == "compress") {
+            cli::Invocation invocation{.commands = cli::commands(), .command = &command, .config = config};
+            for (const cli::Flags::Flag& flag : command.flags().all())
+                if (flag.is_required) invocation.given[flag.name] = {};
+            cli::apply_settings(command.flags(), invocation, {});
+        }
+}
+
+std::vector<Bytes> baseline_seeds() {
+    return as_files(
+        {R"({"version":1,"rigs":{"a.glb":[{"rule":"rig/scale","shape":"a","face":"b","value":2,"unit":"mm"}]}})"});
+}
+
+void read_as_baseline(ByteView bytes) {
+    std::vector<Finding> findings{{"rig/scale"}};
+    Baseline::read(workspace().write("baseline.json", as_text(bytes)))
+        .excuse(workspace() / "a.glb", findings);
 }
 
 /// As in the commands, a library's exception becomes an `Error` that names the file.
@@ -241,6 +314,10 @@ std::span<const Parser> parsers() {
         {"alembic", alembic_seeds, named<read_as_alembic>},
         {"images", image_seeds, named<read_as_image>},
         {"landmarks", landmark_seeds, named<read_as_landmarks>},
+        {"collada", collada_seeds, named<read_as_collada>},
+        {"mtl", mtl_seeds, named<read_as_mtl>},
+        {"settings", settings_seeds, named<read_as_settings>},
+        {"baselines", baseline_seeds, named<read_as_baseline>},
     };
     return all;
 }

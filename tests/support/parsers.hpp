@@ -11,7 +11,7 @@ struct Parser {
     std::string_view name;
     /// Small files that it accepts.
     std::vector<Bytes> (*seeds)();
-    /// Returns or throws `Error`, whatever the bytes.
+    /// Whatever the bytes, it returns, or throws an `Error` other than `internal_error`.
     void (*read)(ByteView bytes);
 };
 

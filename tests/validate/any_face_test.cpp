@@ -158,7 +158,7 @@ TEST_CASE("a tree's clips are passed over, and missing textures, neutrals and ba
     work.write("m.mtl", "newmtl m\nmap_Kd skin.png\n");
     CHECK(work.run("validate m.obj --select texture --fail-on warning").status == 1);
     work.write("skin.png", "no picture");
-    CHECK(contains(work.run("validate m.obj --select texture").out, "warning texture/missing"));
+    CHECK(contains(work.run("validate m.obj --select texture").out, "error texture/damaged"));
 
     work.must(
         "mkdir shapes && for name in head jawOpen eyeBlink_L eyeBlink_R; do cp m.obj shapes/$name.obj; done");

@@ -18,6 +18,7 @@
 #include "io/polygon_file.hpp"
 #include "io/units.hpp"
 #include "model/rig/flat_rig.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
@@ -41,7 +42,9 @@ std::vector<SourceMaterial> keep_used(std::vector<SourceMaterial> materials, Ass
     std::vector<int> new_index(materials.size(), none);
     for (Mesh& mesh : asset.meshes)
         for (Primitive& primitive : mesh.primitives) {
-            int& index = new_index.at(primitive.material);
+            if (primitive.material < 0 || primitive.material >= std::ssize(materials))
+                fail("a face uses a material that does not exist");
+            int& index = new_index[primitive.material];
             if (index == none) {
                 index = static_cast<int>(used.size());
                 used.push_back(std::move(materials[primitive.material]));
@@ -63,17 +66,21 @@ void check_contents(const aiScene& scene, const Limits& limits, std::vector<Note
 
 Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& options) {
     const std::string extension = extension_of(path);
+    // Assimp reads some forty more, and drops the shapes of most without a word.
+    if (extension != ".dae" && extension != ".ply" && extension != ".stl")
+        fail(ErrorCode::unsupported,
+             "the format is not one that morphkit reads; export FBX or glTF with blend shapes on");
     std::vector<Vec3> points;
-    std::string edited;
-    imported::Morphs morphs;
-    if (extension == ".dae") morphs = imported::extract_morphs(edited = decoded_text(bytes));
+    const auto [edited, morphs, hidden_nodes, animates_shapes] =
+        extension == ".dae" ? imported::prepare_collada(decoded_text(bytes), options.limits.nesting)
+                            : imported::Collada();
     if (extension == ".ply") points = parse_ply_points(bytes);
     if (extension == ".ply" && points.empty()) fail("the file holds no vertices");
     check_limit(points.size(), options.limits.vertices, "vertices", "vertices");
 
     Loaded loaded{.sources = {path}};
     Assimp::Importer importer;
-    if (!importer.IsExtensionSupported(extension)) fail("the format is not one that morphkit reads");
+
     importer.SetIOHandler(
         new ConfinedFiles(path, edited.empty() ? bytes : bytes_of(edited), options, loaded));
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -86,7 +93,7 @@ Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& opti
         add_polygon_file(ply_polygons(*scene, std::move(points)), as_text(bytes), path, options, loaded);
         return loaded;
     }
-    if (extension == ".dae" || extension == ".zae") {
+    if (extension == ".dae") {
         // Assimp has put the file's unit into the root's scale.
         const aiMatrix4x4& root = scene->mRootNode->mTransformation;
         const double stated = length(Vec3d{root.a1, root.b1, root.c1});
@@ -99,8 +106,9 @@ Loaded import_file(ByteView bytes, const fs::path& path, const ReadOptions& opti
                             choose_unit(bounds_of(flatten(as_stored.asset).positions), options, loaded.notes),
                             loaded);
     }
-    if (!morphs.empty() &&
-        (edited.find("-weights(") != std::string::npos || edited.find("MORPH_WEIGHT") != std::string::npos))
+    for (Node& node : loaded.asset.nodes)
+        if (hidden_nodes.contains(node.name)) set_hidden(node, true);
+    if (!morphs.empty() && animates_shapes)
         loaded.notes.push_back(
             {Note::Kind::loss, "import/shape-animation",
              "the animation of a DAE file's shapes is left out; export FBX or glTF to keep it"});

@@ -28,6 +28,8 @@ struct Engine {
     bool is_editor = false;           ///< People work on what it imports, so meshes keep their units.
     bool culls_skins_by_node = false; ///< It places a skinned mesh's bounds by the node, not by the joints.
 
+    std::uint32_t skin_weights = 4; ///< The most that it reads for a vertex.
+
     /// Null where another engine's figures stand in: that of `memory_like`.
     std::uint64_t (*bytes)(const MorphLayout&, std::uint64_t max_texture_size) = nullptr;
     std::string_view memory_like;

@@ -7,6 +7,7 @@
 #include "base/core/unicode.hpp"
 #include "base/geometry/bounds.hpp"
 #include "base/geometry/transform.hpp"
+#include "io/fit_to_engine.hpp"
 #include "io/gltf/document.hpp"
 #include "model/rig/extensions.hpp"
 #include "model/rig/pose.hpp"
@@ -65,6 +66,7 @@ LoaderSupport loader_support(ByteView file, const Asset& asset) {
     }
     const ViewlessAccessors viewless = viewless_targets(root);
     const bool hides_scale = hides_scale_in_skins(asset);
+    const std::uint32_t weights = most_skin_weights(asset);
     for (const Engine& engine : engines()) {
         std::vector<std::string> obstacles;
         for (const std::string& extension : support.required_extensions)
@@ -76,6 +78,8 @@ LoaderSupport loader_support(ByteView file, const Asset& asset) {
                                        : "empty targets have no data");
         if (hides_scale && engine.culls_skins_by_node)
             obstacles.emplace_back("a scale in the bind matrices gets skinned meshes culled");
+        if (weights > engine.skin_weights)
+            obstacles.push_back(fmt::format("vertices have more than {} skin weights", engine.skin_weights));
         support.verdicts.push_back({std::string(engine.id), std::move(obstacles)});
     }
     return support;

@@ -6,7 +6,7 @@
 
 #include "base/core/fail.hpp"
 #include "io/alembic/read_alembic.hpp"
-#include "io/points.hpp"
+#include "io/point_order.hpp"
 #include "io/shape_folder.hpp"
 #include "io/sniff.hpp"
 
@@ -30,7 +30,7 @@ std::pair<std::string, double> sequence_key(const fs::path& file) {
     const std::size_t digits = stem.find_last_not_of("0123456789") + 1;
     if (digits == stem.size())
         fail("{} has no frame number at the end of its name", file.filename().string());
-    return {stem.substr(0, digits), std::stod(stem.substr(digits))};
+    return {stem.substr(0, digits), std::strtod(&stem[digits], nullptr)};
 }
 
 } // namespace
@@ -59,7 +59,9 @@ PointCache::PointCache(const fs::path& path, const Limits& limits) : path_(path)
         }
         frame_count_ = files_.size();
         check_limit(frame_count_, limits.frames, "frames", "frames");
-        point_count_ = read_points(files_[0], limits).size();
+        const auto order = std::make_shared<const PointOrder>(files_[0], limits);
+        point_count_ = order->points().size();
+        read_frame_ = [order, files = files_](std::size_t frame) { return order->read(files.at(frame)); };
     });
 }
 
@@ -115,8 +117,6 @@ std::vector<Vec3> PointCache::frame(std::size_t index) const {
         return points;
     };
     if (!frames_.empty()) return checked(frames_.at(index));
-    if (!files_.empty())
-        return naming_file(files_.at(index), [&] { return checked(read_points(files_[index], limits_)); });
     return naming_file(path_, [&] {
         if (read_frame_) return checked(read_frame_(index));
         std::vector<Vec3> points(point_count_);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <charconv>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
@@ -105,6 +106,15 @@ void skip_ply_property(PlyFile& file, const PlyProperty& property) {
     for (std::uint64_t i = 0; static_cast<double>(i) < length; ++i) take_ply_value(file, *property.type);
 }
 
+void take_ply_face(PlyFile& file, const PlyProperty& property, SourceMesh& faces) {
+    const double length = take_ply_value(file, *property.list_length);
+    for (std::uint64_t i = 0; static_cast<double>(i) < length; ++i) {
+        const double index = take_ply_value(file, *property.type);
+        faces.corners.push_back(index >= 0 && index < ~0U ? static_cast<std::uint32_t>(index) : ~0U);
+    }
+    faces.polygon_ends.push_back(static_cast<std::uint32_t>(faces.corners.size()));
+}
+
 bool is_axis(const PlyProperty& property) {
     return property.name.size() == 1 && property.name[0] >= 'x' && property.name[0] <= 'z' &&
            property.list_length == nullptr;
@@ -126,16 +136,25 @@ std::string mesh_stem(const fs::path& path) {
     return (extension_of(path) == ".sc" ? path.stem() : path).stem().string();
 }
 
-std::vector<Vec3> parse_obj_points(std::string_view text) {
+std::vector<Vec3> parse_obj_points(std::string_view text, SourceMesh* faces) {
     std::vector<Vec3> points;
     obj::for_each_statement(decoded_text(bytes_of(text)), [&](obj::Statement statement) {
         if (statement.keyword == "v")
             points.push_back(obj::take_position(statement.arguments, statement.line));
+        if (statement.keyword != "f" || faces == nullptr) return;
+        for (std::string_view corner;
+             !(corner = obj::take_word(statement.arguments)).empty() && corner[0] != '#';) {
+            std::int64_t index = 0;
+            std::from_chars(corner.data() + (corner[0] == '+' ? 1 : 0), corner.data() + corner.size(), index);
+            faces->corners.push_back(
+                static_cast<std::uint32_t>(index < 0 ? std::ssize(points) + index : index - 1));
+        }
+        faces->polygon_ends.push_back(static_cast<std::uint32_t>(faces->corners.size()));
     });
     return points;
 }
 
-std::vector<Vec3> parse_ply_points(ByteView bytes) {
+std::vector<Vec3> parse_ply_points(ByteView bytes, SourceMesh* faces) {
     PlyFile file = parse_ply_header(as_text(bytes));
     std::vector<Vec3> points;
     // Elements after the vertices are read too: that is how a file that is cut short shows.
@@ -146,6 +165,9 @@ std::vector<Vec3> parse_ply_points(ByteView bytes) {
             for (const PlyProperty& property : element.properties)
                 if (is_axis(property))
                     point[property.name[0] - 'x'] = static_cast<float>(take_ply_value(file, *property.type));
+                else if (faces != nullptr && element.name == "face" && property.list_length != nullptr &&
+                         property.name.starts_with("vertex_ind"))
+                    take_ply_face(file, property, *faces);
                 else
                     skip_ply_property(file, property);
             if (element.name != "vertex") continue;
@@ -182,15 +204,18 @@ void set_ply_points(Bytes& bytes, std::span<const Vec3> points) {
     }
 }
 
-std::vector<Vec3> read_points(const fs::path& path, const Limits& limits) {
+std::vector<Vec3> read_points(const fs::path& path, const Limits& limits, SourceMesh* faces) {
     return naming_file(path, [&] {
         const Bytes bytes = read_file(path, limits.file_bytes);
         if (as_text(bytes).starts_with("version https://git-lfs"))
             fail("it is a Git LFS pointer, not a mesh; run: git lfs pull");
-        std::vector<Vec3> points = extension_of(path) == ".ply"   ? parse_ply_points(bytes)
-                                   : extension_of(path) == ".obj" ? parse_obj_points(as_text(bytes))
-                                                                  : parse_houdini_points(bytes, limits);
+        std::vector<Vec3> points = extension_of(path) == ".ply" ? parse_ply_points(bytes, faces)
+                                   : extension_of(path) == ".obj"
+                                       ? parse_obj_points(as_text(bytes), faces)
+                                       : parse_houdini_points(bytes, limits, faces);
         check_limit(points.size(), limits.vertices, "vertices", "vertices");
+        if (faces != nullptr && !faces->corners.empty() && std::ranges::max(faces->corners) >= points.size())
+            fail("a face uses a vertex that does not exist");
         return points;
     });
 }

@@ -15,9 +15,10 @@ bool has_points_extension(const fs::path& path);
 /// The file's name without its extension, which for ".bgeo.sc" has two parts.
 std::string mesh_stem(const fs::path& path);
 
-std::vector<Vec3> read_points(const fs::path& path, const Limits& limits = {});
-std::vector<Vec3> parse_obj_points(std::string_view text);
-std::vector<Vec3> parse_ply_points(ByteView bytes);
+/// `faces`, unless null, is given the corners and the polygons' ends.
+std::vector<Vec3> read_points(const fs::path& path, const Limits& limits = {}, SourceMesh* faces = nullptr);
+std::vector<Vec3> parse_obj_points(std::string_view text, SourceMesh* faces = nullptr);
+std::vector<Vec3> parse_ply_points(ByteView bytes, SourceMesh* faces = nullptr);
 
 /// Replaces the positions in the bytes of a binary PLY file, which must have as many, and nothing else.
 void set_ply_points(Bytes& file, std::span<const Vec3> points);

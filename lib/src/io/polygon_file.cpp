@@ -9,6 +9,7 @@
 #include "base/geometry/weld.hpp"
 #include "io/points.hpp"
 #include "io/units.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
@@ -81,6 +82,9 @@ void add_polygon_file(PolygonFile file, std::string_view text, const fs::path& p
         mesh.name = file.group_names[group].empty() ? valid_utf8(mesh_stem(path)) : file.group_names[group];
         scene.roots.push_back(static_cast<int>(asset.nodes.size()));
         asset.nodes.push_back({.name = mesh.name, .mesh = static_cast<int>(asset.meshes.size())});
+        if (file.hidden_groups.size() < file.group_names.size() &&
+            std::ranges::count(file.hidden_groups, group) > 0)
+            set_hidden(asset.nodes.back(), true);
         asset.meshes.push_back(std::move(mesh));
     }
     if (asset.meshes.empty()) fail("the file holds no faces");

@@ -15,6 +15,7 @@ struct PolygonFile {
     PolygonMesh polygons;
     std::vector<std::uint32_t> groups; ///< One for each polygon, or empty for a single group.
     std::vector<std::string> group_names;
+    std::vector<std::size_t> hidden_groups;
     std::vector<std::uint32_t> object_starts; ///< The points at which the file says that an object begins.
     std::vector<SourceMaterial> materials;
 };

@@ -4,6 +4,7 @@
 #include "io/fbx/read_fbx.hpp"
 #include "io/gltf/read_gltf.hpp"
 #include "io/houdini/read_houdini.hpp"
+#include "io/images/decode.hpp"
 #include "io/obj/read_obj.hpp"
 #include "io/shape_folder.hpp"
 #include "io/sniff.hpp"
@@ -22,7 +23,13 @@ Loaded read_asset(ByteView content, const fs::path& name, const ReadOptions& opt
     return naming_file(name, [&] {
         check_limit(content.size(), options.limits.file_bytes, "bytes", "file-size");
         const FileFormat format = sniff_format(content, name);
-        if (format == FileFormat::gltf) return read_gltf(content, name, options);
+        if (format == FileFormat::gltf) {
+            Loaded loaded = read_gltf(content, name, options);
+            for (std::size_t i = 0; options.convert_images && i < loaded.asset.images.size(); ++i)
+                if (std::string damage = image_damage(loaded.asset, i); !damage.empty())
+                    loaded.notes.push_back({Note::Kind::loss, "texture/damaged", std::move(damage)});
+            return loaded;
+        }
         if (format == FileFormat::fbx) return read_fbx(content, name, options);
         if (format == FileFormat::obj) return read_obj(content, name, options);
         if (format == FileFormat::houdini) return read_houdini(content, name, options);

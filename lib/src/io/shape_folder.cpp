@@ -6,7 +6,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
-#include "io/points.hpp"
+#include "io/point_order.hpp"
 #include "io/units.hpp"
 #include "model/names/spelling.hpp"
 #include "model/rig/mesh_normals.hpp"
@@ -117,7 +117,8 @@ Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
     return naming_file(folder, [&] {
         const std::vector<fs::path> all = mesh_files_in(folder);
         const fs::path neutral_file = find_neutral(folder, all, options.neutral);
-        const std::vector<Vec3> neutral = read_points(neutral_file, options.limits);
+        const PointOrder order(neutral_file, options.limits);
+        const std::vector<Vec3>& neutral = order.points();
         const Bytes neutral_bytes = read_file(neutral_file, options.limits.file_bytes);
         std::vector<Note> notes;
         ReadOptions with_unit = options;
@@ -131,10 +132,7 @@ Loaded read_shape_folder(const fs::path& folder, const ReadOptions& options) {
 
         std::vector<Shape> shapes(files.size());
         parallel_for(files.size(), [&](std::size_t s) {
-            std::vector<Vec3> deltas = read_points(files[s], options.limits);
-            if (deltas.size() != neutral.size())
-                fail("{} has {} vertices, but the neutral {} has {}", files[s].filename().string(),
-                     deltas.size(), neutral_file.filename().string(), neutral.size());
+            std::vector<Vec3> deltas = order.read(files[s]);
             for (std::size_t v = 0; v < deltas.size(); ++v) deltas[v] = (deltas[v] - neutral[v]) * unit;
             shapes[s] = sparse_shape(deltas);
         });

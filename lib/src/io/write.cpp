@@ -5,8 +5,10 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "io/fbx_writer/write_fbx.hpp"
+#include "io/fit_to_engine.hpp"
 #include "io/gltf/write_gltf.hpp"
 #include "io/loader_support.hpp"
+#include "model/rig/extensions.hpp"
 #include "model/rig/vrm.hpp"
 #include "morphkit/file_set.hpp"
 
@@ -29,11 +31,23 @@ Encoded package_as_gltf(Bytes glb, const Asset& /*asset*/, const fs::path& path)
     return {split_glb(glb, path)};
 }
 
-Encoded encode_gltf(const Asset& asset, const fs::path& path, const WriteOptions& options) {
+Encoded encode_gltf(const Asset& given, const fs::path& path, const WriteOptions& options) {
     const std::string engine = engine_for(path, options);
-    gltf::EncodingPlan plan = gltf::plain_plan(asset);
-    plan.viewless = engine_named(engine.empty() ? "core" : engine).viewless;
+    const Engine& loader = engine_named(engine.empty() ? "core" : engine);
+    const bool drops_webp =
+        !loader.reads(ext_webp) && std::ranges::count(used_extensions(given), ext_webp) > 0;
+    const auto has_many_weights = [](const Mesh& mesh) {
+        return std::ranges::any_of(mesh.vertex_sets, [](const VertexSet& set) { return set.influences > 4; });
+    };
+    std::optional<Asset> fitted;
     std::vector<Note> notes;
+    if (drops_webp || std::ranges::any_of(given.meshes, has_many_weights)) {
+        notes = limit_skin_weights(fitted.emplace(given), engine);
+        if (drops_webp) replace_webp(*fitted);
+    }
+    const Asset& asset = fitted ? *fitted : given;
+    gltf::EncodingPlan plan = gltf::plain_plan(asset);
+    plan.viewless = loader.viewless;
     constexpr std::uint64_t most_dense_bytes = 256'000'000;
     if (const std::uint64_t bytes = gltf::dense_target_bytes(plan);
         engine.empty() && bytes > most_dense_bytes) {

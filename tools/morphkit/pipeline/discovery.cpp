@@ -13,10 +13,9 @@ namespace morphkit {
 namespace {
 
 /// Beside those of `has_points_extension`, whose files may be the shapes of a folder.
-const std::vector<std::string> rig_extensions{".glb", ".gltf", ".vrm", ".fbx",
-                                              ".dae", ".stl",  ".3ds", ".abc"};
-const std::vector<std::string> unread_models{"*.usd", "*.usd?", "*.bgeo.*", "*.blend",
-                                             "*.ma",  "*.mb",   "*.max"};
+const std::vector<std::string> rig_extensions{".glb", ".gltf", ".vrm", ".fbx", ".dae", ".stl", ".abc"};
+const std::vector<std::string> unread_models{"*.usd", "*.usd?", "*.bgeo.*", "*.blend", "*.ma",
+                                             "*.mb",  "*.max",  "*.3ds",    "*.pmx"};
 
 bool is_folder(const fs::path& path) {
     std::error_code ignored;

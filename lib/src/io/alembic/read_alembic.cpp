@@ -89,6 +89,16 @@ public:
         return values;
     }
 
+    /// "visible" is 0 for hidden, 1 for shown, or else as the parent.
+    bool is_hidden(int object) const {
+        for (; object != none; object = archive_.objects()[object].parent)
+            if (const std::vector<double> state =
+                    value_at(archive_.objects()[object].properties.find("visible"), times[0]);
+                state.size() == 1 && (state[0] == 0 || state[0] == 1))
+                return state[0] == 0;
+        return false;
+    }
+
     Mat4 world_at(int object, double seconds) const {
         Mat4 world;
         for (; object != none; object = archive_.objects()[object].parent) {
@@ -169,6 +179,7 @@ void add_mesh(const AlembicScene& scene, std::size_t index, PolygonFile& file) {
         mesh.materials.push_back(none);
         file.groups.push_back(static_cast<std::uint32_t>(index));
     }
+    if (scene.is_hidden(object)) file.hidden_groups.push_back(index);
     file.group_names.push_back(valid_utf8(scene.name_of(object)));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,14 @@ struct Morph {
 /// By the id of the base geometry.
 using Morphs = std::map<std::string, Morph>;
 
-/// Edits `dae` as above, and returns what the controllers said.
-Morphs extract_morphs(std::string& dae);
+struct Collada {
+    std::string text; ///< Edited as above.
+    Morphs morphs;
+    std::set<std::string> hidden_nodes; ///< By id, which Assimp takes for the name.
+    bool animates_shapes = false;
+};
+
+/// Throws `Error`.
+Collada prepare_collada(std::string_view text, std::uint64_t nesting_limit);
 
 } // namespace morphkit::imported

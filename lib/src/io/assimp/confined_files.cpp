@@ -30,7 +30,7 @@ Assimp::IOStream* ConfinedFiles::Open(const char* name, const char* /*mode*/) {
         // Assimp tries several spellings of one name; the first is the file's own.
         if (std::ranges::find(loaded_.notes, "file/missing", &Note::code) == loaded_.notes.end())
             loaded_.notes.push_back(
-                {Note::Kind::warning, "file/missing",
+                {Note::Kind::loss, "file/missing",
                  fmt::format("\"{}\" {}", printable(valid_utf8(name)),
                              is_allowed(name)
                                  ? "was not found"

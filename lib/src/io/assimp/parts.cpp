@@ -107,7 +107,12 @@ std::vector<SourceMaterial> materials_of(const aiScene& scene) {
              .normal_map = texture_of(scene, *source, {aiTextureType_NORMALS}),
              .emissive_map = texture_of(scene, *source, {aiTextureType_EMISSIVE}),
              .metallic_map = texture_of(scene, *source, {aiTextureType_METALNESS}),
-             .roughness_map = texture_of(scene, *source, {aiTextureType_DIFFUSE_ROUGHNESS})});
+             .roughness_map = texture_of(scene, *source, {aiTextureType_DIFFUSE_ROUGHNESS}),
+             .specular_map = texture_of(scene, *source, {aiTextureType_SPECULAR}),
+             .bump_map = texture_of(scene, *source, {aiTextureType_HEIGHT})});
+        for (const auto& [type, name] :
+             {std::pair(aiTextureType_LIGHTMAP, "ambient"), {aiTextureType_REFLECTION, "reflective"}})
+            if (source->GetTextureCount(type) > 0) materials.back().unplaced_maps.emplace_back(name);
     }
     return materials;
 }

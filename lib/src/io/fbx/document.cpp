@@ -107,16 +107,13 @@ Document::Document(ByteView bytes, const Limits& limits)
     }
 }
 
-bool Document::is_from_blender() const {
-    return file_.root["Creator"].text().starts_with("Blender") ||
-           file_.root["FBXHeaderExtension"]["Creator"].text().starts_with("Blender");
-}
-
-bool Document::is_from_maya() const {
-    const Object scene_info{.record = &file_.root["FBXHeaderExtension"]["SceneInfo"]};
-    return scene_info.own_property("LastSaved|ApplicationName")
-        .text(first_property_value)
-        .starts_with("Maya");
+bool Document::is_from(std::string_view program) const {
+    return file_.root["Creator"].text().starts_with(program) ||
+           file_.root["FBXHeaderExtension"]["Creator"].text().starts_with(program) ||
+           scene_info()
+               .own_property("LastSaved|ApplicationName")
+               .text(first_property_value)
+               .starts_with(program);
 }
 
 std::string Document::decoded(std::string_view text) const {

@@ -53,8 +53,9 @@ public:
     const Object& settings() const { return settings_; }
     int version() const { return file_.version; }
     bool is_binary() const { return file_.is_binary; }
-    bool is_from_blender() const;
-    bool is_from_maya() const;
+    /// By the start of the name of the program that wrote it, such as "Blender" or "Maya".
+    bool is_from(std::string_view program) const;
+    Object scene_info() const { return {.record = &file_.root["FBXHeaderExtension"]["SceneInfo"]}; }
     Budget& budget() const { return budget_; }
 
     template <typename T>

@@ -54,6 +54,13 @@ std::vector<float> corner_values(const Document& document, const Record& layer, 
     return values;
 }
 
+/// With too few values there is no telling which corner each was meant for.
+bool has_too_few(const Document& document, const Record& layer, std::size_t count, const PolygonMesh& mesh) {
+    const std::vector<std::int32_t> entries = corner_entries(document, layer, "NormalsIndex", mesh);
+    return std::ranges::any_of(entries,
+                               [&](std::int32_t entry) { return static_cast<std::size_t>(entry) >= count; });
+}
+
 void read_corners(const Document& document, const Object& geometry, PolygonMesh& mesh) {
     const auto indices = document.array<std::int32_t>(geometry["PolygonVertexIndex"]);
     check_limit(indices.size() / 6, document.budget().limits().vertices, "vertices", "vertices");
@@ -143,8 +150,14 @@ PolygonMesh read_polygons(const Document& document, const Object& geometry, cons
     read_attributes(document, geometry, mesh);
 
     const Mat4 for_normals = normal_matrix(mesh_from_file);
-    const std::vector<float> normals =
-        corner_values(document, geometry["LayerElementNormal"], "Normals", "NormalsIndex", 3, 0, mesh);
+    const Record& layer = geometry["LayerElementNormal"];
+    std::vector<float> normals = corner_values(document, layer, "Normals", "NormalsIndex", 3, 0, mesh);
+    if (std::ranges::find(normals, 0.0F) != normals.end() &&
+        has_too_few(document, layer, document.array<float>(layer["Normals"]).size() / 3, mesh)) {
+        normals.clear();
+        notes.push_back({Note::Kind::warning, "fbx/normals",
+                         "it has too few normals for its polygons, so all were computed again"});
+    }
     for (std::size_t i = 0; i < normals.size(); i += 3)
         mesh.normals.push_back(
             transform_vector(for_normals, Vec3{normals[i], normals[i + 1], normals[i + 2]}));

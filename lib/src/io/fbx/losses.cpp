@@ -6,6 +6,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "io/fbx/curves.hpp"
+#include "io/fbx/space.hpp"
 
 namespace morphkit::fbx {
 namespace {
@@ -67,7 +68,49 @@ bool has_curves_without_mesh(const Object& object) {
            object.first_member("AnimationCurveNode") != nullptr && !deforms_faces(object, 2);
 }
 
-const std::array<LostKind, 11> lost_kinds{{
+bool has_user_properties(const Object& object) {
+    // Blender repeats the sliders on the geometry, and a bone's properties on its attribute.
+    return (object.kind == "Material" || object.kind == "AnimationStack" || object.kind == "Texture") &&
+           std::ranges::any_of(object["Properties70"].children, is_user_property);
+}
+
+bool has_vector(const Object& object, std::initializer_list<std::string_view> names) {
+    return object.kind == "Model" &&
+           std::ranges::any_of(names, [&](std::string_view name) { return object.vector(name) != Vec3d{}; });
+}
+
+/// What the asset lacks and glTF has no use for.
+std::vector<std::string_view> folded_of(const Document& document, const Object& o) {
+    constexpr std::int32_t cubic_flag = 0x8;
+    const auto is_cubic = [](std::int32_t flags) { return (flags & cubic_flag) != 0; };
+    const std::pair<bool, std::string_view> kinds[] = {
+        {has_vector(o, {"RotationPivot", "ScalingPivot", "RotationOffset", "ScalingOffset",
+                        "GeometricTranslation", "GeometricRotation"}),
+         "pivots"},
+        {has_vector(o, {"PreRotation", "PostRotation"}), "joint orientations"},
+        {o.kind == "Model" && o.number("RotationOrder") != 0, "rotation orders"},
+        {o.kind == "Model" && o.number("InheritType") == 2, "scale compensation"},
+        {o.kind == "AnimationCurve" &&
+             std::ranges::any_of(document.array<std::int32_t>(o["KeyAttrFlags"]), is_cubic),
+         "the tangents of keys"},
+        {o["LayerElementTangent"].exists(), "the tangents of meshes"},
+        {o["LayerElementSmoothing"].exists(), "smoothing groups"},
+        {o["LayerElementEdgeCrease"].exists() || o["LayerElementVertexCrease"].exists(), "creases"},
+        {o.kind.starts_with("Collection") || o.kind.starts_with("Selection"), "display layers and sets"},
+        {o.kind == "Implementation" ||
+             (o.kind == "Material" && std::ranges::any_of(o["Properties70"].children,
+                                                          [](const Record& each) {
+                                                              return each.text().find('|') !=
+                                                                     std::string_view::npos;
+                                                          })),
+         "the program's own shaders"}};
+    std::vector<std::string_view> found;
+    for (const auto& [is_there, name] : kinds)
+        if (is_there) found.push_back(name);
+    return found;
+}
+
+const std::array<LostKind, 10> lost_kinds{{
     {"fbx/subdivision", is_subdivided,
      "subdivision is not applied, so the control mesh is drawn; apply it before export"},
     {"fbx/curves-without-mesh", has_curves_without_mesh,
@@ -81,17 +124,10 @@ const std::array<LostKind, 11> lost_kinds{{
     {"fbx/light",
      [](const Object& o) { return o.kind == "Model" && has_member(o, "NodeAttribute", "Light"); },
      "lights became plain nodes"},
-    {"fbx/lod",
-     [](const Object& o) { return o.kind == "Model" && has_member(o, "NodeAttribute", "LodGroup"); },
-     "all levels of a LOD group are drawn at once"},
+    {"fbx/user-property", [](const Object& o) { return o.kind != "Model" && has_user_properties(o); },
+     "only nodes keep their user properties"},
     {"fbx/cache", [](const Object& o) { return o.kind == "Deformer" && o.subtype == "VertexCacheDeformer"; },
      "vertex caches are left out"},
-    {"fbx/hidden",
-     [](const Object& o) {
-         return o.kind == "Model" && has_member(o, "Geometry", "Mesh") &&
-                (o.number("Visibility", 1) == 0 || o.number("Show", 1) == 0);
-     },
-     "hidden meshes are now drawn"},
     {"fbx/limits", has_limits, "limits on translation and rotation are not applied"},
     {"fbx/audio", [](const Object& o) { return o.kind == "Audio"; }, "sound is left out"},
 }};
@@ -123,6 +159,22 @@ bool changes(const Document& document, const Object& curve_node) {
 }
 
 } // namespace
+
+bool is_user_property(const Record& property) {
+    static const std::vector<std::string> bookkeeping{
+        "MaxHandle", "currentUVSet", "filmboxTypeID", "lockInfluenceWeights", "mr *", "mr_*"};
+    return property.text(3).find('U') != std::string_view::npos &&
+           !matches_any_glob(property.text(), bookkeeping);
+}
+
+void record_folded(const Document& document, Asset& asset) {
+    const auto record = [&](std::string_view start, std::string_view name) {
+        asset.source.settings[fmt::format("{}{}", start, name)] = 1;
+    };
+    for (const Object& object : document.objects())
+        for (const std::string_view name : folded_of(document, object)) record(folded_key, name);
+    for (const Clip& clip : asset.clips) record(take_key, clip.name);
+}
 
 void note_losses(const Document& document, std::vector<Note>& notes) {
     for (const LostKind& kind : lost_kinds) {

@@ -77,9 +77,9 @@ int MaterialReader::index_of(const Object& object, std::span<const std::string_v
     const auto known = std::ranges::find(objects_, &object);
     if (known != objects_.end()) return static_cast<int>(known - objects_.begin());
 
-    const Shader shader(object, document_.is_from_blender());
+    const Shader shader(object, document_);
     SourceMaterial material = shader.plain_values();
-    std::vector<std::string> lost;
+    std::vector<std::string>& lost = material.unplaced_maps;
     for (const auto& [member, property] : object.members) {
         if (member->kind != "Texture" && member->kind != "LayeredTexture") continue;
         if (shader.ignores(property)) continue;
@@ -100,10 +100,6 @@ int MaterialReader::index_of(const Object& object, std::span<const std::string_v
              fmt::format(
                  "material \"{}\": its normal map is used without the flip of red or green that it asks for",
                  printable(object.name))});
-    if (!lost.empty())
-        notes.push_back({Note::Kind::loss, "material/texture",
-                         fmt::format("material \"{}\": glTF has no place for the texture on {}",
-                                     printable(object.name), joined(lost))});
     objects_.push_back(&object);
     materials_.push_back(std::move(material));
     return static_cast<int>(objects_.size() - 1);

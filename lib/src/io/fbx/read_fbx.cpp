@@ -15,21 +15,28 @@
 #include "io/fbx/moved_skins.hpp"
 #include "io/fbx/takes.hpp"
 #include "model/rig/skin_binding.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace fbx {
 namespace {
 
-/// User properties that Maya and 3ds Max add by themselves.
-const std::vector<std::string> bookkeeping{
-    "MaxHandle", "currentUVSet", "filmboxTypeID", "lockInfluenceWeights", "mr *", "mr_*"};
+/// Its thresholds and switches, each as name, type, value and unit.
+Json lod_properties(const Document& document, const Object& group) {
+    Json list = Json::array();
+    for (const Record& each : group["Properties70"].children)
+        if (each.values.size() > first_property_value && !each.text(1).starts_with("Color") &&
+            each.text(1) != "KString")
+            list.push_back({document.decoded(each.text()), document.decoded(each.text(1)),
+                            each.real(first_property_value),
+                            document.decoded(each.text(first_property_value + 1))});
+    return list;
+}
 
 std::string extras_of(const Document& document, const Object& model) {
     Json extras = Json::object();
     for (const Record& property : model["Properties70"].children) {
-        if (property.text(3).find('U') == std::string_view::npos ||
-            matches_any_glob(property.text(), bookkeeping))
-            continue;
+        if (!is_user_property(property) || property.text() == "morphkit") continue;
         Json values = Json::array();
         for (std::size_t i = first_property_value; i < property.values.size(); ++i) {
             if (property.values[i].kind != Value::Kind::text)
@@ -42,7 +49,48 @@ std::string extras_of(const Document& document, const Object& model) {
         const bool is_list = type.starts_with("vector") || type.starts_with("color");
         if (!values.empty()) extras[document.decoded(property.text())] = is_list ? values : values[0];
     }
+    for (const Object* group : model.members_of("NodeAttribute", "LodGroup"))
+        extras["morphkit"]["lodGroup"] = lod_properties(document, *group);
     return extras.empty() ? "" : dump_kept({{"extras", extras}});
+}
+
+void read_metadata(const Document& document, Asset& asset) {
+    const Object info = document.scene_info();
+    Json root = parse_kept(asset.kept);
+    if (const std::string_view text = info.own_property("Copyright").text(first_property_value);
+        !text.empty())
+        root["asset"]["copyright"] = document.decoded(text);
+    for (const char* field : metadata_fields)
+        if (const std::string_view text = info["MetaData"][field].text(); !text.empty())
+            root["asset"]["extras"][lower_case(field)] = document.decoded(text);
+    asset.kept = dump_kept(root);
+}
+
+/// "Visibility" holds for a node's children too, except in Blender's files. "Show" is the node's alone.
+void hide_nodes(const Document& document, const Hierarchy& hierarchy, Loaded& loaded) {
+    const std::size_t count = hierarchy.models.size();
+    std::vector<bool> hides_children(count), is_hidden(count);
+    std::vector<Node>& nodes = loaded.asset.nodes;
+    bool shows_mesh = false, hides_mesh = false;
+    for (std::size_t m = 0; m < count; ++m) {
+        const Object& model = *hierarchy.models[m].object;
+        const int parent = hierarchy.models[m].parent;
+        // A LOD group switches its levels off itself, and a skeleton is hidden so that its bones do not show.
+        const bool may_hide = model.subtype != "LimbNode" && (parent == none || !is_lod_group(nodes[parent]));
+        const bool is_off =
+            (may_hide && model.number("Visibility", 1) == 0) ||
+            (parent != none && hides_children[parent] && model.number("Visibility Inheritance", 1) != 0);
+        hides_children[m] = is_off && !document.is_from("Blender");
+        is_hidden[m] = hides_children[m] ||
+                       (nodes[m].mesh != none && (is_off || (may_hide && model.number("Show", 1) == 0)));
+        if (nodes[m].mesh != none) (is_hidden[m] ? hides_mesh : shows_mesh) = true;
+    }
+    if (hides_mesh && !shows_mesh)
+        loaded.notes.push_back({Note::Kind::loss, "fbx/hidden", "every mesh is hidden, so all are drawn"});
+    for (std::size_t m = 0; m < count && shows_mesh; ++m)
+        if (const int parent = hierarchy.models[m].parent;
+            is_hidden[m] != (parent != none && is_hidden[parent]))
+            set_hidden(nodes[m], is_hidden[m]);
 }
 
 /// It moves the mesh but not the node's children, so it is baked into the vertices.
@@ -98,7 +146,7 @@ public:
     void bind_skins() {
         for (auto& [node, bound, is_instance] : skinned_) {
             // Other programs let the joints alone place a mesh, but instances would then coincide.
-            if (document_.is_from_maya() || is_instance)
+            if (document_.is_from("Maya") || is_instance)
                 follow_moved_mesh(document_, hierarchy_, node, bound, loaded_);
             bind_skin(loaded_.asset, node, std::move(bound.skin));
         }
@@ -170,10 +218,16 @@ Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
         if (const Object& model = *hierarchy.models[node].object; model.record->text(2) == "LimbNode")
             loaded.asset.source.bone_names.push_back(model.name);
     }
+    hide_nodes(document, hierarchy, loaded);
+    read_metadata(document, loaded.asset);
     add_materials(meshes.materials(), path, options, loaded);
+    if (loaded.sources.size() > 1)
+        loaded.asset.source.settings[std::string(folded_key) + "links to the textures, which are embedded"] =
+            1;
     add_takes(document, hierarchy, meshes.sliders(), loaded);
     meshes.bind_skins();
     note_losses(document, loaded.notes);
+    record_folded(document, loaded.asset);
     return loaded;
 }
 

@@ -49,8 +49,11 @@ double classic_opacity(const Object& material) {
 
 } // namespace
 
-Shader::Shader(const Object& material, bool is_from_blender)
-    : object_(material), is_from_blender_(is_from_blender) {
+Shader::Shader(const Object& material, const Document& document)
+    : object_(material),
+      is_from_blender_(document.is_from("Blender") ||
+                       (document.is_from("morphkit") && material.own_property("Shininess").exists())),
+      is_from_max_(document.is_from("3ds Max")) {
     for (const Record& property : material["Properties70"].children)
         if (property.text().find('|') != std::string_view::npos &&
             property.values.size() > first_property_value)
@@ -144,7 +147,7 @@ MapSlot Shader::slot_of(std::string_view property) const {
 void Shader::adjust_maps(SourceMaterial& material) const {
     if (material.colour_map) material.colour_map->strength = colour_weight();
     // 3ds Max leaves the classic factor at zero under a self-illumination map.
-    if (material.emissive_map && (emission_weight() > 0 || find({"basecolor"})))
+    if (material.emissive_map && (emission_weight() > 0 || !is_from_max_ || find({"basecolor"})))
         material.emissive_map->strength = emission_weight();
     if (material.occlusion_map) material.occlusion_map->strength = number({"ambientocclusion"}, 1);
     if (material.normal_map)

@@ -12,7 +12,7 @@ namespace morphkit::fbx {
 /// properties stand behind a prefix, as in "Maya|baseColor", and beside a rough Phong copy.
 class Shader {
 public:
-    Shader(const Object& material, bool is_from_blender);
+    Shader(const Object& material, const Document& document);
 
     SourceMaterial plain_values() const;
 
@@ -34,7 +34,8 @@ private:
     double emission_weight() const;
 
     const Object& object_;
-    bool is_from_blender_;
+    bool is_from_blender_; ///< Or from morphkit, which states roughness and metalness as Blender does.
+    bool is_from_max_;
     std::map<std::string, std::string_view, std::less<>> prefixed_;
 };
 

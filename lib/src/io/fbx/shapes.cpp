@@ -153,7 +153,7 @@ Shape take_main_shape(std::vector<Stop>& stops) {
 std::vector<Stop> read_stops(const Document& document, const BlendChannel& channel,
                              const Mat4& mesh_from_file, std::size_t point_count) {
     const std::vector<double>& weights = channel.full_weights;
-    if (channel.shapes.size() == 1 && (weights.size() > 1 || document.is_from_blender())) {
+    if (channel.shapes.size() == 1 && (weights.size() > 1 || document.is_from("Blender"))) {
         // Blender stores a vertex group here: one weight for each of the shape's points.
         const bool is_mask =
             document.array<std::int32_t>((*channel.shapes[0])["Indexes"]).size() == weights.size();

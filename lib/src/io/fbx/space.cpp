@@ -82,6 +82,16 @@ void keep_settings(const Document& document, const ReadOptions& options, SourceF
     source.do_roots_undo_unit = do_roots_undo_unit(document, unit * metres_per_centimetre);
 }
 
+double frames_per_second(double time_mode, double custom_rate) {
+    const auto mode = static_cast<std::size_t>(std::clamp(time_mode, 0.0, rate_of_time_mode.size() - 1.0));
+    return mode == custom_time_mode && custom_rate >= 1 && custom_rate <= 1000 ? custom_rate
+                                                                               : rate_of_time_mode[mode];
+}
+
+double frames_per_second(const SourceFile& source) {
+    return frames_per_second(setting_of(source, "TimeMode", 0), setting_of(source, "CustomFrameRate", 0));
+}
+
 Space space_of(const SourceFile& source) {
     Space space{.scale = setting_of(source, "UnitScaleFactor", 1) * metres_per_centimetre};
     if (source.do_roots_undo_unit) space = {.scale = 1, .root_scale = 1 / space.scale};

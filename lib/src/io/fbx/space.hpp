@@ -21,6 +21,39 @@ struct Space {
     Transform in_file(Transform transform, bool is_root) const;
 };
 
+/// Beside FBX's own, `SourceFile::settings` has a key with one of these starts for each thing that reading
+/// folded into plain transforms and keys, and for each take that it read.
+inline constexpr std::string_view folded_key = "folded ", take_key = "take ";
+
+/// Frames a second for each value of the setting "TimeMode".
+inline constexpr double ntsc_ratio = 1000.0 / 1001;
+inline constexpr std::array<double, 19> rate_of_time_mode{30,
+                                                          120,
+                                                          100,
+                                                          60,
+                                                          50,
+                                                          48,
+                                                          30,
+                                                          30,
+                                                          30 * ntsc_ratio,
+                                                          30 * ntsc_ratio,
+                                                          25,
+                                                          24,
+                                                          1000,
+                                                          24 * ntsc_ratio,
+                                                          30,
+                                                          96,
+                                                          72,
+                                                          60 * ntsc_ratio,
+                                                          120 * ntsc_ratio};
+inline constexpr std::size_t custom_time_mode = 14;
+
+double frames_per_second(double time_mode, double custom_rate);
+double frames_per_second(const SourceFile& source);
+
+/// The fields of the header's MetaData. They stand in glTF's `asset.extras`, in lower case.
+inline constexpr std::array metadata_fields{"Title", "Subject", "Author", "Keywords", "Revision", "Comment"};
+
 /// Fills in `settings`, with the unit of the options if they have one, and `do_roots_undo_unit`.
 void keep_settings(const Document& document, const ReadOptions& options, SourceFile& source);
 

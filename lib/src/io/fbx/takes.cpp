@@ -22,18 +22,6 @@ constexpr double rotation_tolerance_radians = 1e-4;
 constexpr double scale_tolerance = 1e-4;
 constexpr double weight_tolerance = 5e-4;
 
-double frames_per_second(const Object& settings) {
-    constexpr double ntsc = 1000.0 / 1001;
-    constexpr std::size_t custom_mode = 14;
-    constexpr std::array<double, 19> rate_of_mode{30,        120, 100, 60,   50,        48, 30, 30, 30 * ntsc,
-                                                  30 * ntsc, 25,  24,  1000, 24 * ntsc, 30, 96, 72, 60 * ntsc,
-                                                  120 * ntsc};
-    const auto mode =
-        static_cast<std::size_t>(std::clamp(settings.number("TimeMode"), 0.0, rate_of_mode.size() - 1.0));
-    const double custom = settings.number("CustomFrameRate");
-    return mode == custom_mode && custom >= 1 && custom <= 1000 ? custom : rate_of_mode[mode];
-}
-
 struct ModelTracks {
     Layers::Animated translation, rotation, scale;
     Vec3d rest_degrees;
@@ -49,7 +37,8 @@ struct Take {
 
 TakeTime time_of(const Document& document, const Object& stack, std::span<const Curve* const> curves) {
     TakeTime time{stack.number("LocalStart"), stack.number("LocalStop"), ticks_per_second(document),
-                  frames_per_second(document.settings())};
+                  frames_per_second(document.settings().number("TimeMode"),
+                                    document.settings().number("CustomFrameRate"))};
     for (const Record& take : document["Takes"].children)
         if (time.stop <= time.start && take.name == "Take" && document.decoded(take.text()) == stack.name) {
             time.start = take["LocalTime"].real(0);

@@ -357,6 +357,12 @@ void add_geometry(Document& document, std::span<const int> nodes) {
                       [](const Primitive& each) { return each.topology != Topology::triangles; }) > 0)
         document.note_loss("fbx/loose-edges", fmt::format("the points and lines of mesh \"{}\" are left out",
                                                           printable(mesh.name)));
+    for (const VertexSet& set : joined.mesh.vertex_sets)
+        for (const Attribute& attribute : set.attributes)
+            if (!matches_glob(attribute.semantic, "*TEXCOORD_*") &&
+                !matches_glob(attribute.semantic, "*COLOR_*"))
+                document.note_loss("fbx/attribute", fmt::format("the attribute {} is left out",
+                                                                printable(attribute.semantic)));
     joined.surface = surface_of(joined.mesh);
     if (joined.surface.triangles.empty()) return;
     number_points(joined);

@@ -8,6 +8,8 @@
 #include "io/fbx_writer/scene.hpp"
 #include "io/images/decode.hpp"
 #include "io/images/image_info.hpp"
+#include "io/materials/materials.hpp"
+#include "io/materials/texture_files.hpp"
 #include "io/materials/texture_uses.hpp"
 #include "io/write_mesh.hpp"
 
@@ -21,33 +23,41 @@ Bytes portable_image(const Image& image) {
     return info && info->mime_type == "image/webp" ? encode_png(decode_image(image.bytes)) : Bytes{};
 }
 
+/// With no content it is a link to the file.
+Id add_video(Document& document, const std::string& file, const Bytes& content) {
+    const auto [id, video] =
+        document.add("Video", fs::path(file_name_of(file)).stem().string(), "Video", "Clip");
+    video.add("Type", "Clip");
+    video.property("Path", "KString", "XRefUrl", "", file);
+    video.add("UseMipMap", 0);
+    video.add("Filename", file);
+    video.add("RelativeFilename", file);
+    if (!content.empty()) video.add("Content", content);
+    return id;
+}
+
 /// Zero if the image cannot be carried.
-Id add_texture(Document& document, const TextureUse& use, std::span<const std::string> uv_sets) {
-    const Image& image = document.asset.images[use.image];
-    auto [entry, is_new] = document.videos.try_emplace(use.image);
-    auto& [video_id, file] = entry->second;
-    if (const Bytes content = is_new ? portable_image(image) : Bytes{}; !content.empty()) {
-        const std::string stem =
-            safe_file_name(fs::path(image.name.empty() ? "image" : image.name).stem().string());
-        const char* extension =
-            image_info(content).value_or(ImageInfo{}).mime_type == "image/png" ? "png" : "jpg";
-        std::string name = fmt::format("{}.{}", stem, extension);
-        if (std::ranges::any_of(document.videos, [&](const auto& other) {
-                return lower_case(other.second.second) == lower_case(name);
-            }))
-            name = fmt::format("{}_{}.{}", stem, use.image, extension);
-        file = name;
-        const auto [id, video] = document.add("Video", stem, "Video", "Clip");
-        video_id = id;
-        video.add("Type", "Clip");
-        video.property("Path", "KString", "XRefUrl", "", file);
-        video.add("UseMipMap", 0);
-        video.add("Filename", file);
-        video.add("RelativeFilename", file);
-        video.add("Content", content);
-    }
-    if (video_id == 0) return 0;
-    const auto [id, texture] = document.add("Texture", file, "Texture", "");
+std::pair<Id, std::string> add_image(Document& document, int index) {
+    const Image& image = document.asset.images[index];
+    if (const Json uri = member(parse_kept(image.kept), "uri"); uri.is_string())
+        return {add_video(document, uri, {}), uri};
+    const Bytes content = portable_image(image);
+    if (content.empty()) return {};
+    const std::string stem =
+        safe_file_name(fs::path(image.name.empty() ? "image" : image.name).stem().string());
+    const char* extension =
+        image_info(content).value_or(ImageInfo{}).mime_type == "image/png" ? "png" : "jpg";
+    std::string name = fmt::format("{}.{}", stem, extension);
+    if (std::ranges::any_of(document.videos, [&](const auto& other) {
+            return lower_case(other.second.second) == lower_case(name);
+        }))
+        name = fmt::format("{}_{}.{}", stem, index, extension);
+    return {add_video(document, name, content), name};
+}
+
+Id add_texture(Document& document, Id video_id, const std::string& file, const TextureUse& use,
+               std::span<const std::string> uv_sets) {
+    const auto [id, texture] = document.add("Texture", file_name_of(file), "Texture", "");
     texture.add("Type", "TextureVideoClip");
     texture.add("Version", 202);
     if (use.uv_set < std::ssize(uv_sets)) texture.property("UVSet", "KString", "", "", uv_sets[use.uv_set]);
@@ -88,8 +98,17 @@ void add_textures(Document& document, int index, Id material, std::span<const st
                                : use.role == ImageRole::emissive            ? "EmissiveColor"
                                : use.slot.ends_with("specularColorTexture") ? "SpecularColor"
                                                                             : nullptr;
-        const Id texture = property != nullptr ? add_texture(document, use, uv_sets) : 0;
-        if (texture == 0) continue;
+        if (property == nullptr) continue;
+        if (!document.videos.contains(use.image))
+            document.videos.emplace(use.image, add_image(document, use.image));
+        const auto& [video, file] = document.videos[use.image];
+        if (video == 0) continue;
+        const Id texture = add_texture(document, video, file, use, uv_sets);
+        if (std::ranges::count(use.wrap, Wrap::mirror) > 0)
+            lost.push_back(fmt::format("the mirrored repeat of {}", file));
+        if (const Vec3d glow = colour_at(json, "/emissiveFactor", 0);
+            use.role == ImageRole::emissive && glow != Vec3d{glow.x, glow.x, glow.x})
+            lost.emplace_back("the tint of its emissive texture");
         is_carried[use.slot] = true;
         document.connect(texture, material, property);
         if (use.role != ImageRole::base_colour) continue;
@@ -100,6 +119,11 @@ void add_textures(Document& document, int index, Id material, std::span<const st
     }
     for (const auto& [slot, was_carried] : is_carried)
         if (!was_carried) lost.push_back(slot.substr(slot.rfind('/') + 1));
+    const Json& missing = member(member(member(json, "extras"), "morphkit"), "missingTextures");
+    for (const char* property : map_properties)
+        if (const Json& file = member(missing, property); file.is_string())
+            document.connect(add_texture(document, add_video(document, file, {}), file, {}, uv_sets),
+                             material, property);
 }
 
 } // namespace
@@ -111,8 +135,20 @@ Id material_id(Document& document, int index, std::span<const std::string> uv_se
     const Json json = parse_kept(source.kept);
     const auto [id, material] = document.add(
         "Material", source.name.empty() ? fmt::format("material{}", index) : source.name, "Material", "");
-    constexpr double smoothest = 0.05, dielectric_specular = 0.2;
-    const double roughness = std::max(number_at(json, "/pbrMetallicRoughness/roughnessFactor", 1), smoothest);
+    constexpr double dielectric_specular = 0.2;
+    // Blender, Assimp and ufbx all take the roughness for 1 - sqrt(shininess) / 10.
+    const double shininess =
+        std::pow(10 * (1 - number_at(json, "/pbrMetallicRoughness/roughnessFactor", 1)), 2);
+    // A texture takes the colour's place, so the factor must hold the brightness.
+    const Vec3d glow = colour_at(json, "/emissiveFactor", 0);
+    const double brightness = std::max({glow.x, glow.y, glow.z}),
+                 strength =
+                     number_at(json, "/extensions/KHR_materials_emissive_strength/emissiveStrength", 1);
+    // Without its texture, a factor of one would make all of the surface metal.
+    const double metalness =
+        member(member(json, "pbrMetallicRoughness"), "metallicRoughnessTexture").is_null()
+            ? number_at(json, "/pbrMetallicRoughness/metallicFactor", 1)
+            : 0;
     const double opacity = member(json, "alphaMode") == "BLEND"
                                ? number_at(json, "/pbrMetallicRoughness/baseColorFactor/3", 1)
                                : 1;
@@ -121,18 +157,23 @@ Id material_id(Document& document, int index, std::span<const std::string> uv_se
     material.add("MultiLayer", 0);
     material.vector_property("DiffuseColor", "Color",
                              colour_at(json, "/pbrMetallicRoughness/baseColorFactor", 1));
-    material.vector_property("EmissiveColor", "Color", colour_at(json, "/emissiveFactor", 0));
+    material.vector_property("EmissiveColor", "Color", brightness > 0 ? glow / brightness : glow);
     material.vector_property("SpecularColor", "Color", Vec3d{1, 1, 1} * dielectric_specular);
     material.vector_property("TransparentColor", "Color", Vec3d{1, 1, 1} * (opacity < 1 ? 1.0 : 0.0));
     for (const auto& [name, value] : {std::pair("DiffuseFactor", 1.0),
-                                      {"EmissiveFactor", 1.0},
-                                      {"ReflectionFactor", 0.0},
+                                      {"EmissiveFactor", brightness * strength},
+                                      {"ReflectionFactor", metalness},
                                       {"TransparencyFactor", 1 - opacity},
-                                      {"ShininessExponent", 2 / std::pow(roughness, 4) - 2}})
+                                      {"ShininessExponent", shininess}})
         material.property(name, "Number", "", "A", value);
-    material.property("Opacity", "double", "Number", "", opacity);
+    for (const auto& [name, value] : {std::pair("Opacity", opacity),
+                                      {"Shininess", shininess},
+                                      {"BumpFactor", number_at(json, "/normalTexture/scale", 1)}})
+        material.property(name, "double", "Number", "", value);
     std::vector<std::string> lost;
-    if (number_at(json, "/pbrMetallicRoughness/metallicFactor", 1) > 0) lost.emplace_back("metalness");
+    if (member(json, "alphaMode") == "MASK") lost.emplace_back("alphaCutoff");
+    if (const Json& extras = member(json, "extras"); extras.size() > extras.count("morphkit"))
+        lost.emplace_back("extras");
     if (member(json, "doubleSided") == true) lost.emplace_back("doubleSided");
     if (index != none) add_textures(document, index, id, uv_sets, lost);
     if (!lost.empty())

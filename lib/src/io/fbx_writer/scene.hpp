@@ -32,6 +32,7 @@ struct Document {
     std::map<int, Mat4> bind_pose; ///< World matrices of joints and skinned nodes, as the asset has them.
     std::vector<SliderChannel> sliders;
     std::vector<Note> notes;
+    double frames_per_second = 30;
 
     /// `family` follows the name, as in "Head\0\1Model".
     Object add(const std::string& kind, std::string_view name, std::string_view family,
@@ -52,6 +53,9 @@ void add_geometry(Document& document, std::span<const int> nodes);
 
 /// `uv_sets` are the names of those of a mesh that uses it.
 Id material_id(Document& document, int material, std::span<const std::string> uv_sets);
+
+/// The source's, unless the keys of a clip that was added since lie on the frames of another rate.
+double frame_rate_of(const Asset& asset);
 
 void add_take(Document& document, const Clip& clip, const std::string& name);
 

@@ -13,6 +13,29 @@ constexpr double ticks_per_second = 46'186'158'000;
 /// In a channel's own terms: metres, weights, or half-radians. It is 0.002 mm at a metre from a joint.
 constexpr double tolerance = 1e-6;
 constexpr int most_halvings = 8;
+/// Between two frames only a plain departure earns a key, since animators expect keys on frames.
+constexpr double tolerance_within_frame = 1e-3;
+
+/// Times have single precision.
+bool is_on_frame(double seconds, double rate) {
+    return std::abs(seconds - std::round(seconds * rate) / rate) <= 1e-6 + 2e-7 * std::abs(seconds);
+}
+
+bool is_keyed_on_frames(const Clip& clip, double rate) {
+    return std::ranges::all_of(clip.channels, [&](const Channel& channel) {
+        return std::ranges::all_of(channel.times, [&](float seconds) { return is_on_frame(seconds, rate); });
+    });
+}
+
+bool is_from_source(const Asset& asset, const Clip& clip) {
+    return asset.source.settings.contains(std::string(fbx::take_key) + clip.name);
+}
+
+std::int64_t tick_of(double seconds, double rate) {
+    return std::llround(
+        (rate > 0 && is_on_frame(seconds, rate) ? std::round(seconds * rate) / rate : seconds) *
+        ticks_per_second);
+}
 
 struct Keys {
     std::vector<std::int64_t> ticks;
@@ -23,6 +46,7 @@ struct Keys {
 struct Spelling {
     std::function<std::vector<double>(const std::vector<float>&, const std::vector<double>&)> numbers;
     std::function<double(const std::vector<double>&, const std::vector<double>&)> distance;
+    double rate = 0; ///< Of the frames that keys keep to, if they do.
 };
 
 void add_span(const Channel& channel, const Spelling& spelling, double from, double to, int halvings,
@@ -32,24 +56,27 @@ void add_span(const Channel& channel, const Spelling& spelling, double from, dou
     const bool may_bend =
         channel.interpolation == Interpolation::cubic ||
         (channel.interpolation == Interpolation::linear && channel.property == Property::rotation);
+    const double frames = std::round((to - from) * spelling.rate),
+                 middle = from + (to - from) * (frames < 2 ? 0.5 : std::floor(frames / 2) / frames);
     for (const double share : {0.5, 0.2, 0.8}) {
         if (!may_bend || halvings == most_halvings) break;
         std::vector<double> on_line = start;
         for (std::size_t k = 0; k < start.size(); ++k) on_line[k] += (end[k] - start[k]) * share;
-        if (spelling.distance(on_line, spelling.numbers(sample_channel(channel, std::lerp(from, to, share)),
-                                                        start)) <= tolerance)
+        if (spelling.distance(on_line,
+                              spelling.numbers(sample_channel(channel, std::lerp(from, to, share)), start)) <=
+            (spelling.rate > 0 && frames < 2 ? tolerance_within_frame : tolerance))
             continue;
-        add_span(channel, spelling, from, (from + to) / 2, halvings + 1, keys);
-        return add_span(channel, spelling, (from + to) / 2, to, halvings + 1, keys);
+        add_span(channel, spelling, from, middle, halvings + 1, keys);
+        return add_span(channel, spelling, middle, to, halvings + 1, keys);
     }
-    const std::int64_t tick = std::llround(to * ticks_per_second);
+    const std::int64_t tick = tick_of(to, spelling.rate);
     if (tick <= keys.ticks.back()) return;
     keys.ticks.push_back(tick);
     keys.values.push_back(end);
 }
 
 Keys keys_of(const Channel& channel, const Spelling& spelling) {
-    Keys keys{{std::llround(channel.times[0] * ticks_per_second)},
+    Keys keys{{tick_of(channel.times[0], spelling.rate)},
               {spelling.numbers(sample_channel(channel, channel.times[0]), {0, 0, 0})}};
     for (std::size_t k = 1; k < channel.times.size(); ++k)
         add_span(channel, spelling, channel.times[k - 1], channel.times[k], 0, keys);
@@ -97,7 +124,7 @@ void add_curves(Document& document, const Keys& keys, std::size_t first,
     }
 }
 
-void add_motion(Document& document, const Channel& channel, Id layer) {
+void add_motion(Document& document, const Channel& channel, Id layer, double rate) {
     const bool is_rotation = channel.property == Property::rotation,
                is_scale = channel.property == Property::scale;
     const auto numbers = [&](const std::vector<float>& value, const std::vector<double>& before) {
@@ -116,7 +143,7 @@ void add_motion(Document& document, const Channel& channel, Id layer) {
                           fbx::euler_rotation({b[0], b[1], b[2]}, 0);
         return length(Vec3d{turn.x, turn.y, turn.z});
     };
-    add_curves(document, keys_of(channel, {numbers, distance}), 0, std::array{"d|X", "d|Y", "d|Z"},
+    add_curves(document, keys_of(channel, {numbers, distance, rate}), 0, std::array{"d|X", "d|Y", "d|Z"},
                channel.interpolation == Interpolation::step,
                is_rotation ? "R"
                : is_scale  ? "S"
@@ -127,7 +154,7 @@ void add_motion(Document& document, const Channel& channel, Id layer) {
                            : "Lcl Translation");
 }
 
-void add_weights(Document& document, const Channel& channel, Id layer) {
+void add_weights(Document& document, const Channel& channel, Id layer, double rate) {
     const Mesh& mesh = document.asset.meshes[document.asset.nodes[channel.node].mesh];
     std::vector<SliderChannel> sliders = document.sliders;
     std::erase_if(sliders, [&](const SliderChannel& slider) { return slider.node != channel.node; });
@@ -140,7 +167,8 @@ void add_weights(Document& document, const Channel& channel, Id layer) {
     };
     // A shape moves a vertex a tenth of a metre at most.
     const Keys keys = keys_of(
-        channel, {numbers, [](const auto& a, const auto& b) { return greatest_difference(a, b) / 1000; }});
+        channel,
+        {numbers, [](const auto& a, const auto& b) { return greatest_difference(a, b) / 1000; }, rate});
     for (std::size_t s = 0; s < sliders.size(); ++s)
         add_curves(document, keys, s, std::array{"d|DeformPercent"},
                    channel.interpolation == Interpolation::step, "DeformPercent", layer, sliders[s].id,
@@ -167,20 +195,40 @@ Vec3d euler_degrees(const Quat& rotation, Vec3d near) {
     return length(first - near) <= length(second - near) ? first : second;
 }
 
+double frame_rate_of(const Asset& asset) {
+    constexpr int highest_custom_rate = 240;
+    std::vector<double> rates{fbx::frames_per_second(asset.source), 30, 24, 25, 60, 50};
+    for (const double whole : {24, 30, 60, 120}) rates.push_back(whole * fbx::ntsc_ratio);
+    for (int rate = 31; rate <= highest_custom_rate; ++rate) rates.push_back(rate);
+    const auto found = std::ranges::find_if(rates, [&](double rate) {
+        return std::ranges::all_of(asset.clips, [&](const Clip& clip) {
+            return is_from_source(asset, clip) || is_keyed_on_frames(clip, rate);
+        });
+    });
+    return found == rates.end() ? rates[0] : *found;
+}
+
 void add_take(Document& document, const Clip& clip, const std::string& name) {
-    const std::int64_t start = 0, stop = std::llround(duration(clip) * ticks_per_second);
+    const double rate =
+        !is_from_source(document.asset, clip) && is_keyed_on_frames(clip, document.frames_per_second)
+            ? document.frames_per_second
+            : 0;
+    const std::int64_t start = 0, stop = tick_of(duration(clip), rate);
     const auto [stack_id, stack] = document.add("AnimationStack", name, "AnimStack", "");
-    stack.property("LocalStop", "KTime", "Time", "", stop);
-    stack.property("ReferenceStop", "KTime", "Time", "", stop);
+    for (const auto& [property, tick] : {std::pair("LocalStart", start),
+                                         {"LocalStop", stop},
+                                         {"ReferenceStart", start},
+                                         {"ReferenceStop", stop}})
+        stack.property(property, "KTime", "Time", "", tick);
     const Id layer = document.add("AnimationLayer", "BaseLayer", "AnimLayer", "").id;
     document.connect(layer, stack_id);
     for (const Channel& channel : clip.channels) {
         if (channel.property == Property::other || channel.node == none)
             document.note_loss("fbx/curves", "curves that move neither a node nor a shape are left out");
         else if (channel.property == Property::weights)
-            add_weights(document, channel, layer);
+            add_weights(document, channel, layer, rate);
         else if (document.models[channel.node] != 0)
-            add_motion(document, channel, layer);
+            add_motion(document, channel, layer, rate);
     }
     Element& take = document.takes.add("Take", name);
     take.add("FileName", name + ".tak");

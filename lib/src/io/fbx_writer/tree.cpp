@@ -44,6 +44,11 @@ void Element::put(std::int64_t value) {
     append_number(values_, value);
 }
 
+void Element::put(float value) {
+    values_.push_back('F');
+    append_number(values_, value);
+}
+
 void Element::put(double value) {
     values_.push_back('D');
     append_number(values_, value);

@@ -45,6 +45,7 @@ private:
     void put(bool value);
     void put(std::int32_t value);
     void put(std::int64_t value);
+    void put(float value);
     void put(double value);
     void put(std::string_view text);
     void put(const char* text) { put(std::string_view(text)); }

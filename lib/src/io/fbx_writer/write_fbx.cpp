@@ -7,9 +7,11 @@
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "io/fbx_writer/scene.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/pose.hpp"
 #include "model/rig/shape_poses.hpp"
 #include "model/rig/source_polygons.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace fbx_writer {
@@ -45,6 +47,7 @@ namespace {
 void add_user_properties(Document& document, const Node& node, Element& model) {
     const Json kept = parse_kept(node.kept), &extras = member(kept, "extras");
     for (auto item = extras.begin(); extras.is_object() && item != extras.end(); ++item) {
+        if (item.key() == "morphkit") continue;
         const bool is_vector = item->is_array() && item->size() == 3 &&
                                std::all_of(item->begin(), item->end(), std::mem_fn(&Json::is_number));
         if (item->is_string())
@@ -63,9 +66,27 @@ void add_user_properties(Document& document, const Node& node, Element& model) {
     if (kept.contains("camera")) document.note_loss("fbx/camera", "cameras are left out");
 }
 
-void add_model(Document& document, int index, bool has_mesh, bool is_bone) {
+void add_lod_properties(const Node& node, Element& group) {
+    const Json kept = parse_kept(node.kept);
+    for (const Json& each : kept["extras"]["morphkit"]["lodGroup"]) {
+        if (!each.is_array() || each.size() != 4 || !each[0].is_string() || !each[1].is_string() ||
+            !each[2].is_number() || !each[3].is_string())
+            continue;
+        const std::string name = each[0], type = each[1], unit = each[3];
+        const double value = std::clamp(each[2].get<double>(), -1e9, 1e9);
+        if (type == "Distance")
+            group.property(name, type, "", "", static_cast<float>(value), unit);
+        else if (type == "bool" || type == "enum" || type == "int")
+            group.property(name, type, "", "", static_cast<std::int32_t>(value));
+        else
+            group.property(name, type, "Number", "", value);
+    }
+}
+
+void add_model(Document& document, int index, bool has_mesh, bool is_bone,
+               const std::vector<bool>& is_hidden) {
     const Node& node = document.asset.nodes[index];
-    const char* type = has_mesh ? "Mesh" : is_bone ? "LimbNode" : "Null";
+    const char* type = has_mesh ? "Mesh" : is_lod_group(node) ? "LodGroup" : is_bone ? "LimbNode" : "Null";
     const auto [id, model] =
         document.add("Model", node.name.empty() ? fmt::format("node{}", index) : node.name, "Model", type);
     const Transform own = node.matrix ? decompose(*node.matrix) : node.transform;
@@ -80,6 +101,10 @@ void add_model(Document& document, int index, bool has_mesh, bool is_bone) {
     model.vector_property("Lcl Translation", "Lcl Translation", local.translation);
     model.vector_property("Lcl Rotation", "Lcl Rotation", euler_degrees(local.rotation));
     model.vector_property("Lcl Scaling", "Lcl Scaling", local.scale);
+    if (is_hidden[index])
+        model.property("Visibility", "Visibility", "", "A", 0.0);
+    else if (document.parents[index] != none && is_hidden[document.parents[index]])
+        model.property("Visibility Inheritance", "Visibility Inheritance", "", "", 0);
     add_user_properties(document, node, model);
     model.add("Shading", true);
     model.add("Culling", "CullingOff");
@@ -87,12 +112,15 @@ void add_model(Document& document, int index, bool has_mesh, bool is_bone) {
     document.connect(id, document.parents[index] == none ? 0 : document.models[document.parents[index]]);
     if (has_mesh) return;
     const auto [attribute_id, attribute] = document.add("NodeAttribute", node.name, "NodeAttribute", type);
-    attribute.add("TypeFlags", is_bone ? "Skeleton" : "Null");
+    if (is_lod_group(node))
+        add_lod_properties(node, attribute);
+    else
+        attribute.add("TypeFlags", is_bone ? "Skeleton" : "Null");
     document.connect(attribute_id, id);
 }
 
 /// For each node that gets a geometry, the nodes whose meshes go into it.
-std::map<int, std::vector<int>> geometries_of(const Asset& asset) {
+std::map<int, std::vector<int>> geometries_of(const Asset& asset, const std::vector<bool>& is_hidden) {
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
     const auto is_plain = [&](int node) {
         const auto moves_it = [&](const Channel& channel) {
@@ -111,12 +139,19 @@ std::map<int, std::vector<int>> geometries_of(const Asset& asset) {
                            world[lead] == world[node] && is_plain(lead) && is_plain(node);
         geometries[joins ? lead : node].push_back(node);
     }
+    for (int node = 0; node < std::ssize(asset.nodes); ++node)
+        if (is_hidden[node] && asset.nodes[node].mesh != none) geometries[node] = {node};
     return geometries;
 }
 
 void add_nodes(Document& document) {
     const Asset& asset = document.asset;
-    const std::map<int, std::vector<int>> geometries = geometries_of(asset);
+    // A mesh that no scene holds is hidden too.
+    std::vector<bool> is_hidden;
+    for (const Visibility state : node_visibility(asset))
+        is_hidden.push_back(state > Visibility::lower_lod || asset.nodes[is_hidden.size()].mesh != none);
+    for (const int node : drawn_nodes(asset)) is_hidden[node] = false;
+    const std::map<int, std::vector<int>> geometries = geometries_of(asset, is_hidden);
     std::vector<int> waiting;
     for (int node = static_cast<int>(asset.nodes.size()); node-- > 0;)
         if (document.parents[node] == none) waiting.push_back(node);
@@ -132,7 +167,7 @@ void add_nodes(Document& document) {
             continue;
         is_bone[index] = is_bone[index] || std::ranges::count(asset.source.bone_names, node.name) > 0 ||
                          (asset.source.settings.empty() && parent != none && is_bone[parent]);
-        add_model(document, index, geometries.contains(index), is_bone[index]);
+        add_model(document, index, geometries.contains(index), is_bone[index], is_hidden);
     }
     for (const auto& [lead, nodes] : geometries) add_geometry(document, nodes);
     if (document.bind_pose.empty()) return;
@@ -147,23 +182,59 @@ void add_nodes(Document& document) {
     }
 }
 
-void note_extensions(Document& document) {
+void note_losses(Document& document) {
     const Json root = parse_kept(document.asset.kept);
     std::vector<std::string> lost;
     for (const Json& name : member(root, "extensionsUsed"))
         if (name.is_string() && name != "KHR_texture_transform" &&
+            name != "KHR_materials_emissive_strength" && name != "KHR_node_visibility" &&
             !name.get<std::string>().starts_with("EXT_texture_"))
             lost.push_back(name);
     if (!lost.empty())
         document.note_loss("fbx/extensions", "FBX has no place for " + printable(joined(lost)));
-    if (document.asset.scenes.size() > 1) document.note_loss("fbx/scenes", "its scenes become one");
+    const Asset& asset = document.asset;
+    std::vector<std::string> folded;
+    for (const auto& [name, value] : asset.source.settings)
+        if (name.starts_with(fbx::folded_key)) folded.push_back(name.substr(fbx::folded_key.size()));
+    if (!folded.empty())
+        document.note_loss("fbx/rewritten",
+                           "it looks and moves as its source, but has lost " + joined(folded));
+    const auto has_extras = [](const auto& object) { return parse_kept(object.kept).contains("extras"); };
+    if (has_extras(asset) || std::ranges::any_of(asset.meshes, has_extras) ||
+        std::ranges::any_of(asset.scenes, has_extras) || std::ranges::any_of(asset.clips, has_extras))
+        document.note_loss("fbx/extras", "only nodes keep their extras");
+    constexpr int nearest_filter = 9728;
+    for (const Json& sampler : member(root, "samplers"))
+        if (member(sampler, "magFilter") == nearest_filter)
+            document.note_loss("fbx/material", "textures lose their nearest-texel filter");
+    for (int m = 0; m < std::ssize(asset.meshes); ++m)
+        if (std::ranges::count(asset.nodes, m, &Node::mesh) == 0)
+            document.note_loss("fbx/unused", "meshes that no node has are left out");
+    for (int m = 0; m < std::ssize(asset.materials); ++m)
+        if (!document.materials.contains(m))
+            document.note_loss("fbx/unused", "materials that no face has are left out");
+    if (asset.scenes.size() > 1) document.note_loss("fbx/scenes", "its scenes become one");
     if (!shape_poses(document.asset).empty())
         document.note_loss(
             "fbx/extras",
             "the shapes that are on joints become plain takes, which morphkit will not know as shapes");
 }
 
-void add_header(Element& root, const SourceFile& source) {
+void add_metadata(const Asset& asset, Element& header) {
+    const Json about = member(parse_kept(asset.kept), "asset");
+    const auto text_of = [](const Json& value) { return value.is_string() ? value.get<std::string>() : ""; };
+    if (about.empty()) return;
+    Element& info = header.add("SceneInfo", std::string_view("GlobalInfo\0\1SceneInfo", 21), "UserData");
+    info.add("Type", "UserData");
+    info.add("Version", 100);
+    Element& metadata = info.add("MetaData");
+    metadata.add("Version", 100);
+    for (const char* field : fbx::metadata_fields)
+        metadata.add(field, text_of(member(member(about, "extras"), lower_case(field))));
+    info.property("Copyright", "KString", "", "U", text_of(member(about, "copyright")));
+}
+
+void add_header(Element& root, const Asset& asset, double frames_per_second) {
     Element& header = root.add("FBXHeaderExtension");
     header.add("FBXHeaderVersion", 1003);
     header.add("FBXVersion", 7400);
@@ -180,13 +251,24 @@ void add_header(Element& root, const SourceFile& source) {
                                        {"Millisecond", 0}})
         stamp.add(field, value);
     header.add("Creator", "morphkit");
+    add_metadata(asset, header);
     root.add("FileId", Bytes{0x28, 0xB3, 0x2A, 0xEB, 0xB6, 0x24, 0xCC, 0xC2, 0xBF, 0xC8, 0xB0, 0x2A, 0xA9,
                              0x2B, 0xFC, 0xF1});
     root.add("CreationTime", "1970-01-01 10:00:00:000");
     root.add("Creator", "morphkit");
 
     constexpr double thirty_a_second = 6;
-    std::map<std::string, double> settings = source.settings;
+    std::map<std::string, double> settings = asset.source.settings;
+    std::erase_if(settings, [](const auto& each) {
+        return each.first.starts_with(fbx::folded_key) || each.first.starts_with(fbx::take_key);
+    });
+    if (frames_per_second != fbx::frames_per_second(asset.source)) {
+        const auto& rates = fbx::rate_of_time_mode;
+        const auto* mode = std::find(&rates[1], rates.data() + rates.size(), frames_per_second);
+        settings["TimeMode"] = static_cast<double>(mode == rates.data() + rates.size() ? fbx::custom_time_mode
+                                                                                       : mode - rates.data());
+        settings["CustomFrameRate"] = frames_per_second;
+    }
     settings.insert({{"CoordAxis", 0},
                      {"UpAxis", 1},
                      {"FrontAxis", 2},
@@ -222,10 +304,26 @@ Encoded encode_fbx(const Asset& asset, const fs::path& path, const WriteOptions&
                                                     engine != "unreal" && engine != "blender" &&
                                                     engine != "godot")
         fail(ErrorCode::invalid_options, "--engine {} loads glTF, and the output is FBX", engine);
+    const auto has_in_betweens = [](const Mesh& mesh) {
+        return std::ranges::any_of(mesh.targets,
+                                   [](const Target& target) { return target.in_between_of != none; });
+    };
+    if (options.engine == "blender" && std::ranges::any_of(asset.meshes, has_in_betweens)) {
+        Asset plain = asset;
+        const std::vector<DroppedInBetween> dropped = drop_in_betweens(plain);
+        Encoded encoded = encode_fbx(plain, path, options);
+        encoded.notes.push_back(
+            {Note::Kind::loss, "shapes/in-between",
+             fmt::format("Blender refuses in-betweens; without the {}, vertices stray by up to {:.2f} mm",
+                         dropped.size(),
+                         std::ranges::max(dropped, {}, &DroppedInBetween::error_mm).error_mm)});
+        return encoded;
+    }
     Document document{.asset = asset,
                       .space = fbx::space_of(asset.source),
                       .parents = parents_of(asset),
-                      .models = std::vector<Id>(asset.nodes.size())};
+                      .models = std::vector<Id>(asset.nodes.size()),
+                      .frames_per_second = frame_rate_of(asset)};
     document.takes.add("Current", "");
     add_nodes(document);
     std::set<std::string> names;
@@ -235,10 +333,10 @@ Encoded encode_fbx(const Asset& asset, const fs::path& path, const WriteOptions&
             name = fmt::format("{} {}", clip.name.empty() ? "Take" : clip.name, repeat);
         add_take(document, clip, name);
     }
-    note_extensions(document);
+    note_losses(document);
 
     Element root;
-    add_header(root, asset.source);
+    add_header(root, asset, document.frames_per_second);
     Element& definitions = root.add("Definitions");
     definitions.add("Version", 100);
     document.counts["GlobalSettings"] = 1;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/core/text.hpp"
 #include "base/core/unicode.hpp"
 #include "io/gltf/meshopt_codec.hpp"
 #include "io/gltf/uri.hpp"
@@ -53,6 +54,40 @@ void check_version_and_extensions(const Json& root) {
             fail("it requires the extension {}, which morphkit does not know", name.get<std::string>());
 }
 
+/// What is kept as text is edited later, so the properties that the commands rely on must have their types.
+/// Null ones are dropped. Extras, and the extensions of the root, are anyone's.
+void check_forms(Json& object, const std::string& where) {
+    static const std::vector<std::string> objects{
+        "asset", "extensions", "pbrMetallicRoughness", "*Texture", "KHR_*", "EXT_*", "VRM", "VRMC_*"},
+        lists{"animations", "cameras",    "channels", "images", "materials", "meshes",
+              "nodes",      "primitives", "samplers", "scenes", "skins",     "textures"},
+        numbers{"*Factor", "alphaCutoff", "index", "texCoord", "source", "strength"};
+    for (auto item = object.begin(); item != object.end();
+         item = item->is_null() ? object.erase(item) : std::next(item)) {
+        const std::string key = item.key(), path = where + "/" + printable(key);
+        const auto expect = [&](bool holds, const char* form) {
+            if (!holds) fail("{} must be {}", path, form);
+        };
+        if (key == "extensions" && item->empty()) *item = nullptr; // Some exporters write it as [].
+        if (item->is_null() || key == "extras") continue;
+        if (matches_any_glob(key, objects)) {
+            expect(item->is_object(), "an object");
+            if (where != "/extensions" && (where.empty() || !where.ends_with("/extensions") ||
+                                           key.starts_with("KHR_") || key.starts_with("EXT_texture")))
+                check_forms(*item, path);
+        } else if (std::ranges::count(lists, key) > 0 && (key != "nodes" || where.empty())) {
+            expect(item->is_array() && std::all_of(item->begin(), item->end(), std::mem_fn(&Json::is_object)),
+                   "a list of objects");
+            for (std::size_t i = 0; i < item->size(); ++i)
+                check_forms((*item)[i], fmt::format("{}/{}", path, i));
+        } else if (matches_any_glob(key, numbers)) {
+            expect(!item->empty() && !item->is_object() &&
+                       std::all_of(item->begin(), item->end(), std::mem_fn(&Json::is_number)),
+                   "a number or numbers");
+        }
+    }
+}
+
 ByteView slice(const Json& range, ByteView buffer) {
     const std::uint64_t offset = size_member(range, "byteOffset", 0),
                         length = size_member(range, "byteLength");
@@ -70,6 +105,7 @@ Document::Document(ByteView file, const fs::path& path, const ReadOptions& optio
     json_text_ = chunks.json;
     root_ = parse_json(decoded_text(chunks.json), options.limits.nesting);
     check_version_and_extensions(root_);
+    check_forms(root_, "");
     const std::vector<ByteView> buffers = load_buffers(chunks.binary);
     const Json& views = list("bufferViews");
     views_.resize(views.size());

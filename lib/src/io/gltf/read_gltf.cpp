@@ -4,6 +4,7 @@
 #include "io/gltf/node_pointers.hpp"
 #include "io/gltf/read_mesh.hpp"
 #include "io/gltf/read_scene.hpp"
+#include "io/gltf/stand_ins.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/gltf/usage.hpp"
 #include "io/materials/texture_uses.hpp"
@@ -42,7 +43,7 @@ Image read_image(const Document& document, const Json& json, Loaded& loaded) {
             image.kept = kept_without(json, {"name", "mimeType"});
             if (!path.empty()) loaded.sought.push_back(path);
             loaded.notes.push_back(
-                {Note::Kind::warning, "texture/missing",
+                {is_remote_uri(uri) ? Note::Kind::warning : Note::Kind::loss, "texture/missing",
                  fmt::format("the image \"{}\" is not beside the file; its URI is kept", uri)});
         }
     }
@@ -120,6 +121,7 @@ Loaded read_gltf(ByteView bytes, const fs::path& path, const ReadOptions& option
                              [&](const Json& json) { return read_image(document, json, loaded); });
     assign_image_roles(asset);
     resolve_node_pointers(asset);
+    fold_stand_ins(asset);
     read_foreign_data(document, asset);
     return loaded;
 }

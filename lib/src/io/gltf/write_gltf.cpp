@@ -7,6 +7,7 @@
 #include "io/gltf/buffer_builder.hpp"
 #include "io/gltf/draco_codec.hpp"
 #include "io/gltf/properties.hpp"
+#include "io/gltf/stand_ins.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/predictive/basics.hpp"
 #include "model/rig/extensions.hpp"
@@ -177,6 +178,7 @@ Json document_json(const Asset& asset, const EncodingPlan& plan, Bytes& buffer) 
     for (std::size_t c = 0; c < asset.clips.size(); ++c)
         if (!asset.clips[c].channels.empty())
             root["animations"].push_back(writer.clip_json(asset.clips[c], plan.clips[c]));
+    add_stand_ins(asset, root);
     for (const Image& image : asset.images) {
         Json& json = root["images"].emplace_back(named(image.name, image.kept));
         if (!image.mime_type.empty()) json["mimeType"] = image.mime_type;

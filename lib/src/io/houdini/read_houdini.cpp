@@ -169,8 +169,16 @@ Faces faces_of(const Json& document, std::size_t vertex_count) {
 
 } // namespace
 
-std::vector<Vec3> parse_houdini_points(ByteView bytes, const Limits& limits) {
-    return points_in(houdini::parse_document(bytes, limits), limits);
+std::vector<Vec3> parse_houdini_points(ByteView bytes, const Limits& limits, SourceMesh* faces) {
+    const Json document = houdini::parse_document(bytes, limits);
+    if (faces != nullptr) {
+        const Json& point_of = field(field(field(document, "topology"), "pointref"), "indices");
+        Faces listed = faces_of(document, point_of.size());
+        for (const std::uint32_t vertex : listed.vertices)
+            faces->corners.push_back(count_of(item(point_of, vertex)));
+        faces->polygon_ends = std::move(listed.ends);
+    }
+    return points_in(document, limits);
 }
 
 Loaded read_houdini(ByteView bytes, const fs::path& path, const ReadOptions& options) {

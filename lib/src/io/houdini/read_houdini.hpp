@@ -8,6 +8,6 @@ namespace morphkit {
 
 Loaded read_houdini(ByteView bytes, const fs::path& path, const ReadOptions& options);
 
-std::vector<Vec3> parse_houdini_points(ByteView bytes, const Limits& limits);
+std::vector<Vec3> parse_houdini_points(ByteView bytes, const Limits& limits, SourceMesh* faces = nullptr);
 
 } // namespace morphkit

@@ -7,6 +7,8 @@
 
 #include <jpeglib.h>
 
+#include <jerror.h>
+
 #include "base/core/fail.hpp"
 #include "io/images/decode.hpp"
 #include "io/images/encode.hpp"
@@ -30,6 +32,16 @@ struct JpegErrors {
     std::longjmp(kept.escape, 1);
 }
 
+/// libjpeg only warns of data that is cut or corrupt, and fills the rest with grey.
+void refuse_damage(j_common_ptr state, int /*level*/) {
+    constexpr int most_padding_bytes = 256; // Cameras leave a few between segments.
+    const int code = state->err->msg_code;
+    if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
+        code == JWRN_MUST_RESYNC || code == JWRN_BOGUS_PROGRESSION ||
+        (code == JWRN_EXTRANEOUS_DATA && state->err->msg_parm.i[0] > most_padding_bytes))
+        keep_error(state);
+}
+
 template <typename State>
 struct JpegCoder : JpegErrors {
     State state{};
@@ -38,7 +50,7 @@ struct JpegCoder : JpegErrors {
         state.err = jpeg_std_error(&errors);
         state.client_data = static_cast<JpegErrors*>(this);
         errors.error_exit = keep_error;
-        errors.output_message = [](j_common_ptr) {};
+        errors.emit_message = refuse_damage;
     }
 };
 
@@ -71,34 +83,49 @@ bool write_rows(JpegEncoder& encoder, const Bitmap& bitmap, int quality, bool su
     return true;
 }
 
-bool read_rows(Decoder& decoder, ByteView file, Bitmap& bitmap) {
+/// Without a bitmap all the data is still read, but only an eighth of the rows and columns are made.
+bool read_rows(Decoder& decoder, ByteView file, const ImageInfo& info, Bitmap* bitmap) {
     jpeg_decompress_struct* state = &decoder.state;
     if (setjmp(decoder.escape)) return false;
     jpeg_create_decompress(state);
     jpeg_mem_src(state, file.data(), file.size());
     jpeg_read_header(state, TRUE);
-    if (state->image_width != bitmap.width || state->image_height != bitmap.height) return false;
-    state->out_color_space = JCS_EXT_RGBA;
+    if (state->image_width != info.width || state->image_height != info.height) return false;
+    if (bitmap != nullptr) state->out_color_space = JCS_EXT_RGBA;
+    if (bitmap == nullptr) state->scale_denom = 8;
     jpeg_start_decompress(state);
+    JSAMPARRAY spare = state->mem->alloc_sarray(reinterpret_cast<j_common_ptr>(state), JPOOL_IMAGE,
+                                                state->output_width * state->output_components, 1);
     while (state->output_scanline < state->output_height) {
-        JSAMPROW row = &bitmap.rgba[std::size_t{4} * state->output_scanline * bitmap.width];
+        JSAMPROW row =
+            bitmap != nullptr ? &bitmap->rgba[std::size_t{4} * state->output_scanline * info.width] : *spare;
         jpeg_read_scanlines(state, &row, 1);
     }
+    jpeg_finish_decompress(state);
     return true;
+}
+
+void read_jpeg(ByteView file, Bitmap* bitmap) {
+    const std::optional<ImageInfo> info = image_info(file);
+    if (!info || std::uint64_t{info->width} * info->height > file.size() * most_jpeg_pixels_per_byte)
+        fail("the JPEG image is cut short or damaged");
+    if (bitmap != nullptr) *bitmap = blank_bitmap(info->width, info->height);
+    Decoder decoder;
+    const bool is_read = read_rows(decoder, file, *info, bitmap);
+    jpeg_destroy_decompress(&decoder.state);
+    if (!is_read) fail("the JPEG image cannot be read: {}", decoder.message.data());
 }
 
 } // namespace
 
 Bitmap decode_jpeg(ByteView file) {
-    const std::optional<ImageInfo> info = image_info(file);
-    if (!info || std::uint64_t{info->width} * info->height > file.size() * most_jpeg_pixels_per_byte)
-        fail("the JPEG image is cut short or damaged");
-    Bitmap bitmap = blank_bitmap(info->width, info->height);
-    Decoder decoder;
-    const bool is_read = read_rows(decoder, file, bitmap);
-    jpeg_destroy_decompress(&decoder.state);
-    if (!is_read) fail("the JPEG image cannot be read: {}", decoder.message.data());
+    Bitmap bitmap;
+    read_jpeg(file, &bitmap);
     return bitmap;
+}
+
+void check_jpeg(ByteView file) {
+    read_jpeg(file, nullptr);
 }
 
 Bytes encode_jpeg(const Bitmap& bitmap, int quality, bool subsamples_chroma) {

@@ -75,6 +75,7 @@ bool read_rows(png_structp png, png_infop info, std::uint64_t file_bytes, Bitmap
     for (int pass = 0; pass < passes; ++pass)
         for (std::size_t row = 0; row < bitmap.height; ++row)
             png_read_row(png, &bitmap.rgba[4 * row * bitmap.width], nullptr);
+    png_read_end(png, nullptr);
     return true;
 }
 

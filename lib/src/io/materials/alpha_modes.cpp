@@ -125,7 +125,7 @@ void choose_alpha_modes(std::span<const SourceMaterial> sources, bool may_decode
         if (!is_linked && source.opacity < 1) mode = AlphaMode::blend;
         mode = source.alpha_mode.value_or(mode);
         if (shares && shares->partial > largest_rim_share && mode != AlphaMode::blend && !source.alpha_mode)
-            loaded.notes.push_back({Note::Kind::warning, "material/alpha",
+            loaded.notes.push_back({Note::Kind::loss, "material/alpha",
                                     fmt::format("material \"{}\": {:.0f}% of its texels are partly clear, "
                                                 "but it is solid and so is {}; --alpha overrides",
                                                 printable(source.name), 100 * shares->partial,

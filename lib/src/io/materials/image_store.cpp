@@ -39,6 +39,21 @@ Bitmap large_enough_for(const Bitmap& a, const Bitmap& b) {
 ImageStore::ImageStore(TextureFiles& files, const ReadOptions& options, Loaded& loaded)
     : files_(files), options_(options), loaded_(loaded) {}
 
+void ImageStore::leave_out(Source& source, std::string_view cause) {
+    source.is_unreadable = true;
+    loaded_.notes.push_back(
+        {Note::Kind::loss, "texture/unreadable",
+         fmt::format("the texture \"{}\" was left out: {}", printable(source.name), cause)});
+}
+
+int ImageStore::add_source(std::string name, Bytes bytes) {
+    Source& source = sources_.emplace_back(Source{std::move(name), std::move(bytes)});
+    // Any other is about to be decoded.
+    if (!options_.convert_images || image_info(source.bytes))
+        if (const std::string cause = image_damage(source.bytes); !cause.empty()) leave_out(source, cause);
+    return static_cast<int>(sources_.size() - 1);
+}
+
 int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
     if (!texture) return none;
     const std::string given = texture->paths.empty() ? "image" : texture->paths.front();
@@ -47,8 +62,7 @@ int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
             return as_text(source.bytes) == as_text(texture->embedded);
         });
         if (same != sources_.end()) return static_cast<int>(same - sources_.begin());
-        sources_.push_back({file_name_of(given), {texture->embedded.begin(), texture->embedded.end()}});
-        return static_cast<int>(sources_.size() - 1);
+        return add_source(file_name_of(given), {texture->embedded.begin(), texture->embedded.end()});
     }
     std::optional<fs::path> file;
     for (const std::string& path : texture->paths)
@@ -58,18 +72,17 @@ int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
     if (!is_new) return entry->second;
     if (!file) {
         loaded_.notes.push_back(
-            {Note::Kind::warning, "texture/missing",
+            {Note::Kind::loss, "texture/missing",
              fmt::format("the texture \"{}\" was not found; --texture-dir names a folder to search",
                          printable(file_name_of(given)))});
         return none;
     }
     try {
-        sources_.push_back(
-            {valid_utf8(file->filename().string()), read_file(*file, options_.limits.file_bytes)});
+        entry->second =
+            add_source(valid_utf8(file->filename().string()), read_file(*file, options_.limits.file_bytes));
         loaded_.sources.push_back(*file);
-        entry->second = static_cast<int>(sources_.size() - 1);
     } catch (const Error& error) {
-        loaded_.notes.push_back({Note::Kind::warning, "texture/missing", error.what()});
+        loaded_.notes.push_back({Note::Kind::loss, "texture/missing", error.what()});
     }
     return entry->second;
 }
@@ -79,10 +92,7 @@ Bitmap ImageStore::decoded(int source) {
     try {
         return decode_image(sources_[source].bytes);
     } catch (const Error& error) {
-        sources_[source].is_unreadable = true;
-        loaded_.notes.push_back({Note::Kind::loss, "texture/unreadable",
-                                 fmt::format("the texture \"{}\" was left out: {}",
-                                             printable(sources_[source].name), error.what())});
+        leave_out(sources_[source], error.what());
         return {};
     }
 }
@@ -116,10 +126,7 @@ int ImageStore::image_of(int source) {
     const std::optional<ImageInfo> info = image_info(sources_[source].bytes);
     if (info && (info->mime_type == "image/png" || info->mime_type == "image/jpeg"))
         return add_image(key, source, info->mime_type, sources_[source].bytes);
-    // Only these are slow to convert. Any other is tried, so that it is known to be unreadable.
-    if (const std::string extension = extension_of(sources_[source].name);
-        !options_.convert_images && (extension == ".tga" || extension == ".bmp"))
-        return add_image(key, source, "", sources_[source].bytes);
+    if (!options_.convert_images) return add_image(key, source, "", sources_[source].bytes);
     const Bitmap bitmap = decoded(source);
     return bitmap.rgba.empty() ? none : add_image(key, source, "image/png", encode_png(bitmap));
 }

@@ -12,10 +12,10 @@
 namespace morphkit {
 
 /// Turns the textures of one model into the images of its asset, each once. A "source" is the index of a
-/// texture's bytes here, an "image" an index into the asset; either is `none` after a warning.
+/// texture's bytes here, an "image" an index into the asset; either is `none` after a loss note.
 class ImageStore {
 public:
-    /// Unless the options say to convert images, each is added as it was found and nothing is decoded.
+    /// Unless the options say to convert images, each is checked and added as it was found.
     ImageStore(TextureFiles& files, const ReadOptions& options, Loaded& loaded);
 
     int source_of(const std::optional<SourceTexture>& texture);
@@ -37,6 +37,8 @@ private:
     };
     enum class Recipe { plain, opacity, metal, gloss };
 
+    int add_source(std::string name, Bytes bytes);
+    void leave_out(Source& source, std::string_view cause);
     Bitmap decoded(int source);
     int add_image(std::tuple<Recipe, int, int> key, int named_after, std::string_view mime_type, Bytes bytes);
 

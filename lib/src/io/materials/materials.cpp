@@ -79,6 +79,13 @@ void set_emission(Json& material, Vec3d emission, Json& root) {
     index_in(root["extensionsUsed"], "KHR_materials_emissive_strength");
 }
 
+/// A path that leaves the model's folder tells of its maker's machine, so only the file's name is kept of it.
+std::string shareable_path(const std::string& path) {
+    const bool leaves = path.find_first_of("/\\~") == 0 || path.find(':') != std::string::npos ||
+                        path.find("..") != std::string::npos;
+    return leaves ? file_name_of(path) : path;
+}
+
 Json material_json(const SourceMaterial& source, ImageStore& images, Json& root, std::vector<Note>& notes) {
     Json material = Json::object();
     set_colour(material, source, images, root);
@@ -111,6 +118,15 @@ Json material_json(const SourceMaterial& source, ImageStore& images, Json& root,
     // The plain colour beside a missing map is often white, and would light the whole surface.
     const double glow = set_in(material, "emissiveTexture", source.emissive_map).value_or(0);
     set_emission(material, source.emissive_map ? Vec3d{glow, glow, glow} : source.emissive, root);
+    for (std::size_t slot = 0; slot < map_slots.size(); ++slot)
+        if (const auto& map = source.*map_slots[slot];
+            map && !map->paths.empty() && images.source_of(map) == none)
+            material["extras"]["morphkit"]["missingTextures"][map_properties[slot]] =
+                shareable_path(map->paths[0]);
+    if (!source.unplaced_maps.empty())
+        notes.push_back({Note::Kind::loss, "material/texture",
+                         fmt::format("material \"{}\": glTF has no place for the texture on {}",
+                                     printable(source.name), printable(joined(source.unplaced_maps)))});
     return material;
 }
 

@@ -42,6 +42,7 @@ struct SourceMaterial {
     std::optional<AlphaMode> alpha_mode;   ///< Only where the file states one.
     double alpha_cutoff = 0.5;
     bool is_double_sided = false;
+    std::vector<std::string> unplaced_maps; ///< The slots of textures that glTF has no place for.
 };
 
 using MapSlot = std::optional<SourceTexture> SourceMaterial::*;
@@ -51,11 +52,17 @@ inline constexpr std::array<MapSlot, 9> map_slots{
     &SourceMaterial::emissive_map,  &SourceMaterial::occlusion_map, &SourceMaterial::metallic_map,
     &SourceMaterial::roughness_map, &SourceMaterial::specular_map,  &SourceMaterial::bump_map};
 
+/// FBX's property for each of `map_slots`. A material keeps the names of textures that were not found under
+/// these keys, in `extras.morphkit.missingTextures`.
+inline constexpr std::array<const char*, 9> map_properties{
+    "DiffuseColor",     "TransparentColor",  "NormalMap",     "EmissiveColor", "AmbientColor",
+    "ReflectionFactor", "ShininessExponent", "SpecularColor", "Bump"};
+
 /// The roughness whose highlight is as wide as that of a Blinn-Phong exponent.
 double roughness_of_shininess(double exponent);
 
 /// Sets the asset's materials, in order, with their images, textures and samplers. Opacity goes into the
-/// colour's alpha; TGA and BMP become PNG. A texture that cannot be found or read is a warning.
+/// colour's alpha; TGA and BMP become PNG. A texture that cannot be found or read is a loss.
 void add_materials(std::vector<SourceMaterial> materials, const fs::path& model, const ReadOptions& options,
                    Loaded& loaded);
 

@@ -71,6 +71,9 @@ SourceMaterial material_of(const std::string& name, const Definition& definition
     material.emissive_map = map({"map_ke", "map_emissive"});
     material.metallic_map = map({"map_pm"});
     material.roughness_map = map({"map_pr"});
+    material.specular_map = map({"map_ks"});
+    for (const char* keyword : {"map_ns", "map_ps", "map_refl", "refl", "disp", "decal"})
+        if (map({keyword})) material.unplaced_maps.emplace_back(keyword);
     return material;
 }
 

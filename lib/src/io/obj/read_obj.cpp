@@ -167,7 +167,7 @@ void read_libraries(ObjParser& parser, const fs::path& path, const ReadOptions& 
         const std::vector<fs::path> libraries = find_libraries(names, path, files);
         if (libraries.empty())
             loaded.notes.push_back(
-                {Note::Kind::warning, "file/missing",
+                {Note::Kind::loss, "file/missing",
                  fmt::format("\"{}\" was not found in the input's folder; --root allows another",
                              printable(names))});
         for (const fs::path& library : libraries) {

@@ -4,6 +4,7 @@
 
 #include "base/geometry/transform.hpp"
 #include "model/rig/curves.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
@@ -77,7 +78,10 @@ std::vector<int> drawn_nodes(const Asset& asset) {
     std::vector<int> roots;
     for (const Scene& scene : asset.scenes) roots.insert(roots.end(), scene.roots.begin(), scene.roots.end());
     std::vector<int> nodes = depth_first(asset, asset.scenes.empty() ? parentless(parents_of(asset)) : roots);
-    std::erase_if(nodes, [&](int node) { return asset.nodes[node].mesh == none; });
+    const std::vector<Visibility> states = node_visibility(asset);
+    std::erase_if(nodes, [&](int node) {
+        return asset.nodes[node].mesh == none || states[node] > Visibility::lower_lod;
+    });
     return nodes;
 }
 

@@ -7,6 +7,7 @@
 #include "base/geometry/transform.hpp"
 #include "face/proportions.hpp"
 #include "face/propose/blink_distance.hpp"
+#include "io/fit_to_engine.hpp"
 #include "io/gltf/meshopt_codec.hpp"
 #include "io/gltf/read_gltf.hpp"
 #include "io/loader_support.hpp"
@@ -87,6 +88,7 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
     restructure(asset, options.restructuring, options.hints.aliases);
     std::optional<Simplification> simplification;
     if (options.simplify_ratio < 1) simplification = simplify(asset, options.simplify_ratio, options.hints);
+    limit_skin_weights(asset, options.engine);
     Attempt made;
     if (options.max_size_bytes) {
         made = fit_size(asset, usual_mm, budget_mm, options);

@@ -5,6 +5,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
+#include "io/point_order.hpp"
 #include "io/points.hpp"
 #include "io/shape_folder.hpp"
 #include "model/names/selection.hpp"
@@ -70,8 +71,9 @@ Retargeted stream_shapes(FileSet& written, const fs::path& donor, const fs::path
     const ShapeFiles files = naming_file(donor, [&] { return shape_files(donor, read, result.notes); });
     const FileGroups shapes = files_by_name(files.shapes, options);
 
-    const std::vector<Vec3> neutral = read_points(files.neutral, read.limits),
-                            rest = read_points(head, read.limits);
+    const PointOrder order(files.neutral, read.limits);
+    const std::vector<Vec3>& neutral = order.points();
+    const std::vector<Vec3> rest = read_points(head, read.limits);
     if (rest.size() != neutral.size())
         fail("it has {} vertices and the donor {}; only heads of one topology are written as a folder, so "
              "name a .glb as the output",
@@ -89,10 +91,7 @@ Retargeted stream_shapes(FileSet& written, const fs::path& donor, const fs::path
     for (const auto& [name, sources] : shapes) {
         std::vector<Vec3> posed = rest;
         for (const fs::path& source : sources) {
-            const std::vector<Vec3> points = read_points(source, read.limits);
-            if (points.size() != neutral.size())
-                fail("{} has {} vertices, but its neutral has {}", source.string(), points.size(),
-                     neutral.size());
+            const std::vector<Vec3> points = order.read(source);
             for_each_point(points.size(), [&](std::size_t first, std::size_t end) {
                 for (std::size_t v = first; v < end; ++v)
                     if (const Vec3 delta = points[v] - neutral[v]; delta != Vec3{})

@@ -4,7 +4,7 @@
 #include "base/core/text.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
-#include "io/images/image_info.hpp"
+#include "io/images/decode.hpp"
 #include "model/rig/vrm.hpp"
 #include "ops/validate/measures.hpp"
 
@@ -35,10 +35,6 @@ void check_scale(Check& check) {
                                                 check.anatomy().is_size_estimated ? "about " : "",
                                                 check.face.eye_distance_mm, size));
     check.set_value(finding, factor);
-}
-
-bool is_gltf_image_type(const std::string& mime_type) {
-    return mime_type == "image/png" || mime_type == "image/jpeg" || mime_type == "image/webp";
 }
 
 std::string axis_name(Vec3 direction) {
@@ -74,13 +70,15 @@ void check_certainty(Check& check) {
 
 void check_textures(Check& check) {
     for (const Note& note : check.face.read_notes)
-        if (note.code == "texture/missing" || note.code == "texture/unreadable") check.report(note.message);
-    const std::vector<Image>& images = check.face.asset->images;
-    for (std::size_t i = 0; i < images.size(); ++i)
-        if (!images[i].bytes.empty() && !image_info(images[i].bytes) &&
-            is_gltf_image_type(images[i].mime_type))
-            check.report(fmt::format("the image \"{}\" is damaged",
-                                     images[i].name.empty() ? std::to_string(i) : images[i].name));
+        if (note.code == "texture/missing") check.report(note.message);
+}
+
+void check_image_damage(Check& check) {
+    for (const Note& note : check.face.read_notes)
+        if (note.code == "texture/unreadable") check.report(note.message);
+    for (std::size_t i = 0; i < check.face.asset->images.size(); ++i)
+        if (const std::string damage = image_damage(*check.face.asset, i); !damage.empty())
+            check.report(damage);
 }
 
 /// Each shape's motion on a lower LOD's skin, against that at the nearest places of the most detailed.
@@ -149,9 +147,18 @@ std::vector<Rule> rig_rules() {
          .severity = warning,
          .stage = effects,
          .run = check_textures,
-         .summary = "A texture is missing or unreadable",
-         .explanation = "The file names an image that is not there, or whose header is damaged.",
+         .summary = "A texture is missing",
+         .explanation = "The file names an image that is not there.",
          .remedy = "Deliver the image beside the rig or embed it, or give --texture-dir.",
+         .needs_anatomy = false},
+        {.id = "texture/damaged",
+         .severity = error,
+         .stage = effects,
+         .run = check_image_damage,
+         .summary = "A texture is cut short or corrupt",
+         .explanation = "An engine would refuse the image, or draw part of it grey. So it would one in a "
+                        "format that is not read.",
+         .remedy = "Copy the image again, or save it as PNG or JPEG.",
          .needs_anatomy = false},
         {"lod/mismatch", warning, Rule::Stage::side_effects, check_lods,
          "A shape moves differently on a lower LOD",

@@ -6,6 +6,7 @@
 #include "model/generator/parts.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/pose.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
@@ -16,7 +17,8 @@ void add_node_like(Asset& asset, int model, const std::string& name) {
     const int skin = asset.nodes[model].skin;
     const std::vector<int> parents = parents_of(asset);
     asset.nodes.push_back({.name = name, .mesh = static_cast<int>(asset.meshes.size()), .skin = skin});
-    if (skin == none) return asset.nodes[model].children.push_back(node);
+    const bool is_level = parents[model] != none && is_lod_group(asset.nodes[parents[model]]);
+    if (skin == none || is_level) return asset.nodes[model].children.push_back(node);
     if (parents[model] != none) return asset.nodes[parents[model]].children.push_back(node);
     for (Scene& scene : asset.scenes)
         if (std::ranges::count(scene.roots, model) > 0) scene.roots.push_back(node);
