@@ -12,6 +12,8 @@
 #include "io/loader_support.hpp"
 #include "model/rig/flat_rig.hpp"
 
+#include "base/core/toml.hpp"
+#include "io/assimp/collada_morphs.hpp"
 #include "morphkit/compress.hpp"
 #include "morphkit/point_cache.hpp"
 #include "morphkit/validate.hpp"
@@ -228,4 +230,21 @@ TEST_CASE("of Assimp's formats only those that are tested are read") {
                                   "a.off");
                    }),
                    "not one that morphkit reads"));
+}
+
+TEST_CASE("a table of settings whose name starts with a stray sign is refused by its line") {
+    const Scratch scratch;
+    CHECK(contains(error_of([&] { read_versioned_toml(scratch.write("a.toml", "\n[:a]\n"), 1); }), "line 2"));
+}
+
+TEST_CASE("a DAE file tells which nodes are hidden, and whether its shapes are animated") {
+    const std::string node =
+        "<node id='a'><extra><technique><visibility>0</visibility></technique></extra></node><node id='b'/>";
+    const auto with_curve = [&](const std::string& target) {
+        return imported::prepare_collada("<COLLADA>" + node + "<channel target='" + target + "'/></COLLADA>",
+                                         200);
+    };
+    CHECK(with_curve("a/transform").hidden_nodes == std::set<std::string>{"a"});
+    CHECK(!with_curve("a/transform").animates_shapes);
+    CHECK(with_curve("a-weights(0)").animates_shapes);
 }

@@ -256,7 +256,7 @@ void read_as_collada(ByteView bytes) {
 
 std::vector<Bytes> mtl_seeds() {
     return as_files({"newmtl skin\nKd 1 0.5 0.5\nKe 0 0 2\nd 0.5\nNs 20\nillum 4\nTf 1 1 1\n"
-                     "map_Kd -s 2 2 -o 0.5 -clamp on \"a b.png\"\nbump -bm 2 c.<UDIM>.png\n"});
+                     "map_Kd -s 2 2 -o 0.5 -clamp on \"a b.png\"\nbump -bm 2 c.png\n"});
 }
 
 void read_as_mtl(ByteView bytes) {

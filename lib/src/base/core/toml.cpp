@@ -1,6 +1,12 @@
 #include "base/core/toml.hpp"
 
+// toml++ asserts that a table's name is well formed before it checks that, and with NDEBUG has the compiler
+// assume it.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(expr) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
