@@ -4,6 +4,7 @@
 
 #include "base/geometry/transform.hpp"
 #include "model/rig/edit_targets.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/shapes.hpp"
 
@@ -30,12 +31,13 @@ int target_for(Asset& asset, int mesh, const std::string& name) {
                                   : static_cast<int>(found - targets.begin());
 }
 
-void add_cleanly(Shape& shape, const Shape& change) {
-    shape = add_shapes(shape, change);
+Shape added_cleanly(const Shape& before, const Shape& change) {
+    Shape shape = add_shapes(before, change);
     for (std::size_t i = 0; i < shape.vertices.size(); ++i)
         if (length(shape.positions[i]) < cancelled * length(delta_at(change, shape.vertices[i])))
             shape.positions[i] = {};
     drop_still_entries(shape);
+    return shape;
 }
 
 } // namespace
@@ -64,7 +66,8 @@ void add_world_deltas(Asset& asset, const FlatRig& rig, const std::string& name,
                 transform_vector(inverse(world_from_mesh[change.vertices[i]]), change.positions[i]) /
                 (source != sources.end() ? source->weight : 1);
         }
-        add_cleanly(set.shapes[target], change);
+        set_shape(asset.meshes[part.mesh], part.vertex_set, target,
+                  added_cleanly(set.shapes[target], change));
     }
     if (!has_normal_deltas(asset)) return;
     for (const auto& [mesh, target] : changed_targets)

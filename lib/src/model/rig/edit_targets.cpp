@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "base/core/fail.hpp"
 #include "model/rig/extensions.hpp"
+#include "model/rig/pose.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/vrm.hpp"
 
@@ -131,6 +133,24 @@ int add_target(Asset& asset, int mesh_index, Target target) {
     for (VertexSet& set : mesh.vertex_sets) set.shapes.emplace_back();
     renumber_weights(asset, mesh_index, same_index, mesh.targets.size());
     return static_cast<int>(same_index.size());
+}
+
+std::vector<float> rest_weights(const Asset& asset, int mesh) {
+    const auto user = std::ranges::find(asset.nodes, mesh, &Node::mesh);
+    if (user != asset.nodes.end() && !user->weights.empty()) return user->weights;
+    std::vector<float> weights;
+    for (const Target& target : asset.meshes[mesh].targets) weights.push_back(target.default_weight);
+    return weights;
+}
+
+void part_instances(Asset& asset, bool parts_all) {
+    std::set<int> taken;
+    for (const int node : drawn_nodes(asset)) {
+        int& mesh = asset.nodes[node].mesh;
+        if ((!parts_all && asset.meshes[mesh].targets.empty()) || taken.insert(mesh).second) continue;
+        asset.meshes.push_back(Mesh(asset.meshes[mesh]));
+        mesh = static_cast<int>(asset.meshes.size()) - 1;
+    }
 }
 
 void bake_shape(VertexSet& set, const Shape& shape, float weight) {

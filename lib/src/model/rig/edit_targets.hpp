@@ -20,6 +20,12 @@ void remove_targets(Asset& asset, int mesh, const std::vector<bool>& is_removed)
 /// Appends a target that moves nothing yet, and returns its index.
 int add_target(Asset& asset, int mesh, Target target);
 
+/// The weights that the mesh is shown with: those of the first node that draws it, or else its defaults.
+std::vector<float> rest_weights(const Asset& asset, int mesh);
+
+/// Gives each node that draws a mesh with targets, or with `parts_all` any mesh, a copy of its own.
+void part_instances(Asset& asset, bool parts_all);
+
 /// Adds a shape to the vertices themselves. The other shapes keep their deltas.
 void bake_shape(VertexSet& set, const Shape& shape, float weight);
 

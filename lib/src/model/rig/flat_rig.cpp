@@ -6,6 +6,7 @@
 
 #include "base/core/parallel.hpp"
 #include "base/geometry/transform.hpp"
+#include "model/rig/in_betweens.hpp"
 
 namespace morphkit {
 namespace {
@@ -36,14 +37,17 @@ void add_triangles(const Mesh& mesh, const FlatPart& part, bool is_mirrored, Fla
     }
 }
 
-void add_vertices(const VertexSet& set, const VertexMatrices& world_from_mesh, const FlatPart& part,
+/// Returns whether the node, or most of the skin, mirrors them.
+bool add_vertices(const VertexSet& set, const VertexMatrices& world_from_mesh, const FlatPart& part,
                   FlatRig& rig) {
+    std::size_t mirrored = 0;
     struct Frame {
         Mat4 for_positions, for_normals;
     };
     std::vector<Frame> frames(set.shapes.empty() ? 0 : part.vertex_count);
     for (std::size_t v = 0; v < part.vertex_count; ++v) {
         const Mat4 matrix = world_from_mesh[v];
+        mirrored += determinant(matrix) < 0 ? 1 : 0;
         Mat4 for_normals = normal_matrix(matrix);
         const Vec3d normal =
             set.normals.empty() ? Vec3d{} : transform_vector(for_normals, to_double(set.normals[v]));
@@ -68,6 +72,7 @@ void add_vertices(const VertexSet& set, const VertexMatrices& world_from_mesh, c
         }
         if (!flat.normals.empty()) flat.normals.resize(flat.vertices.size());
     });
+    return 2 * mirrored > part.vertex_count;
 }
 
 } // namespace
@@ -91,12 +96,12 @@ FlatRig flatten(const Asset& asset, const Pose& pose) {
                                 static_cast<std::uint32_t>(set.positions.size()),
                                 name,
                                 slots};
-            const VertexMatrices world_from_mesh(asset, world, n, set);
-            add_vertices(set, world_from_mesh, part, rig);
-            add_triangles(mesh, part, !world_from_mesh.is_skinned() && determinant(world[n]) < 0, rig);
+            const bool is_mirrored = add_vertices(set, {asset, world, n, set}, part, rig);
+            add_triangles(mesh, part, is_mirrored, rig);
             rig.parts.push_back(part);
         }
     }
+    complete_in_betweens(asset, rig);
     return rig;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/core/parallel.hpp"
 #include "base/geometry/normals.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/surface.hpp"
 
@@ -58,8 +59,9 @@ void add_missing_normals(Mesh& mesh) {
     }
 }
 
-void recompute_normal_deltas(Mesh& mesh, std::span<const std::size_t> targets) {
-    if (targets.empty()) return;
+void recompute_normal_deltas(Mesh& mesh, std::span<const std::size_t> shapes) {
+    if (shapes.empty()) return;
+    const std::vector<std::size_t> targets = with_in_betweens(mesh, shapes);
     Surface surface = surface_of(mesh);
     std::vector<Vec3> normals(surface.positions.size());
     for (std::size_t s = 0; s < mesh.vertex_sets.size(); ++s)

@@ -1,27 +1,29 @@
 #include "model/rig/sliders.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "model/names/selection.hpp"
 #include "model/rig/curves.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/standard_names.hpp"
 
 namespace morphkit {
 namespace {
 
-std::vector<float> through_in_betweens(const Asset& asset, const FlatRig& rig,
-                                       const std::vector<float>& sliders) {
-    std::vector<float> weights = sliders;
-    for (const FlatPart& part : rig.parts) {
-        std::vector<float> of_mesh(part.shapes.size());
-        for (std::size_t t = 0; t < of_mesh.size(); ++t) of_mesh[t] = sliders[part.shapes[t]];
-        apply_in_betweens(asset.meshes[part.mesh].targets, of_mesh);
-        for (std::size_t t = 0; t < of_mesh.size(); ++t)
-            if (of_mesh[t] != sliders[part.shapes[t]]) weights[part.shapes[t]] = of_mesh[t];
+/// For each shape, the weight that a slider gives it, or NaN.
+std::vector<float> named_weights(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders,
+                                 const Aliases& aliases) {
+    const std::vector<std::string> names = shape_labels(rig), meanings = meanings_of(asset, rig, aliases);
+    std::vector<float> named(names.size(), std::nanf(""));
+    for (const auto& [name, weight] : sliders) {
+        if (names.empty()) fail("there is no shape \"{}\": the file has no shapes", name);
+        if (!set_weights(meanings, name, weight, named) && !set_weights(names, name, weight, named))
+            fail("there is no shape \"{}\"; the nearest is \"{}\"", name, nearest_match(name, names));
     }
-    return weights;
+    return named;
 }
 
 } // namespace
@@ -63,29 +65,29 @@ std::vector<bool> chosen_shapes(const Asset& asset, const FlatRig& rig, std::spa
 
 std::vector<float> slider_weights(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders,
                                   const Aliases& aliases) {
-    const std::vector<std::string> names = shape_labels(rig), meanings = meanings_of(asset, rig, aliases);
-    std::vector<float> weights(names.size());
-    for (const auto& [name, weight] : sliders) {
-        if (names.empty()) fail("there is no shape \"{}\": the file has no shapes", name);
-        if (!set_weights(meanings, name, weight, weights) && !set_weights(names, name, weight, weights))
-            fail("there is no shape \"{}\"; the nearest is \"{}\"", name, nearest_match(name, names));
-    }
-    return through_in_betweens(asset, rig, weights);
+    std::vector<float> weights = named_weights(asset, rig, sliders, aliases);
+    std::vector<bool> is_named(weights.size());
+    for (std::size_t s = 0; s < weights.size(); ++s) is_named[s] = !std::isnan(weights[s]);
+    std::ranges::replace_if(
+        weights, [](float weight) { return std::isnan(weight); }, 0.0F);
+    apply_in_betweens(passing_targets(flat_targets(asset, rig), is_named), weights);
+    return weights;
 }
 
 void apply_sliders(const Asset& asset, const FlatRig& rig, std::span<const Slider> sliders, Pose& pose,
                    const Aliases& aliases) {
     if (sliders.empty()) return;
-    std::vector<Slider> whole(sliders.begin(), sliders.end());
-    for (Slider& slider : whole) slider.weight = 1;
-    const std::vector<float> weights = slider_weights(asset, rig, sliders, aliases),
-                             is_named = slider_weights(asset, rig, whole, aliases);
+    const std::vector<Target> flat = flat_targets(asset, rig);
+    const auto main_of = [&](int s) { return flat[s].in_between_of == none ? s : flat[s].in_between_of; };
+    const std::vector<float> named = named_weights(asset, rig, sliders, aliases),
+                             weights = slider_weights(asset, rig, sliders, aliases);
+    std::vector<bool> is_set(flat.size());
+    for (int s = 0; s < std::ssize(flat); ++s)
+        if (!std::isnan(named[s])) is_set[main_of(s)] = true;
     for (const FlatPart& part : rig.parts) {
-        const std::vector<Target>& targets = asset.meshes[part.mesh].targets;
-        for (std::size_t t = 0; t < targets.size(); ++t)
-            if (is_named[part.shapes[t]] != 0 ||
-                (targets[t].in_between_of != none && is_named[part.shapes[targets[t].in_between_of]] != 0))
-                pose.weights[part.node][t] = weights[part.shapes[t]];
+        const std::vector<float> own = part_weights(asset, part, flat, weights);
+        for (std::size_t t = 0; t < own.size(); ++t)
+            if (is_set[main_of(part.shapes[t])]) pose.weights[part.node][t] = own[t];
     }
 }
 

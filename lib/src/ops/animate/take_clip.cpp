@@ -11,6 +11,7 @@
 #include "base/geometry/transform.hpp"
 #include "face/deform/closing.hpp"
 #include "model/rig/curves.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/vrm.hpp"
 #include "model/rig/weight_effect.hpp"
 #include "ops/animate/body_motion.hpp"
@@ -34,10 +35,10 @@ bool is_live(const Curve& curve) {
     return std::ranges::any_of(curve.values, [](float value) { return value != 0; });
 }
 
-Drives drives_of(const Asset& asset, const FaceShapes& shapes, const Take& take) {
+Drives drives_of(const Asset& asset, const Face& face, const Take& take) {
     Drives drives;
     for (const Mesh& mesh : asset.meshes) drives.emplace_back(mesh.targets.size());
-    for (const FaceShape& shape : shapes.all)
+    for (const FaceShape& shape : face.shapes.all)
         if (const Curve* curve = find_curve(take, shape.standard->name))
             for (const ShapeSource& source : shape.sources)
                 drives[source.mesh][source.target].push_back({curve, source.weight});
@@ -57,6 +58,17 @@ Drives drives_of(const Asset& asset, const FaceShapes& shapes, const Take& take)
                  {bare(asset.meshes[m].targets[t].name), lower_case(asset.meshes[m].targets[t].name)})
                 if (const auto found = by_name.find(key); found != by_name.end())
                     drives[m][t] = {{found->second, 1}};
+    // A curve for an in-between moves the slider of a mesh that lacks it.
+    const std::vector<Target> flat = flat_targets(asset, face.rig);
+    for (const int m : drawn_meshes(face.rig)) {
+        const std::vector<int>& own = std::ranges::find(face.rig.parts, m, &FlatPart::mesh)->shapes;
+        for (int s = 0; s < std::ssize(flat); ++s)
+            if (const auto main = std::ranges::find(own, flat[s].in_between_of);
+                main != own.end() && std::ranges::count(own, s) == 0 &&
+                by_name.contains(lower_case(flat[s].name)))
+                drives[m][main - own.begin()].push_back(
+                    {by_name[lower_case(flat[s].name)], flat[s].in_between_at});
+    }
     return drives;
 }
 
@@ -95,29 +107,17 @@ void fit_take(const Face& face, Take& take, const AnimateOptions& options, Anima
 
 Channel weight_channel(const Mesh& mesh, int node, const std::vector<std::vector<Drive>>& drives,
                        const Take& take, const std::vector<float>& defaults) {
-    Channel channel{.node = node,
+    Channel sliders{.node = node,
                     .times = {take.times.begin(), take.times.end()},
                     .width = static_cast<std::uint32_t>(drives.size())};
-    std::vector<bool> has_driven_in_between(drives.size());
-    for (std::size_t t = 0; t < drives.size(); ++t)
-        if (mesh.targets[t].in_between_of != none && !drives[t].empty())
-            has_driven_in_between[mesh.targets[t].in_between_of] = true;
-    // Only a slider that the take moves, and whose in-betweens it leaves alone, passes through them.
-    std::vector<Target> passing = mesh.targets;
-    for (Target& target : passing)
-        if (target.in_between_of != none &&
-            (drives[target.in_between_of].empty() || has_driven_in_between[target.in_between_of]))
-            target.in_between_of = none;
-    for (std::size_t i = 0; i < take.times.size(); ++i) {
-        std::vector<float> weights = defaults;
+    for (std::size_t i = 0; i < take.times.size(); ++i)
         for (std::size_t t = 0; t < drives.size(); ++t) {
-            if (!drives[t].empty()) weights[t] = 0;
-            for (const Drive& drive : drives[t]) weights[t] += drive.weight * drive.curve->values[i];
+            float& weight = sliders.values.emplace_back(drives[t].empty() ? defaults[t] : 0);
+            for (const Drive& drive : drives[t]) weight += drive.weight * drive.curve->values[i];
         }
-        apply_in_betweens(passing, weights);
-        channel.values.insert(channel.values.end(), weights.begin(), weights.end());
-    }
-    return channel;
+    std::vector<bool> is_driven(drives.size());
+    for (std::size_t t = 0; t < drives.size(); ++t) is_driven[t] = !drives[t].empty();
+    return through_in_betweens(std::move(sliders), passing_targets(mesh.targets, is_driven));
 }
 
 double stretch_of(const Asset& asset, std::span<const Mat4> world, int node) {
@@ -193,7 +193,7 @@ TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& optio
         turn_joints(asset, face.rig, shapes, face.anatomy, take, options.turns_joints, budget_m / 5);
     used.insert(rotations.used_curves.begin(), rotations.used_curves.end());
     result.notes.insert(result.notes.end(), rotations.notes.begin(), rotations.notes.end());
-    const Drives drives = drives_of(asset, shapes, take);
+    const Drives drives = drives_of(asset, face, take);
     result.clip.channels =
         weight_channels(asset, drives, take, rotations.channels.empty() ? budget_m : budget_m * 3 / 5);
     for (const Channel& channel : result.clip.channels)

@@ -20,16 +20,6 @@ std::vector<int> flat_shapes_of(const InputRig& input, const FaceShape& shape) {
     return {found.begin(), found.end()};
 }
 
-void part_instances(Asset& asset, bool parts_all) {
-    std::set<int> taken;
-    for (const int node : drawn_nodes(asset)) {
-        int& mesh = asset.nodes[node].mesh;
-        if ((!parts_all && asset.meshes[mesh].targets.empty()) || taken.insert(mesh).second) continue;
-        asset.meshes.push_back(Mesh(asset.meshes[mesh]));
-        mesh = static_cast<int>(asset.meshes.size()) - 1;
-    }
-}
-
 int add_node(Asset& asset, int parent, const std::string& name, const Transform& transform) {
     // Engines bind curves by name.
     std::string unique = name;

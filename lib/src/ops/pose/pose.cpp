@@ -59,7 +59,9 @@ public:
     const FlatRig& shaped_rig() const { return driver_ ? driver_->shaped_rig() : rig_; }
 
     Pose pose(double seconds) const {
-        return with_sliders(clip_ != nullptr ? pose_at(asset_, *clip_, seconds) : neutral_pose(shaped()));
+        if (clip_ != nullptr) return with_sliders(pose_at(asset_, *clip_, seconds));
+        // A cache holds the whole face, with whatever was on at rest.
+        return with_sliders(face_ ? neutral_pose(shaped()) : default_pose(shaped()));
     }
 
     std::vector<Vec3> positions(double seconds) const {

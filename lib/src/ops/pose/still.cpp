@@ -9,9 +9,9 @@
 #include "io/shape_folder.hpp"
 #include "io/write_mesh.hpp"
 #include "model/rig/edit_targets.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/skinning.hpp"
-#include "ops/bones/input_rig.hpp"
 
 namespace morphkit {
 namespace {
@@ -35,9 +35,10 @@ std::size_t frame_count(double seconds, double fps) {
 
 Pose shape_pose(const Asset& asset, const FlatRig& rig, int shape) {
     Pose pose = neutral_pose(asset);
-    for (const FlatPart& part : rig.parts)
-        for (std::size_t t = 0; t < part.shapes.size(); ++t)
-            pose.weights[part.node][t] = part.shapes[t] == shape ? 1 : 0;
+    const std::vector<Target> flat = flat_targets(asset, rig);
+    std::vector<float> weights(flat.size());
+    if (shape != none) weights[shape] = 1;
+    for (const FlatPart& part : rig.parts) pose.weights[part.node] = part_weights(asset, part, flat, weights);
     return pose;
 }
 
@@ -69,7 +70,7 @@ Asset frozen(Asset asset, const Pose& pose) {
 }
 
 void imitate_dual_quaternions(Asset& frozen) {
-    bones::part_instances(frozen, true);
+    part_instances(frozen, true);
     const std::vector<Mat4> world = world_matrices(frozen, neutral_pose(frozen));
     for (const int node : drawn_nodes(frozen))
         for (VertexSet& set : frozen.meshes[frozen.nodes[node].mesh].vertex_sets)

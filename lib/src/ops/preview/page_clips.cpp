@@ -6,6 +6,7 @@
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/rig/curves.hpp"
+#include "model/rig/in_betweens.hpp"
 
 namespace morphkit {
 namespace {
@@ -124,7 +125,7 @@ SampledClips sample_clips(const Asset& asset, const FlatRig& rig) {
         keep_every(1 + numbers / most_numbers, out.times);
         for (const float time : out.times) {
             const Pose pose = pose_at(asset, asset.clips[c], time);
-            std::ranges::copy(shape_weights(rig, pose), std::back_inserter(out.weights));
+            std::ranges::copy(flat_weights(asset, rig, pose), std::back_inserter(out.weights));
             if (drivers.empty()) continue;
             const std::vector<Mat4> world = world_matrices(asset, pose);
             for (const int node : drivers) {

@@ -7,6 +7,7 @@
 #include "base/geometry/transform.hpp"
 #include "draw/label.hpp"
 #include "draw/renderer.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/point_layout.hpp"
 
 namespace morphkit {
@@ -96,7 +97,7 @@ std::vector<Vec3> stored_normals(const Portrait& portrait, std::span<const float
 std::vector<Vec3> stored_normals(const Asset& asset, const Portrait& portrait, const Tile& tile) {
     if (!tile.pose || !portrait.paint.surfaces) return stored_normals(portrait, tile.weights);
     const FlatRig posed = flatten(asset, *tile.pose);
-    return morphed_normals(posed, shape_weights(posed, *tile.pose));
+    return morphed_normals(posed, flat_weights(asset, posed, *tile.pose));
 }
 
 void ring_middle(Bitmap& picture) {

@@ -8,6 +8,7 @@
 #include "base/core/text.hpp"
 #include "face/deform/write_back.hpp"
 #include "model/names/selection.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/retarget/carry_clips.hpp"
@@ -30,7 +31,7 @@ void renew_normal_deltas(Asset& head, const std::set<std::pair<int, int>>& chang
             if (static_cast<std::size_t>(mesh) == m) targets.push_back(target);
         if (are_wanted && !targets.empty()) return recompute_normal_deltas(head.meshes[m], targets);
         for (VertexSet& set : head.meshes[m].vertex_sets)
-            for (const std::size_t target : targets) {
+            for (const std::size_t target : with_in_betweens(head.meshes[m], targets)) {
                 set.shapes[target].normals.clear();
                 drop_still_entries(set.shapes[target]);
             }
@@ -86,7 +87,8 @@ void install_shapes(const Asset& donor, std::span<const DonorShape> shapes, Asse
         const std::string& name = shapes[s].name;
         for (std::size_t i = 0; existing != nullptr && i < existing->targets.size(); ++i) {
             const auto [mesh, target] = existing->targets[i];
-            for (VertexSet& set : head.meshes[mesh].vertex_sets) set.shapes[target] = {};
+            for (std::size_t set = 0; set < head.meshes[mesh].vertex_sets.size(); ++set)
+                set_shape(head.meshes[mesh], set, target, {});
             sources.push_back({mesh, target});
             changed.emplace(mesh, target);
         }

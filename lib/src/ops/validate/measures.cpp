@@ -79,7 +79,9 @@ std::set<std::pair<int, int>> raised_targets(const Inspection& face) {
         const bool are_alike =
             weights.size() > 2 && std::ranges::count(weights, weights[0]) == std::ssize(weights);
         for (int t = 0; t < std::ssize(weights); ++t)
-            if (std::abs(weights[t]) > least_weight && (are_alike || standard.contains({part.mesh, t})))
+            if (const int main = face.asset->meshes[part.mesh].targets[t].in_between_of;
+                std::abs(weights[t]) > least_weight &&
+                (are_alike || standard.contains({part.mesh, main == none ? t : main})))
                 raised.emplace(part.mesh, t);
     }
     return raised;
