@@ -94,7 +94,7 @@ TEST_CASE("a take drives every mesh with the shape, inside the budget, and says 
                                         {"eyeBlink_L", constant(0.3)},
                                         {"wiggle", constant(1)}}),
                              {});
-    const TakeClip thinned = clip_of_take(head, take), raw = clip_of_take(head, take, {.max_error_mm = 0});
+    const TakeClip thinned = clip_of_take(head, take, 0.1), raw = clip_of_take(head, take, 0);
     CHECK(thinned.clip.channels.size() >= 4);
     CHECK(thinned.keys < raw.keys / 3);
     CHECK(distance_mm(head, thinned.clip, raw.clip, take) <= 0.1);
@@ -107,7 +107,8 @@ TEST_CASE("a curve drives both halves of a split shape, and passes through an in
     Asset asset = test::grid_asset({"browInnerUp_L", "browInnerUp_R", "tongueOut", "half"});
     asset.meshes[0].targets[3] = {"half", 0, 2, 0.5F};
     const Clip clip =
-        clip_of_take(asset, take_with({{"browInnerUp", constant(0.4)}, {"tongueOut", constant(0.25)}})).clip;
+        clip_of_take(asset, take_with({{"browInnerUp", constant(0.4)}, {"tongueOut", constant(0.25)}}), 0.1)
+            .clip;
     CHECK(sample_channel(clip.channels[0], 1) == std::vector{0.4F, 0.4F, 0.0F, 0.5F});
     CHECK(at(take_of(asset, clip), "tongueOut", 1) == 0.25F);
 }
@@ -115,11 +116,11 @@ TEST_CASE("a curve drives both halves of a split shape, and passes through an in
 TEST_CASE("the head turns on its joint, and an eye is turned by its joint or its shapes but never both") {
     const Take take = take_with({{"HeadYaw", constant(0.2)}, {"LeftEyeYaw", constant(0.3)}});
     const Asset on_joints = head_with_eye_joints(false), on_both = head_with_eye_joints(true);
-    const Clip clip = clip_of_take(on_joints, take).clip;
+    const Clip clip = clip_of_take(on_joints, take, 0.1).clip;
     CHECK(gaze_of(on_joints, clip, "R").x == doctest::Approx(std::sin(0.2)).epsilon(0.002));
     CHECK(gaze_of(on_joints, clip, "L").x == doctest::Approx(std::sin(0.5)).epsilon(0.002));
 
-    const TakeClip by_shapes = clip_of_take(on_both, take);
+    const TakeClip by_shapes = clip_of_take(on_both, take, 0.1);
     CHECK(by_shapes.joints.size() == 1);
     CHECK(at(take_of(on_both, by_shapes.clip), "eyeLookOutLeft", 0) == doctest::Approx(0.3 / 0.611));
 }
@@ -130,7 +131,7 @@ TEST_CASE("rotations that mirror the eyeLook curves are reflected, so that lids 
                                  {"eyeLookInRight", constant(0.5)},
                                  {"LeftEyeYaw", constant(-0.3)},
                                  {"RightEyeYaw", constant(-0.3)}});
-    CHECK(gaze_of(head, clip_of_take(head, take).clip, "L").x > 0.29);
+    CHECK(gaze_of(head, clip_of_take(head, take, 0.1).clip, "L").x > 0.29);
 }
 
 TEST_CASE("mirror, swap, gain, calibration, trim and only each do their one thing") {
@@ -190,7 +191,7 @@ TEST_CASE("a list of visemes holds even a brief closure, and rounds the lips ear
     CHECK(at(take, "viseme_U", 0.94) > 0.15F);
     CHECK(at(take, "viseme_SS", 1.54) < 0.03F);
     const Asset head = sample::make_head({});
-    const Take played = take_of(head, clip_of_take(head, take).clip);
+    const Take played = take_of(head, clip_of_take(head, take, 0.1).clip);
     CHECK(at(played, "jawOpen", 0.25) > 0.3F);
     CHECK(at(played, "jawOpen", 0.55) < 0.01F);
 }
@@ -201,7 +202,7 @@ TEST_CASE("a VRM without ARKit shapes blinks through its presets") {
         test::make_vrm(avatar, version);
         set_vrm_expression(avatar, {version == 0 ? "Blink_L" : "blinkLeft", {{0, 1, 0.5F}}});
         const Clip clip =
-            clip_of_take(avatar, take_with({{"eyeBlinkLeft", [](double) { return 0.5; }}})).clip;
+            clip_of_take(avatar, take_with({{"eyeBlinkLeft", [](double) { return 0.5; }}}), 0.1).clip;
         CHECK(sample_channel(clip.channels.at(0), 1) == std::vector{0.0F, 0.25F});
     }
 }
@@ -212,7 +213,7 @@ TEST_CASE("a rig with only visemes is driven from ARKit curves") {
         {{"viseme_aa", [](double t) { return t < 1; }}, {"viseme_U", [](double t) { return t >= 1; }}});
     add_arkit_from_visemes(take);
     take.curves.erase(take.curves.begin(), take.curves.begin() + 2);
-    const Channel channel = clip_of_take(asset, take).clip.channels.at(0);
+    const Channel channel = clip_of_take(asset, take, 0.1).clip.channels.at(0);
     CHECK(sample_channel(channel, 0.5)[0] > 0.7F);
     CHECK(sample_channel(channel, 1.5)[1] > 0.7F);
     CHECK(sample_channel(channel, 1.5)[0] < 0.1F);

@@ -2,7 +2,7 @@
 
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/flat_rig.hpp"
-#include "ops/compress/restructure.hpp"
+#include "model/rig/restructure.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
 

@@ -10,18 +10,10 @@
 using namespace morphkit;
 using namespace morphkit::test;
 
-namespace {
+namespace {} // namespace
 
-/// Old releases of meshoptimizer cannot weigh attributes.
-bool can_simplify() {
-    Asset rig = head();
-    return !contains(error_of([&] { simplify(rig, 0.99, {}); }), "needs a build");
-}
-
-} // namespace
-
-TEST_CASE("a simplified head still validates, and is as far off as is reported") {
-    if (!can_simplify()) return;
+TEST_CASE("a simplified head still validates, and is as far off as is reported" *
+          doctest::skip(!can_simplify())) {
     const FlatRig before = flatten(head());
     Asset rig = head();
     const Simplification done = simplify(rig, 0.4, {});

@@ -15,8 +15,38 @@ function pixelsOf(canvas) {
   return context.getImageData(0, 0, SIDE, SIDE).data;
 }
 
+/** three.js's WebGPURenderer, on WebGPU itself or on its WebGL 2 backend. */
+async function drawWithThree(url, centre, forceWebGL) {
+  const THREE = await import('three/webgpu');
+  const { GLTFLoader } = await import('three/addons/loaders/GLTFLoader.js');
+  const renderer = new THREE.WebGPURenderer({ canvas: newCanvas(), forceWebGL });
+  await renderer.init();
+  if (!forceWebGL && !renderer.backend.isWebGPUBackend) throw new Error('no WebGPU');
+  const { scene, animations } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync(url);
+  // One material, so that only their geometry tells the meshes apart.
+  const material = new THREE.MeshNormalMaterial();
+  scene.traverse((object) => object.isMesh && Object.assign(object, { material }));
+  const mixer = new THREE.AnimationMixer(scene);
+  mixer.clipAction(animations[0]).play();
+  const camera = new THREE.PerspectiveCamera(FIELD_DEG, 1, 0.1, 5);
+  camera.position.fromArray(centre.map((x, k) => x + EYE[k]));
+  // A width of 256 needs no padding between the rows that are read back.
+  const target = new THREE.RenderTarget(256, 256);
+  renderer.setRenderTarget(target);
+  return async (seconds) => {
+    mixer.setTime(seconds);
+    // Joints are updated once a frame.
+    await pause();
+    renderer.render(scene, camera);
+    return renderer.readRenderTargetPixelsAsync(target, 0, 0, target.width, target.height);
+  };
+}
+
 /** Each loads a file and returns a function that draws its first clip at a time. */
 const engines = {
+  'three on WebGPU': (url, centre) => drawWithThree(url, centre, false),
+  'three on WebGL 2': (url, centre) => drawWithThree(url, centre, true),
+
   async filament(url, centre) {
     await new Promise((done) => window.Filament[window.Filament.isReady ? 'fetch' : 'init']([url], done));
     // Starting up replaces the global.

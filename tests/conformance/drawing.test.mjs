@@ -14,10 +14,16 @@ await test('engines that pose on the GPU', async (t) => {
   const browser = await launchBrowser();
   const { server, origin } = await serve();
   try {
-    writeFileSync(join(folder, 'take.csv'), 'time,jawOpen,eyeBlinkLeft\n0,0,0\n1,1,1\n');
+    writeFileSync(join(folder, 'take.csv'), 'time,jawOpen,eyeBlinkLeft,tongueOut\n0,0,0,0\n1,1,1,1\n');
     const plain = make('plain.glb', 'animate', inRepository('samples/head.glb'), join(folder, 'take.csv'));
     const centre = centreOf(make('rest.obj', 'pose', plain));
-    for (const [engine, ...flags] of [['filament'], ['filament', '--engine', 'filament', '--codec', 'none'], ['playcanvas'], ['playcanvas', '--engine', 'playcanvas']]) {
+    const cases = [
+      ['filament'], ['filament', '--engine', 'filament', '--codec', 'none'],
+      ['playcanvas'], ['playcanvas', '--engine', 'playcanvas'],
+      ['three on WebGL 2'], ['three on WebGL 2', '--engine', 'three'], ['three on WebGL 2', '--engine', 'filament'],
+      ['three on WebGPU'], ['three on WebGPU', '--engine', 'three'],
+    ];
+    for (const [engine, ...flags] of cases) {
       await t.test(`${engine} draws compress ${flags.join(' ')} as it draws the plain file`, async () => {
         make('small.glb', 'compress', plain, ...flags);
         const page = await browser.newPage();

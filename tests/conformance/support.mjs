@@ -46,10 +46,10 @@ export function programOrSkip(name) {
   return path;
 }
 
-/** Headless Chromium with software WebGL. */
+/** Headless Chromium with software WebGL and WebGPU. */
 export function launchBrowser() {
   const executablePath = programOrSkip('chromium');
-  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
+  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--enable-unsafe-webgpu', '--use-webgpu-adapter=swiftshader', '--disable-quic'];
   return chromium.launch({ executablePath, args });
 }
 

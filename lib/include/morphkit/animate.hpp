@@ -35,14 +35,20 @@ struct TakeEdits {
     double rounding_lead_s = 0;    ///< How much sooner the lips begin to round. It follows the smoothing.
 };
 
-/// Gives curves their standard names, where they have one, and makes the edits.
+/// Gives curves their standard names, where they have one, and makes the edits: by default, none.
 /// Throws `Error` for an edit that matches nothing.
+///
+///     take = edited(take, {.mirror = true, .smoothing_s = 0.03});
 Take edited(Take take, const TakeEdits& edits);
 
 /// The first take with the curves of the later ones in place of its own, over the longest's length.
+///
+///     const Take both = layered({acting, edited(dialogue, {.only = {"speech"}})});
 Take layered(const std::vector<Take>& takes);
 
 /// Reads a TOML file of mapping rules. Throws `Error`.
+///
+///     const TakeEdits edits{.mapping = read_mapping("map.toml")};
 std::vector<MappingRule> read_mapping(const std::filesystem::path& path);
 
 struct LoadedTakes {
@@ -52,16 +58,21 @@ struct LoadedTakes {
 };
 
 /// The take in a file, or one for each clip of a rig, with the edits made. `fps` is the timecode's base, or
-/// the rate of frames that carry no time. Throws `Error`.
+/// the rate of frames that carry no time; by default the file must show it. Throws `Error`.
+///
+///     const Take take = read_takes("take.csv").takes.front();
 LoadedTakes read_takes(const std::filesystem::path& path, std::optional<double> fps = {},
                        const ReadOptions& read = {}, const TakeEdits& edits = {});
 
 /// A `time` column in seconds, then one for each curve.
+///
+///     std::ofstream("take.csv") << take_csv(take);
 std::string take_csv(const Take& take);
 
 struct AnimateOptions {
-    /// How far a vertex may be from where the raw curves would put it. Zero keeps every key.
-    double max_error_mm = 0.1;
+    /// How far a vertex may be from where the raw curves would put it. Zero keeps every key. The default is
+    /// 0.1 on a life-size head, and scales with the rig.
+    std::optional<double> max_error_mm;
     bool turns_joints = true;
     FaceHints hints;
     /// Where the lips nearly close, they are made to meet. They are also kept from passing through each
@@ -90,10 +101,15 @@ struct Animated {
 };
 
 /// The take as this rig would play it: with visemes fitted to the rig, and with the options' repairs.
+///
+///     take = fitted_to_rig(rig, take, {.closes_lips = true});
 Take fitted_to_rig(const Asset& asset, Take take, const AnimateOptions& options = {});
 
 /// Gives the rig a clip for each take, in place of any that has its name. The takes have been through
-/// `edited`, as those of `read_takes` have. Throws `Error` for a take that drives nothing.
+/// `edited`, as those of `read_takes` have. By default joints turn and no closure is repaired.
+/// Throws `Error` for a take that drives nothing.
+///
+///     const Asset talking = animate(rig, read_takes("take.csv").takes).asset;
 Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& options = {});
 
 } // namespace morphkit

@@ -95,11 +95,20 @@ struct Audit {
     LoaderSupport loaders;                ///< Empty unless the input is glTF.
 };
 
-/// `loaded` is what `read_asset` gave for `path` under `read`.
+/// The kind as JSON reports give it, such as "shape_positions".
+std::string_view name_of(DataKind kind);
+
+/// Where the bytes of a file go. `loaded` is what `read_asset` gave for `path` under `read`. By default the
+/// figures are for three.js, advice is given, and there are no budgets.
+///
+///     const Audit weighed = audit(read_asset("hero.glb"), "hero.glb", {}, {.budgets = {.gpu_bytes =
+///     8'000'000}});
 Audit audit(const Loaded& loaded, const std::filesystem::path& path, const ReadOptions& read,
             const AuditOptions& options);
 
 /// The same for a rig in memory, as `write_asset` would store it in a GLB for three.js.
+///
+///     const std::uint64_t bytes = audit(rig, {.quick = true}).gpu_bytes.at("three");
 Audit audit(const Asset& asset, const AuditOptions& options = {});
 
 } // namespace morphkit

@@ -10,15 +10,17 @@
 #include "morphkit/engines.hpp"
 #include "morphkit/error.hpp"
 #include "morphkit/hints.hpp"
+#include "morphkit/io.hpp"
 #include "morphkit/textures.hpp"
 
 namespace morphkit {
 
 enum class Codec {
+    automatic,   ///< meshopt, or `uncoded` for an engine that lacks it.
     meshopt,     ///< EXT_meshopt_compression.
     meshopt_khr, ///< KHR_meshopt_compression: smaller, and read by fewer loaders.
     draco,       ///< Draco for the base mesh; quantized, sparse targets.
-    uncoded,     ///< Quantized and sparse only: `--codec none`.
+    uncoded,     ///< Quantized and sparse only.
     predictive,  ///< meshopt, with the shapes in morphkit's own codec. It needs morphkit's decoder.
 };
 
@@ -28,7 +30,8 @@ enum class Effort { fast, normal, max };
 struct Restructuring {
     /// Shapes to add to the mesh at a weight, and then remove.
     std::vector<std::pair<std::string, float>> bake;
-    /// Unless empty, only these shapes stay: globs, or "arkit52", "speech" or "visemes".
+    /// Unless empty, only these shapes stay: globs, or "arkit52", "speech" or "visemes". The others are baked
+    /// at their default weights.
     std::vector<std::string> keep;
     bool drop_normals = false; ///< Removes normal and tangent deltas.
     bool split_still = false;  ///< Moves triangles that no shape touches to a mesh without targets.
@@ -36,19 +39,21 @@ struct Restructuring {
 };
 
 struct CompressOptions {
-    /// The default is 0.1 on a life-size head or with no face, and scales with other heads.
+    /// How far a vertex may stray at rest, or under one shape at weight 1. The default is 0.1 on a life-size
+    /// head, and scales with the rig.
     std::optional<double> max_error_mm;
     double max_normal_error_deg = 2.0;
     /// Finds the least error that fits, up to `max_error_mm` or else 50 times its default.
     std::optional<std::uint64_t> max_size_bytes;
-    Codec codec = Codec::meshopt;
+    Codec codec = Codec::automatic;
     Effort effort = Effort::normal;
     bool lossless = false;
     bool keep_order = false;      ///< Of vertices and triangles.
-    bool keep_transforms = false; ///< Leaves node transforms and inverse bind matrices as they are.
+    bool keep_transforms = false; ///< Keeps the units of meshes even for an engine that does not need that.
     Restructuring restructuring;
     FaceHints hints;
-    /// One of `engine_ids()`. Where it lacks meshopt, the default codec gives way to what it loads.
+    /// One of `engine_ids()`, for the smallest form that plays there. With none, meshes keep their units, so
+    /// that other tools can go on with the file.
     std::string engine;
     /// With `max_size_bytes`, and unless the format is `keep`, their quality and size are traded too.
     TextureOptions textures;
@@ -91,13 +96,15 @@ struct Compressed {
     LoaderSupport loaders;
     std::vector<ImageReport> images; ///< Empty if the textures were kept.
     std::optional<Simplification> simplification;
+    bool is_final = false; ///< Its engine plays it, but optimizers such as glTF-Transform may damage it.
+    std::vector<Note> notes;
 };
 
-/// Encodes `asset` so that no vertex, at rest or under any one shape, strays past the budget.
-/// Throws `Error` rather than return a result that does.
+/// Encodes `asset` so that no vertex, at rest or under any one shape at weight 1, strays past the budget.
+/// Shapes that are on together add their errors. By default the budget is 0.1 mm at life size and 2 degrees,
+/// the codec is meshopt, and textures and structure stay. Throws `Error` rather than miss the budget.
+///
+///     const Compressed small = compress(rig, {.max_error_mm = 0.05, .engine = "three"});
 Compressed compress(Asset asset, const CompressOptions& options = {});
-
-/// Throws `Error` if the engine, unless that is empty, does not load the codec.
-void check_codec(Codec codec, const std::string& engine);
 
 } // namespace morphkit

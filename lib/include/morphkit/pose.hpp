@@ -20,7 +20,7 @@ struct TensionOptions {
 };
 
 struct PoseOptions {
-    std::vector<Slider> sliders;   ///< They replace the clip's weights.
+    std::vector<Slider> sliders;   ///< They replace the default weights, or the clip's.
     std::string clip;              ///< By name or number.
     std::optional<double> seconds; ///< One moment of the clip or of the face cache.
     Skinning skinning = Skinning::linear;
@@ -32,11 +32,15 @@ struct PoseOptions {
     FaceHints hints;
 };
 
-/// The world-space points of one pose, in the order of the meshes and caches that are written. Throws
-/// `Error`, as all these do.
+/// The world-space points of one pose, in the order of the meshes and caches that are written. By default
+/// that is the rig as its file shows it, with linear skinning. Throws `Error`, as all these do.
+///
+///     const std::vector<Vec3> points = posed_points(rig, {.sliders = {{"jawOpen", 0.5F}}});
 std::vector<Vec3> posed_points(const Asset& asset, const PoseOptions& options);
 
 /// The rig standing in one pose, with no shapes or clips left.
+///
+///     const Asset still = freeze(rig, {.clip = "Take1", .seconds = 2.5});
 Asset freeze(const Asset& asset, const PoseOptions& options);
 
 struct WrittenPoses {
@@ -45,14 +49,21 @@ struct WrittenPoses {
 };
 
 /// One pose as .obj or .ply, or its tension map as .png.
+///
+///     write_pose(files, "open.obj", rig, {.sliders = {{"jawOpen"}}});
 WrittenPoses write_pose(FileSet& files, const std::filesystem::path& path, const Asset& asset,
                         const PoseOptions& options);
 
 /// Every frame of the clip or the face cache, as a .pc2 file or into a folder as files with `extension`.
+/// The default rate is 30 frames a second.
+///
+///     write_frames(files, "take.pc2", rig, {.clip = "Take1", .scale = {.fps = 60}});
 WrittenPoses write_frames(FileSet& files, const std::filesystem::path& path, const Asset& asset,
                           const PoseOptions& options, const std::string& extension = ".obj");
 
 /// The neutral and each shape, as a shape folder.
+///
+///     write_shapes(files, "shapes", rig, {.shapes = {"arkit52"}});
 WrittenPoses write_shapes(FileSet& files, const std::filesystem::path& folder, const Asset& asset,
                           const PoseOptions& options = {}, const std::string& extension = ".obj");
 

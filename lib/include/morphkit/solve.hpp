@@ -1,9 +1,9 @@
 #pragma once
 
+#include "morphkit/animate.hpp"
 #include "morphkit/landmarks.hpp"
 #include "morphkit/point_cache.hpp"
 #include "morphkit/retarget.hpp"
-#include "morphkit/take.hpp"
 
 namespace morphkit {
 
@@ -15,7 +15,10 @@ struct SolveOptions {
     double opposition = 1; ///< Against shapes that undo each other being on together.
     FaceHints hints;
     CacheScale scale;
-    /// How the mesh of a cache on another topology is matched to the rig, and places on that mesh.
+    /// For a cache on another topology, its mesh at rest. The default, for a folder of frames that do not fit
+    /// the rig, is the first frame.
+    std::optional<Asset> cache_mesh;
+    /// How that mesh is matched to the rig, and places on it.
     RetargetMethod method = RetargetMethod::automatic;
     Landmarks landmarks;
 };
@@ -31,16 +34,20 @@ struct Solved {
     std::vector<SolvedFrame> frames;
     std::optional<RetargetMethod> method; ///< By which a mesh of another topology was matched.
     std::vector<Note> notes;
+    AnimateOptions playback; ///< With which `animate` follows the cache: keys within 0.02 mm at life size.
 };
 
-/// Whether the cache has as many points as the rig, or as one of its meshes.
-bool fits_rig(const Asset& rig, const PointCache& cache);
-
-/// Removes the head's rigid motion from each frame, and fits weights from 0 to 1. Throws `Error`.
+/// Removes the head's rigid motion from each frame, and fits weights from 0 to 1. By default the cache's unit
+/// is guessed from its size, and its rate is its own or else 30. Throws `Error`.
+///
+///     const Solved solved = solve(rig, PointCache("capture.pc2"), {.scale = {.fps = 60}});
+///     const Asset played = animate(rig, {solved.take}, solved.playback).asset;
 Solved solve(const Asset& rig, const PointCache& cache, const SolveOptions& options = {});
 
-/// The same for a cache on another topology, whose mesh at rest is `cache_mesh`.
-Solved solve(const Asset& rig, const PointCache& cache, const Asset& cache_mesh,
-             const SolveOptions& options = {});
+/// Reads a mesh for `SolveOptions::cache_mesh`. If its file states no unit, it has the cache's.
+///
+///     options.cache_mesh = read_cache_mesh("head.ply", options.scale).asset;
+Loaded read_cache_mesh(const std::filesystem::path& path, const CacheScale& scale = {},
+                       ReadOptions read = {});
 
 } // namespace morphkit

@@ -9,6 +9,7 @@
 namespace morphkit {
 
 enum class TextureFormat {
+    if_needed, ///< `keep`, but `automatic` where `CompressOptions::max_size_bytes` is otherwise missed.
     keep,
     automatic, ///< The smallest of those that the engine reads, KTX2 aside.
     webp,
@@ -18,7 +19,7 @@ enum class TextureFormat {
 };
 
 struct TextureOptions {
-    TextureFormat format = TextureFormat::keep;
+    TextureFormat format = TextureFormat::if_needed;
     std::uint32_t max_size = 0; ///< Texels on the longer side. Zero for no limit.
     /// Both hold for each material: over the texels that it uses, and again with its triangles counting
     /// equally.
@@ -41,7 +42,9 @@ struct ImageReport {
 };
 
 /// Stores each image as small as the bounds allow. `engine` is one of `engine_ids()`, or empty.
-/// Throws `Error` for a format that the engine does not read.
+/// Throws `Error` for a format that the engine does not read. The default options change nothing.
+///
+///     compress_textures(rig, {.format = TextureFormat::automatic, .max_size = 1024}, "three");
 std::vector<ImageReport> compress_textures(Asset& asset, const TextureOptions& options,
                                            const std::string& engine = {});
 
@@ -51,6 +54,8 @@ struct TextureSaving {
 };
 
 /// What `TextureFormat::automatic` would save, judged quickly from samples.
+///
+///     const std::uint64_t bytes = estimate_texture_saving(rig).bytes;
 TextureSaving estimate_texture_saving(const Asset& asset, const std::string& engine = {});
 
 } // namespace morphkit

@@ -1,10 +1,12 @@
 #include "io/write_mesh.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
+#include "io/shape_folder.hpp"
 #include "io/units.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/source_polygons.hpp"
@@ -146,6 +148,25 @@ void write_pc2(FileSet& files, const fs::path& path, std::size_t point_count, st
         append(bytes_of(std::vector{static_cast<std::uint32_t>(frame_count)}));
         for (std::size_t frame = 0; frame < frame_count; ++frame) append(bytes_of(points_at(frame)));
     });
+}
+
+std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count,
+                                     const std::string& extension) {
+    const std::size_t digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
+    std::vector<fs::path> files;
+    files.reserve(count);
+    for (std::size_t frame = 0; frame < count; ++frame)
+        files.push_back(folder / fmt::format("frame_{:0{}}{}", frame, digits, extension));
+    return files;
+}
+
+void refuse_leftovers(const fs::path& folder, std::span<const fs::path> files) {
+    const std::set<fs::path> written(files.begin(), files.end());
+    for (const fs::path& old : mesh_files_in(folder))
+        if (!written.contains(old))
+            fail(ErrorCode::path_clash,
+                 "{}: it holds {}, which this would not replace; empty the folder, or choose another",
+                 folder.string(), old.filename().string());
 }
 
 std::string safe_file_name(std::string_view name) {

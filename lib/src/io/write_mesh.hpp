@@ -31,6 +31,12 @@ private:
 void write_pc2(FileSet& files, const fs::path& path, std::size_t point_count, std::size_t frame_count,
                const std::function<std::vector<Vec3>(std::size_t frame)>& points_at);
 
+std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count, const std::string& extension);
+
+/// A folder is read back whole, so what an earlier run left would pass for part of this one. Throws `Error`
+/// if `folder` holds a mesh that is not one of `files`.
+void refuse_leftovers(const fs::path& folder, std::span<const fs::path> files);
+
 /// `name` with whatever a file's name cannot hold replaced by underscores.
 std::string safe_file_name(std::string_view name);
 

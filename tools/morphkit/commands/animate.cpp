@@ -28,7 +28,7 @@ struct AnimateSettings {
         flags.paths(
             "TAKE", takes,
             "CSV or JSON takes, a speech service's output, or files with clips of the face or the body");
-        declare_animation(flags, options, common);
+        declare_animation(flags, options.max_error_mm, "0.1", common);
         declare_fps(flags, fps, "The timecode's base, or the rate of frames that have no time");
         flags.text("--name", name, "NAME", "Of the clip (default: the take's)");
         flags.toggle("--layer", layer,

@@ -48,10 +48,11 @@ void describe_clip(const AnimatedClip& clip, bool is_verbose, FileResult& result
 
 } // namespace
 
-void declare_animation(Flags& flags, AnimateOptions& options, CommonSettings& common) {
+void declare_animation(Flags& flags, std::optional<double>& max_error_mm, std::string_view usual_mm,
+                       CommonSettings& common) {
     common.declare_output(flags, "The rig with its clips, or the curves as .csv").required();
-    flags.number("--max-error", options.max_error_mm, "MM",
-                 fmt::format("How far dropping keys may move a vertex (default: {})", options.max_error_mm));
+    flags.number("--max-error", max_error_mm, "MM",
+                 fmt::format("How far dropping keys may move a vertex (default: {} at life size)", usual_mm));
     common.declare_in_place(flags);
     common.declare_engine(flags);
     common.declare_page(flags).local();

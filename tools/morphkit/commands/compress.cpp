@@ -8,14 +8,6 @@
 namespace morphkit::cli {
 namespace {
 
-/// Whether the size is met at the usual error, with the textures untouched.
-bool fits_as_it_is(const Asset& asset, CompressOptions options) {
-    const std::uint64_t limit = *std::exchange(options.max_size_bytes, std::nullopt);
-    std::uint64_t image_bytes = 0;
-    for (const Image& image : asset.images) image_bytes += image.bytes.size();
-    return image_bytes < limit && compress(asset, options).glb.size() <= limit;
-}
-
 class CompressStep : public Step {
 public:
     Phase phase() const override { return Phase::encode; }
@@ -23,38 +15,38 @@ public:
     void declare(Flags& flags) override {
         flags.group("Compression");
         flags.number("--max-error", options_.max_error_mm, "MM",
-                     "How far a vertex may stray (default: 0.1 on a life-size head)");
+                     "How far a vertex may stray under one shape (default: 0.1 at life size)");
         flags.number("--max-normal-error", options_.max_normal_error_deg, "DEGREES",
                      "How far a normal may turn (default: 2)");
         flags.size("--max-size", options_.max_size_bytes,
                    "Find the least error that fits this size, such as 500KB");
-        flags.choice<std::optional<Codec>>("--codec", codec_,
-                                           {{"meshopt", Codec::meshopt},
-                                            {"meshopt-khr", Codec::meshopt_khr},
-                                            {"draco", Codec::draco},
-                                            {"predictive", Codec::predictive},
-                                            {"none", Codec::uncoded}},
-                                           "Default: meshopt, or none for an engine without it");
+        flags.choice<Codec>("--codec", options_.codec,
+                            {{"meshopt", Codec::meshopt},
+                             {"meshopt-khr", Codec::meshopt_khr},
+                             {"draco", Codec::draco},
+                             {"predictive", Codec::predictive},
+                             {"none", Codec::uncoded}},
+                            "Default: meshopt, or none for an engine without it");
         flags.choice<Effort>("--effort", options_.effort,
                              {{"fast", Effort::fast}, {"default", Effort::normal}, {"max", Effort::max}},
                              "Time against size");
         flags.toggle("--lossless", options_.lossless, "Change no number");
         flags.toggle("--keep-order", options_.keep_order, "Keep the order of vertices and triangles");
         flags.toggle("--keep-transforms", options_.keep_transforms,
-                     "Leave node scales and bind matrices as they are");
+                     "Keep the units of meshes with --engine too");
         flags.toggle("--brotli", brotli_, "Also report the size after Brotli");
 
         flags.number("--simplify", options_.simplify_ratio, "RATIO", "Keep this share of the triangles");
 
         flags.group("Textures");
-        flags.choice<std::optional<TextureFormat>>("--textures", texture_format_,
-                                                   {{"keep", TextureFormat::keep},
-                                                    {"auto", TextureFormat::automatic},
-                                                    {"webp", TextureFormat::webp},
-                                                    {"jpeg", TextureFormat::jpeg},
-                                                    {"png", TextureFormat::png},
-                                                    {"ktx2", TextureFormat::ktx2}},
-                                                   "Default: keep, or auto where --max-size needs it");
+        flags.choice<TextureFormat>("--textures", options_.textures.format,
+                                    {{"keep", TextureFormat::keep},
+                                     {"auto", TextureFormat::automatic},
+                                     {"webp", TextureFormat::webp},
+                                     {"jpeg", TextureFormat::jpeg},
+                                     {"png", TextureFormat::png},
+                                     {"ktx2", TextureFormat::ktx2}},
+                                    "Default: keep, or auto where --max-size needs it");
         flags.count("--texture-size", options_.textures.max_size,
                     "Shrink images to this many texels on their longer side");
         flags.number("--texture-psnr", options_.textures.min_psnr_db, "DB",
@@ -84,21 +76,11 @@ public:
         const Uncompressed before = measure_uncompressed(chain.loaded, job.task.input, brotli_);
         CompressOptions options = options_;
         options.hints = job.hints_for(asset);
-        options.engine = codec_ ? job.settings.write.engine : job.engine();
-        options.codec = codec_.value_or(options.codec);
-        if (codec_) check_codec(*codec_, options.engine);
-        options.textures.format = texture_format_.value_or(TextureFormat::keep);
+        options.engine = options.codec == Codec::automatic ? job.engine() : job.settings.write.engine;
         options.restructuring.drop_normals |= normals_ == MorphNormals::remove;
         if (normals_ == MorphNormals::recompute) apply_conversion(asset, {normals_});
-        if (options.max_size_bytes && !texture_format_ && before.has_images && !fits_as_it_is(asset, options))
-            options.textures.format = TextureFormat::automatic;
         Compressed compressed = compress(std::move(asset), options);
-        if (const auto& done = compressed.simplification;
-            done &&
-            double(done->triangles_after) > 1.02 * options.simplify_ratio * double(done->triangles_before))
-            job.note({{{Note::Kind::warning, "simplify/short",
-                        fmt::format("seams, borders, lids and lips allow no fewer than {} triangles",
-                                    done->triangles_after)}}});
+        job.note(compressed.notes);
         chain.result.json["fits"] = compressed.fits;
         if (!compressed.fits) {
             chain.is_withheld = true;
@@ -120,8 +102,6 @@ public:
 
 private:
     CompressOptions options_;
-    std::optional<Codec> codec_;
-    std::optional<TextureFormat> texture_format_;
     MorphNormals normals_ = MorphNormals::keep;
     bool brotli_ = false;
 };

@@ -3,7 +3,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
 #include "base/core/text.hpp"
-#include "ops/audit/morph_memory.hpp"
+#include "io/morph_memory.hpp"
 #include "report/table.hpp"
 
 namespace morphkit {

@@ -40,9 +40,9 @@ Json statistics_json(const ErrorStatistics& error) {
 void describe_errors(const Compressed& compressed, const CompressOptions& options, std::string& text,
                      Json& json) {
     const Deviation& error = compressed.deviation;
-    text += fmt::format("  positions  max {:.3f} mm, 99% {:.3f}, mean {:.3f} (budget {:.3g})\n",
-                        error.position_mm.max, error.position_mm.p99, error.position_mm.mean,
-                        compressed.budget_mm);
+    text += fmt::format(
+        "  positions  max {:.3f} mm, 99% {:.3f}, mean {:.3f} (budget {:.3g}, under one shape)\n",
+        error.position_mm.max, error.position_mm.p99, error.position_mm.mean, compressed.budget_mm);
     text += fmt::format("  normals    max {:.2f} degrees, 99% {:.2f}, mean {:.2f} (budget {:.3g})\n",
                         error.normal_deg.max, error.normal_deg.p99, error.normal_deg.mean,
                         options.lossless ? 0 : options.max_normal_error_deg);
@@ -172,7 +172,11 @@ std::string report_compression(const Uncompressed& before, const Compressed& com
     text += compressed.images.empty() ? describe_kept_images(compressed.decoded, options.engine, json)
                                       : describe_images(compressed.images, json);
     add_loader_json(compressed.loaders, json);
-    return text + fmt::format("  loader     {}\n", loader_summary(compressed.loaders));
+    json["final"] = compressed.is_final;
+    text += fmt::format("  loader     {}\n", loader_summary(compressed.loaders));
+    if (compressed.is_final)
+        text += "  final      ship it as it is; glTF-Transform and other optimizers would damage it\n";
+    return text;
 }
 
 } // namespace morphkit

@@ -62,6 +62,12 @@ void add_frame(const Values& values, double seconds, std::map<std::string, std::
     }
 }
 
+void hold_until(double seconds, Take& take) {
+    if (seconds <= take.times.back()) return;
+    take.times.push_back(seconds);
+    for (Curve& curve : take.curves) curve.values.push_back(curve.values.back());
+}
+
 /// One document, or one on each line.
 Json parse_documents(std::string_view text, const Limits& limits) {
     std::vector<std::string_view> lines = split(trimmed(text), '\n');
@@ -107,13 +113,15 @@ LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, con
         try {
             const std::optional<double> stated = time_of(frames[i]);
             if (!stated && !fps && frames.size() > 1)
-                fail("it has no time, and the file states no rate; give --fps");
+                fail("it has no time, and the file states no rate; give its fps");
             const double seconds = stated.value_or(static_cast<double>(i) / fps.value_or(1));
+            // Where a tracker found no face, the face rests at first, is bridged later, and holds at the end.
             if (const Json& viseme = member_among(frames[i], {"viseme", "value"}); viseme.is_string())
                 loaded.cues.push_back({seconds, viseme});
-            else if (const Values values = values_of(frames[i], names);
-                     !values.empty()) // A tracker finds no face in some.
+            else if (const Values values = values_of(frames[i], names); !values.empty() || columns.empty())
                 add_frame(values, seconds, columns, loaded.take);
+            else if (i + 1 == frames.size())
+                hold_until(seconds, loaded.take);
             check_limit(columns.size(), limits.targets, "curves", "targets");
             // Frames may name few curves each, but every curve is stored at every frame.
             check_limit(std::uint64_t{columns.size()} * frames.size() * sizeof(float), limits.decoded_bytes,

@@ -26,6 +26,10 @@ void tidy_times(LoadedTake& loaded) {
         for (Curve& curve : take.curves) curve.values[kept] = curve.values[i];
         ++kept;
     }
+    if (constexpr std::size_t enough_frames = 10;
+        take.times.size() >= enough_frames && 3 * kept < take.times.size())
+        fail("its {} frames have only {}; save the times with more decimals", take.times.size(),
+             counted(kept, "different time"));
     if (const std::size_t repeats = take.times.size() - kept; repeats > 0)
         loaded.notes.push_back({Note::Kind::warning, "take/repeated-times",
                                 fmt::format("{} had the time of the one before; the last of each is kept",

@@ -6,6 +6,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 
 namespace morphkit {
 namespace {
@@ -61,9 +62,14 @@ std::string plain_arpabet(const std::string& symbol) {
 std::string_view ipa_viseme(std::string symbol) {
     static const auto ipa = index_of(ipa_table);
     for (const std::string_view mark : {"ˈ", "ˌ", "\u0361", "\u035C"}) boost::replace_all(symbol, mark, "");
-    for (; !symbol.empty(); symbol.pop_back())
-        if (ipa.contains(symbol)) return ipa.at(symbol);
-    return {};
+    std::string stem = symbol;
+    while (!stem.empty() && !ipa.contains(stem)) stem.pop_back();
+    // A plain letter may follow only as a glide, or to double the sound. Anything else is another word.
+    std::string rest = symbol.substr(stem.size());
+    std::erase_if(rest, [](unsigned char letter) { return std::isalpha(letter) == 0; });
+    const bool is_sound =
+        rest.empty() || rest == stem || (rest.size() == 1 && rest.find_first_of("aeiouyjw") == 0);
+    return !stem.empty() && is_sound ? ipa.at(stem) : "";
 }
 
 } // namespace
@@ -75,11 +81,13 @@ std::vector<VisemeCue> cues_of(std::span<const Sound> sounds, Alphabet alphabet)
                                   : alphabet == Alphabet::polly   ? polly_table
                                   : alphabet == Alphabet::rhubarb ? rhubarb_table
                                                                   : azure_sounds);
-    const bool is_ipa = are_phonemes && std::ranges::any_of(sounds, [&](const Sound& sound) {
-                            return !is_pause(sound.symbol) &&
-                                   !visemes.contains(plain_arpabet(sound.symbol)) &&
-                                   !ipa_viseme(sound.symbol).empty();
-                        });
+    // The symbols that only one of the two alphabets has decide between them.
+    std::ptrdiff_t lead_of_ipa = 0;
+    for (const Sound& sound : sounds)
+        if (are_phonemes && !is_pause(sound.symbol))
+            lead_of_ipa +=
+                int(!ipa_viseme(sound.symbol).empty()) - int(visemes.contains(plain_arpabet(sound.symbol)));
+    const bool is_ipa = lead_of_ipa > 0;
     std::vector<VisemeCue> cues;
     for (std::size_t i = 0; i < sounds.size(); ++i) {
         const auto& [start, end, symbol] = sounds[i];
@@ -89,10 +97,10 @@ std::vector<VisemeCue> cues_of(std::span<const Sound> sounds, Alphabet alphabet)
                                        : found != visemes.end()         ? found->second
                                                                         : "";
         constexpr std::array alphabet_names{"viseme of Amazon Polly", "mouth shape of Rhubarb",
-                                            "viseme id of Azure", "phoneme of ARPAbet or IPA"};
+                                            "viseme id of Azure", "phoneme of ARPAbet"};
         if (shown.empty())
             fail("\"{}\" at {:g} s is no {}", printable(symbol), start,
-                 alphabet_names[static_cast<std::size_t>(alphabet)]);
+                 is_ipa ? "phoneme of IPA" : alphabet_names[static_cast<std::size_t>(alphabet)]);
         if (end && !(*end >= start)) fail("\"{}\" at {:g} s ends before it starts", printable(symbol), start);
         const std::optional<double> next =
             i + 1 < sounds.size() ? std::optional(sounds[i + 1].start) : std::nullopt;

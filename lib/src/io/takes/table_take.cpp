@@ -7,6 +7,7 @@
 #include "io/takes/text_table.hpp"
 #include "io/takes/time_names.hpp"
 #include "io/takes/timecode.hpp"
+#include "model/names/spelling.hpp"
 
 namespace morphkit {
 namespace {
@@ -37,7 +38,7 @@ std::vector<double> timecodes_in(const TextTable& table, std::size_t column, std
         if (!code || (!codes.empty() && code->frame.has_value() != codes[0].frame.has_value()))
             fail_at(table, row, column, "a timecode like the first");
         if (fps && code->frame >= std::ceil(*fps))
-            fail_at(table, row, column, fmt::format("a timecode at --fps {}", *fps));
+            fail_at(table, row, column, fmt::format("a timecode at {} fps", *fps));
         codes.push_back(*code);
     }
     if (!codes[0].frame || codes.size() == 1) return timecode_seconds(codes, 1);
@@ -48,9 +49,9 @@ std::vector<double> timecodes_in(const TextTable& table, std::size_t column, std
         return timecode_seconds(codes, is_sixty ? 60 : 30);
     }
     const std::optional<double> base = infer_timecode_base(codes);
-    if (!base) fail("the take is too short to show how many frames its timecode has a second; give --fps");
+    if (!base) fail("the take is too short to show how many frames its timecode has a second; give its fps");
     notes.push_back({Note::Kind::info, "take/timecode-base",
-                     fmt::format("the timecode counts {} frames a second (--fps overrides)", *base)});
+                     fmt::format("the timecode counts {} frames a second, since no fps is given", *base)});
     return timecode_seconds(codes, *base);
 }
 
@@ -69,7 +70,7 @@ std::vector<double> times_in(const TextTable& table, std::optional<double> fps, 
         times = is_timecode ? timecodes_in(table, column, fps, notes)
                             : numbers_in(table, column, seconds_per_unit(table.headings[column]));
     } else if (!fps) {
-        fail("no column is named time or timecode; give --fps to count frames");
+        fail("no column is named time or timecode; give its fps to count frames");
     } else if (const std::size_t frames = find_column(is_frame_number); frames < table.headings.size()) {
         times = numbers_in(table, frames, 1 / *fps);
     } else {
@@ -123,7 +124,8 @@ LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
         if (heading.empty() || seconds_per_unit(heading) > 0 || is_frame_number(heading) ||
             key == "blendshapecount" || key == "index" || key == "unnamed0")
             continue;
-        if (!has_numbers[column]) {
+        // A shape's column without numbers is an error, since the face would play without it.
+        if (!has_numbers[column] && !match_name(heading).is_known()) {
             text_columns.push_back(heading);
             continue;
         }

@@ -46,15 +46,16 @@ std::vector<TextRow> split_rows(std::string_view text, char separator, std::size
     return rows;
 }
 
-bool starts_like_data(const std::string& cell) {
-    return parse_cell(cell) || (cell.find(':') != std::string::npos &&
-                                cell.find_first_not_of("0123456789:.,;") == std::string::npos);
+/// A number, a timecode, or what the wrong separator leaves of several, such as "25;0" of "0,25;0,5".
+bool is_like_data(const std::string& cell) {
+    return parse_cell(cell) || (cell.find_first_of("0123456789") != std::string::npos &&
+                                cell.find_first_not_of("0123456789:.,;|\t +-%eE\"") == std::string::npos);
 }
 
 /// The last row of words before the first row of data, if it can head that. A title is shorter than the data.
 std::optional<std::size_t> heading_row(const std::vector<TextRow>& rows) {
     const auto is_data = [&](std::size_t r) {
-        return 2 * std::ranges::count_if(rows[r].cells, starts_like_data) >=
+        return 2 * std::ranges::count_if(rows[r].cells, is_like_data) >=
                std::ssize(rows[r].cells) - std::ranges::count(rows[r].cells, "");
     };
     std::optional<std::size_t> best;

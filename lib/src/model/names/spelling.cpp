@@ -217,6 +217,14 @@ std::vector<NameMatch> match_names(std::span<const std::string> names) {
     return matches;
 }
 
+bool is_slip_of_keys(std::string_view name, const StandardShape& shape) {
+    std::string typed = joined(without_set_marks(words_of(name)), ""), meant = lower_case(shape.name);
+    std::ranges::sort(typed);
+    std::ranges::sort(meant);
+    return typed.find_first_of("0123456789") == std::string::npos &&
+           (std::ranges::includes(typed, meant) || std::ranges::includes(meant, typed));
+}
+
 std::string aliased(const std::string& name, const Aliases& aliases) {
     const auto found = aliases.find(name);
     return found == aliases.end() ? name : found->second;

@@ -37,6 +37,10 @@ bool has_azure_ids(std::span<const std::string> names);
 /// only the closest spellings keep it, and a near miss is offered only for a shape that none claims.
 std::vector<NameMatch> match_names(std::span<const std::string> names);
 
+/// Whether a near miss only drops, adds or exchanges letters. One with another letter in place of the
+/// shape's, or with a number, may well mean something else, as "eyeBlinkTight" does.
+bool is_slip_of_keys(std::string_view name, const StandardShape& shape);
+
 /// The user's own table: the standard name for a delivered one.
 using Aliases = std::map<std::string, std::string>;
 

@@ -9,6 +9,7 @@
 #include "base/geometry/transform.hpp"
 #include "model/names/expressions.hpp"
 #include "model/rig/curves.hpp"
+#include "model/rig/distance.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/standard_names.hpp"
 
@@ -148,32 +149,25 @@ void add_attribute_errors(const VertexSet& a, const VertexSet& b, Deviation& dev
     deviation.skin_weight = std::max(deviation.skin_weight, skin_weight_error(a, b));
 }
 
-/// `pose_of(asset, i)` gives pose i of `count`. With `only_morphed`, meshes that it leaves at rest are
-/// skipped.
-template <typename PoseOf>
-double worst_distance_mm(const Asset& a, const Asset& b, std::size_t count, bool only_morphed,
-                         PoseOf pose_of) {
-    std::vector<double> worst(count);
-    parallel_for(count, [&](std::size_t i) {
-        const Pose pose_a = pose_of(a, i), pose_b = pose_of(b, i);
-        const std::vector<Mat4> world_a = world_matrices(a, pose_a), world_b = world_matrices(b, pose_b);
-        for (const int node : drawn_nodes(b)) {
-            if (only_morphed && std::ranges::all_of(pose_b.weights[node], [](float w) { return w == 0; }))
-                continue;
-            const int mesh = b.nodes[node].mesh;
-            for (std::size_t s = 0; s < b.meshes[mesh].vertex_sets.size(); ++s) {
-                const VertexSet &set_a = a.meshes[mesh].vertex_sets[s],
-                                &set_b = b.meshes[mesh].vertex_sets[s];
-                const std::vector<Vec3> posed_a =
-                    posed_positions(set_a, pose_a.weights[node], {a, world_a, node, set_a});
-                const std::vector<Vec3> posed_b =
-                    posed_positions(set_b, pose_b.weights[node], {b, world_b, node, set_b});
-                for (std::size_t v = 0; v < posed_a.size(); ++v)
-                    worst[i] = std::max<double>(worst[i], length(posed_a[v] - posed_b[v]));
-            }
+/// With `only_morphed`, meshes that the pose leaves at rest are skipped.
+Distance posed_distance(const Asset& a, const Pose& pose_a, const Asset& b, const Pose& pose_b,
+                        bool only_morphed) {
+    Distance distance;
+    const std::vector<Mat4> world_a = world_matrices(a, pose_a), world_b = world_matrices(b, pose_b);
+    for (const int node : drawn_nodes(b)) {
+        if (only_morphed && std::ranges::all_of(pose_b.weights[node], [](float w) { return w == 0; }))
+            continue;
+        const int mesh = b.nodes[node].mesh;
+        for (std::size_t s = 0; s < b.meshes[mesh].vertex_sets.size(); ++s) {
+            const VertexSet &set_a = a.meshes[mesh].vertex_sets[s], &set_b = b.meshes[mesh].vertex_sets[s];
+            const std::vector<Vec3> posed_a = posed_positions(set_a, pose_a.weights[node],
+                                                              {a, world_a, node, set_a}),
+                                    posed_b = posed_positions(set_b, pose_b.weights[node],
+                                                              {b, world_b, node, set_b});
+            for (std::size_t v = 0; v < posed_a.size(); ++v) distance.add(posed_a[v] - posed_b[v]);
         }
-    });
-    return mm_per_metre * *std::ranges::max_element(worst);
+    }
+    return distance;
 }
 
 } // namespace
@@ -197,13 +191,17 @@ Deviation deviation_of(const Asset& result, const Asset& reference) {
 }
 
 std::optional<double> clip_deviation_mm(const Asset& result, const Asset& reference) {
-    constexpr std::size_t moments = 32;
     if (reference.clips.empty()) return std::nullopt;
-    return worst_distance_mm(
-        result, reference, reference.clips.size() * moments, false, [&](const Asset& asset, std::size_t i) {
-            const double share = static_cast<double>(i % moments) / (moments - 1);
-            return pose_at(asset, asset.clips[i / moments], share * duration(reference.clips[i / moments]));
-        });
+    constexpr double frames_in_all = 256, fewest_frames = 31;
+    const double most_frames =
+        std::max(fewest_frames, std::floor(frames_in_all / double(reference.clips.size())));
+    Distance distance;
+    for (std::size_t c = 0; c < reference.clips.size(); ++c)
+        distance.add(distance_over_clip(duration(reference.clips[c]), most_frames, [&](double seconds) {
+            return posed_distance(result, pose_at(result, result.clips[c], seconds), reference,
+                                  pose_at(reference, reference.clips[c], seconds), false);
+        }));
+    return distance.max_mm();
 }
 
 std::optional<double> expression_deviation_mm(const Asset& result, const Asset& reference,
@@ -225,9 +223,13 @@ std::optional<double> expression_deviation_mm(const Asset& result, const Asset& 
         }
     }
     if (!has_any) return std::nullopt;
-    return worst_distance_mm(result, reference, poses.size(), true, [&](const Asset& asset, std::size_t e) {
-        return Pose{neutral_pose(asset).transforms, poses[e].weights};
-    });
+    return distance_over_poses(poses.size(),
+                               [&](std::size_t e) {
+                                   return posed_distance(result,
+                                                         {neutral_pose(result).transforms, poses[e].weights},
+                                                         reference, poses[e], true);
+                               })
+        .max_mm();
 }
 
 } // namespace morphkit

@@ -10,7 +10,7 @@ namespace morphkit {
 /// Over every node that has a mesh, whether a scene shows it or not.
 Deviation deviation_of(const Asset& result, const Asset& reference);
 
-/// The worst distance at up to 32 moments of each clip. Absent without clips.
+/// The worst distance over the frames of the clips, of which long ones are sampled. Absent without clips.
 std::optional<double> clip_deviation_mm(const Asset& result, const Asset& reference);
 
 /// The worst distance over `typical_expressions`. Absent without ARKit shapes.

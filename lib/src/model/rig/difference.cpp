@@ -8,6 +8,7 @@
 #include "base/geometry/point_tree.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/names/spelling.hpp"
+#include "model/rig/distance.hpp"
 #include "model/rig/shapes.hpp"
 
 namespace morphkit {
@@ -92,41 +93,30 @@ void find_counterparts(Motion& from, const Motion& to, std::size_t pose_count) {
     });
 }
 
-struct Tally {
-    double most = 0, sum = 0, count = 0;
-
-    void add(float metres) {
-        most = std::max(most, mm_per_metre * metres);
-        sum += mm_per_metre * metres;
-        ++count;
-    }
-    Distances distances() const { return {most, count > 0 ? sum / count : 0}; }
-};
-
 std::vector<Vec3> deltas_of(const FlatRig& rig, int shape) {
     return dense_deltas(rig.shapes[shape].deltas, rig.shapes[shape].deltas.positions, rig.positions.size());
 }
 
 ShapeDifference measure(const Motion& a, const Motion& b, int before, int after) {
-    Tally poses, deltas;
+    Distance poses, deltas;
     if (before == none || after == none) {
         for (const Vec3 delta : (after == none ? a.rig.shapes[before] : b.rig.shapes[after]).deltas.positions)
-            if (delta != Vec3{}) poses.add(length(delta));
-        return {before, after, poses.distances(), poses.most};
+            if (delta != Vec3{}) poses.add(delta);
+        return {before, after, {poses.max_mm(), poses.mean_mm()}, poses.max_mm()};
     }
     const auto one_way = [&](const Motion& from, const std::vector<Vec3>& ours, const Motion& to,
                              const std::vector<Vec3>& theirs) {
         for (const std::uint32_t u : from.drawn) {
             const std::uint32_t v = from.counterpart[u];
             if (ours[u] == Vec3{} && theirs[v] == Vec3{}) continue;
-            poses.add(length(from.rig.positions[u] - to.rig.positions[v] + (ours[u] - theirs[v])));
-            deltas.add(length(ours[u] - theirs[v]));
+            poses.add(from.rig.positions[u] - to.rig.positions[v] + (ours[u] - theirs[v]));
+            deltas.add(ours[u] - theirs[v]);
         }
     };
     const std::vector<Vec3> of_a = deltas_of(a.rig, before), of_b = deltas_of(b.rig, after);
     one_way(a, of_a, b, of_b);
     one_way(b, of_b, a, of_a);
-    return {before, after, poses.distances(), std::min(poses.most, deltas.most)};
+    return {before, after, {poses.max_mm(), poses.mean_mm()}, std::min(poses.max_mm(), deltas.max_mm())};
 }
 
 /// Pairs the shapes still single for which `key` gives the same text. An empty one pairs with nothing.
@@ -186,19 +176,19 @@ Difference difference_of(const FlatRig& before, const FlatRig& after, double tol
            b = motion_of(after, pairs, &ShapeDifference::after);
     find_counterparts(a, b, pairs.size() + 1);
     find_counterparts(b, a, pairs.size() + 1);
-    Tally neutral;
+    Distance neutral;
     for (const std::uint32_t v : a.drawn)
-        neutral.add(length(before.positions[v] - after.positions[a.counterpart[v]]));
+        neutral.add(before.positions[v] - after.positions[a.counterpart[v]]);
     for (const std::uint32_t v : b.drawn)
-        neutral.add(length(after.positions[v] - before.positions[b.counterpart[v]]));
-    difference.neutral = neutral.distances();
+        neutral.add(after.positions[v] - before.positions[b.counterpart[v]]);
+    difference.neutral = {neutral.max_mm(), neutral.mean_mm()};
 
     pair_by_motion(a, b, tolerance_mm, pairs, is_taken);
     for (int s = 0; s < std::ssize(is_taken); ++s)
         if (!is_taken[s]) pairs.push_back({.after = s});
     parallel_for(pairs.size(),
                  [&](std::size_t p) { pairs[p] = measure(a, b, pairs[p].before, pairs[p].after); });
-    difference.max_mm = neutral.most;
+    difference.max_mm = neutral.max_mm();
     for (const ShapeDifference& pair : pairs)
         if (pair.before != none && pair.after != none)
             difference.max_mm = std::max(difference.max_mm, pair.distances.max_mm);

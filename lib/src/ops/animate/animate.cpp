@@ -4,6 +4,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/geometry/transform.hpp"
+#include "face/propose/life_scale.hpp"
 #include "ops/animate/take_clip.hpp"
 #include "ops/bones/driver.hpp"
 
@@ -12,18 +13,21 @@ namespace morphkit {
 Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& options) {
     // Shapes that are on joints are animated as shapes and then baked, and the two steps share the budget.
     const std::optional<bones::Driver> driver = bones::Driver::of(asset);
-    AnimateOptions each = options;
-    if (driver) each.max_error_mm /= 2;
+    const double budget_mm =
+        options.max_error_mm.value_or(life_size_error_mm *
+                                      life_scale(driver ? driver->shaped() : asset, options.hints)) /
+        (driver ? 2 : 1);
     std::vector<AnimatedClip> clips;
     std::set<std::string> names;
     for (Take& take : takes) {
         const std::string stem = take.name;
         for (int repeat = 2; !names.insert(take.name).second; ++repeat)
             take.name = fmt::format("{} {}", stem, repeat);
-        TakeClip made = naming_file(
-            take.name, [&] { return clip_of_take(driver ? driver->shaped() : asset, take, each); });
+        TakeClip made = naming_file(take.name, [&] {
+            return clip_of_take(driver ? driver->shaped() : asset, take, budget_mm, options);
+        });
         if (driver) {
-            Clip baked = driver->on_joints(made.clip, each.max_error_mm / mm_per_metre);
+            Clip baked = driver->on_joints(made.clip, budget_mm / mm_per_metre);
             const bones::Errors errors = driver->errors(made.clip, baked);
             made.mean_error_mm = errors.mean_mm;
             made.max_error_mm = errors.max_mm;

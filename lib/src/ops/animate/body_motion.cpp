@@ -35,15 +35,21 @@ struct Skeleton {
     explicit Skeleton(const Asset& asset)
         : rest(neutral_pose(asset).transforms), parents(parents_of(asset)),
           world(world_matrices(asset, neutral_pose(asset))) {
+        for (int node = 0; node < std::ssize(parents); ++node)
+            if (parents[node] == none) order.push_back(node);
+        for (std::size_t i = 0; i < order.size(); ++i)
+            std::ranges::copy(asset.nodes[order[i]].children, std::back_inserter(order));
         for (std::size_t n = 0; n < rest.size(); ++n)
             if (const std::optional<Mat4>& matrix = asset.nodes[n].matrix) rest[n] = decompose(*matrix);
     }
 
     Mat4 above(int node) const { return parents[node] == none ? Mat4{} : world[parents[node]]; }
-    double bone_length(int node) const { return length(column(world[node], 3) - column(above(node), 3)); }
+    Vec3d bone(int node) const { return column(world[node], 3) - column(above(node), 3); }
+    double bone_length(int node) const { return length(bone(node)); }
 
     std::vector<Transform> rest;
     std::vector<int> parents;
+    std::vector<int> order; ///< Parents first.
     std::vector<Mat4> world;
 };
 
@@ -68,17 +74,92 @@ std::vector<int> matches_of(const Asset& rig, std::span<const Node> skeleton) {
     return matches;
 }
 
-/// Carries the keys into the space of the rig's parent node, which may have other axes or another scale.
-void carry_keys(Channel& channel, const Mat4& rig_from_file, bool is_top, double own_scale) {
-    const Quat turn = is_top ? decompose(rig_from_file).rotation : Quat{};
+/// The least rotation that takes one direction to another. Opposite ones are turned about `spare_axis`.
+Quat shortest_arc(Vec3d from, Vec3d to, Vec3d spare_axis) {
+    const Vec3d axis = cross(normalized(from), normalized(to));
+    return axis_angle(length(axis) > 1e-6 ? axis : spare_axis, angle_deg(from, to) / degrees_per_radian);
+}
+
+Vec3d rotated(const Quat& rotation, Vec3d vector) {
+    return transform_vector(rotation_matrix(rotation), vector);
+}
+
+/// From a joint to one of its children, in world space.
+struct Bone {
+    Vec3d ours, theirs;
+};
+
+/// `turn`, corrected so that it lays the rig's longest bone on the clip's, and the widest of the others too.
+Quat aligned(Quat turn, std::vector<Bone> bones) {
+    if (bones.empty()) return turn;
+    const Bone longest = std::ranges::max(bones, {}, [](const Bone& bone) { return length(bone.ours); });
+    const Vec3d axis = normalized(longest.theirs);
+    turn = shortest_arc(rotated(turn, longest.ours), axis,
+                        cross(axis, std::abs(axis.x) < 0.9 ? Vec3d{1, 0, 0} : Vec3d{0, 0, 1})) *
+           turn;
+    for (Bone& bone : bones) bone = {cross(axis, rotated(turn, bone.ours)), cross(axis, bone.theirs)};
+    const Bone widest = std::ranges::max(bones, {}, [](const Bone& bone) { return length(bone.ours); });
+    constexpr double least_width = 0.1; // Of the longest bone. Less says little about the roll.
+    return length(widest.ours) > least_width * length(longest.ours)
+               ? shortest_arc(widest.ours, widest.theirs, axis) * turn
+               : turn;
+}
+
+/// For each node of the clip's file, the axes of the rig's joint in those of its own: what is left between
+/// the two rest poses once the rig's bones are laid on the clip's. A file may rest in any pose, so a
+/// difference that a pose explains counts for nothing.
+std::vector<Quat> axis_offsets(const Skeleton& ours, const Skeleton& theirs, std::span<const int> matches) {
+    constexpr double same_deg = 2;
+    std::vector<std::vector<Bone>> bones(matches.size());
+    for (std::size_t node = 0; node < matches.size(); ++node)
+        if (const int parent = theirs.parents[node], match = matches[node];
+            parent != none && match != none && matches[parent] != none &&
+            matches[parent] == ours.parents[match] && ours.bone_length(match) > 0 &&
+            theirs.bone_length(int(node)) > 0)
+            bones[parent].push_back({ours.bone(match), theirs.bone(int(node))});
+    std::vector<Quat> turns(matches.size()), offsets(matches.size());
+    int count = 0, posed = 0, turned = 0, rolled = 0;
+    for (const int node : theirs.order) {
+        turns[node] =
+            aligned(theirs.parents[node] == none ? Quat{} : turns[theirs.parents[node]], bones[node]);
+        if (matches[node] == none) continue;
+        const Quat to_ours = conjugate(decompose(ours.world[matches[node]]).rotation),
+                   to_theirs = conjugate(decompose(theirs.world[node]).rotation);
+        offsets[node] = normalized(to_theirs * turns[node] * conjugate(to_ours));
+        for (const Bone& bone : bones[node]) {
+            ++count;
+            posed += angle_deg(bone.ours, bone.theirs) > same_deg;
+            turned += angle_deg(rotated(to_ours, bone.ours), rotated(to_theirs, bone.theirs)) > same_deg;
+            rolled += std::abs(offsets[node].w) < std::cos(same_deg / 2 / degrees_per_radian);
+        }
+    }
+    // A pose may also shift a few joints, such as the hips or the lips. Other axes show in many bones.
+    const bool has_other_axes = posed == 0 ? rolled > 0 : 4 * turned > count;
+    return has_other_axes ? offsets : std::vector<Quat>(matches.size());
+}
+
+/// What takes a joint's local transform in the clip's file to the rig's.
+struct Carry {
+    Mat4 rig_from_file; ///< Between the spaces of the two parents.
+    Quat offset;        ///< Of the joint's own axes.
+    double scale = 1;
+};
+
+void carry_keys(Channel& channel, const Carry& carry) {
+    const Quat turn = decompose(carry.rig_from_file).rotation;
+    const Mat4 axes = rotation_matrix(carry.offset);
     for (std::size_t at = 0; at < channel.values.size(); at += channel.width) {
         const std::span key(&channel.values[at], channel.width);
         const bool is_tangent = channel.interpolation == Interpolation::cubic && at / channel.width % 3 != 1;
         const Vec3d vector{key[0], key[1], key[2]};
-        const Transform carried{!is_top      ? vector * largest_stretch(rig_from_file)
-                                : is_tangent ? transform_vector(rig_from_file, vector)
-                                             : transform_point(rig_from_file, vector),
-                                channel.width == 4 ? turn * rotation_in(key) : Quat{}, vector * own_scale};
+        const auto scale_along = [&](std::size_t axis) {
+            return carry.scale *
+                   dot(column(axes, axis), transform_vector(scale_matrix(vector), column(axes, axis)));
+        };
+        const Transform carried{is_tangent ? transform_vector(carry.rig_from_file, vector)
+                                           : transform_point(carry.rig_from_file, vector),
+                                channel.width == 4 ? turn * rotation_in(key) * carry.offset : Quat{},
+                                {scale_along(0), scale_along(1), scale_along(2)}};
         std::ranges::copy(values_of(carried, channel.property), key.begin());
     }
 }
@@ -131,6 +212,16 @@ std::vector<Channel> body_channels(const Asset& rig, const Take& take, AnimatedC
                  100 * misfit)});
         return {};
     }
+    const std::vector<Quat> offsets = axis_offsets(ours, theirs, matches);
+    const auto carry_of = [&](int node) -> Carry {
+        const Mat4 rig_from_file = inverse(ours.above(matches[node])) * theirs.above(node);
+        if (is_top(node))
+            return {rig_from_file, offsets[node],
+                    length(ours.rest[matches[node]].scale) / length(theirs.rest[node].scale)};
+        const double stretch = largest_stretch(rig_from_file);
+        return {to_matrix({{}, conjugate(offsets[theirs.parents[node]]), {stretch, stretch, stretch}}),
+                offsets[node]};
+    };
     std::vector<Channel> channels;
     for (int node = 0; node < std::ssize(matches); ++node)
         for (const Property property : {Property::translation, Property::rotation, Property::scale}) {
@@ -148,10 +239,7 @@ std::vector<Channel> body_channels(const Asset& rig, const Take& take, AnimatedC
                                                               {0},
                                                               static_cast<std::uint32_t>(still.size()),
                                                               still};
-            const Mat4 rig_from_file = inverse(ours.above(matches[node])) * theirs.above(node);
-            carry_keys(channel, rig_from_file, is_top(node),
-                       is_top(node) ? length(ours.rest[matches[node]].scale) / length(theirs.rest[node].scale)
-                                    : 1);
+            carry_keys(channel, carry_of(node));
             channel.node = matches[node];
             constexpr double unmoved = 1e-6;
             const std::vector<float> rest = values_of(ours.rest[channel.node], property);

@@ -199,20 +199,20 @@ Take edited(Take take, const TakeEdits& edits) {
     std::vector<Node> skeleton = std::move(take.skeleton);
     std::vector<Channel> motion = std::move(take.motion);
     if (edits.mirror && !motion.empty() && take.curves.empty())
-        fail("--mirror exchanges a face's curves, and this is a body clip");
+        fail("mirroring exchanges a face's curves, and this is a body clip");
     if (!edits.mapping.empty()) take = mapped(take, edits.mapping);
     map_metahuman_controls(take);
     standardise(take);
     if (edits.mirror) mirror(take);
     for (const std::string& pair : edits.swaps)
-        if (!swap_sides(take, pair)) fail("--swap {} matches no curve that has a side", pair);
+        if (!swap_sides(take, pair)) fail("the swap \"{}\" matches no curve that has a side", pair);
     if (edits.neutral) calibrate(take, *edits.neutral);
     for (const auto& [group, gain] : edits.gains) {
         // "*" is for weights: a rotation is scaled only when it is named.
         const auto is_scaled = [&, &name = group](const Curve& curve) {
             return is_in_group(curve.name, name) && !(name == "*" && is_rotation_curve(curve.name));
         };
-        if (std::ranges::none_of(take.curves, is_scaled)) fail("--gain {} matches no curve", group);
+        if (std::ranges::none_of(take.curves, is_scaled)) fail("the gain \"{}\" matches no curve", group);
         for (Curve& curve : take.curves)
             for (float& value : is_scaled(curve) ? std::span(curve.values) : std::span<float>())
                 value *= gain;
@@ -235,7 +235,7 @@ Take edited(Take take, const TakeEdits& edits) {
         return std::ranges::none_of(edits.only,
                                     [&](const std::string& group) { return is_in_group(curve.name, group); });
     });
-    if (take.curves.empty()) fail("--shapes {} matches no curve", joined(edits.only, ","));
+    if (take.curves.empty()) fail("the selection \"{}\" matches no curve", joined(edits.only, ","));
     return take;
 }
 

@@ -19,7 +19,8 @@ namespace {
 /// points do.
 std::vector<Channel> following(const Asset& asset, int joint, const Mat4& opened, Vec3d middle,
                                const Take& take, const Curve& weights) {
-    constexpr double tolerance_m = 1e-5, tolerance_rad = 1e-4;
+    constexpr double tolerance_rad = 1e-4, share_of_travel = 3e-4;
+    const double tolerance_m = share_of_travel * length(transform_point(opened, middle) - middle);
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
     const int parent = parents_of(asset)[joint];
     const Mat4 from_world = parent == none ? Mat4{} : inverse(world[parent]);

@@ -42,11 +42,11 @@ std::vector<Take> takes_of(const Asset& asset, const fs::path& path, const Limit
     return takes;
 }
 
-/// No neck or eye turns by 100 degrees, so larger numbers are degrees.
+/// No neck turns by 100 degrees, nor an eye by 60, so larger numbers are degrees.
 void convert_degrees(Take& take, std::vector<Note>& notes) {
-    constexpr float most_radians = 1.75F;
-    const auto is_large = [](float angle) { return std::abs(angle) > most_radians; };
     const auto large = std::ranges::find_if(take.curves, [&](const Curve& curve) {
+        const float most_radians = curve.name.starts_with("Head") ? 1.75F : 1.05F;
+        const auto is_large = [&](float angle) { return std::abs(angle) > most_radians; };
         return is_rotation_curve(curve.name) && std::ranges::any_of(curve.values, is_large);
     });
     if (large == take.curves.end()) return;
@@ -92,7 +92,8 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
         LoadedTakes loaded{.sources = {path}};
         if (is_take_file(path)) {
             LoadedTake file = read_take(path, fps, read.limits);
-            loaded.takes.push_back(file.cues.empty() ? std::move(file.take) : take_from_cues(file.cues));
+            loaded.takes.push_back(file.cues.empty() ? std::move(file.take)
+                                                     : take_from_cues(file.cues, read.limits));
             loaded.takes[0].name = path.stem().string();
             loaded.notes = std::move(file.notes);
         } else {
@@ -102,6 +103,7 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
             if (loaded.takes.empty()) fail("it has no clip that drives a named shape or a joint");
         }
         for (Take& take : loaded.takes) {
+            check_limit(take.times.size(), read.limits.frames, "frames", "frames");
             take = edited(std::move(take), edits);
             convert_degrees(take, loaded.notes);
         }

@@ -41,15 +41,20 @@ Drives drives_of(const Asset& asset, const Face& face, const Take& take) {
     for (const FaceShape& shape : face.shapes.all)
         if (const Curve* curve = find_curve(take, shape.standard->name))
             for (const ShapeSource& source : shape.sources)
-                drives[source.mesh][source.target].push_back({curve, source.weight});
+                if (source.spelling != Spelling::near_miss ||
+                    is_slip_of_keys(asset.meshes[source.mesh].targets[source.target].name, *shape.standard))
+                    drives[source.mesh][source.target].push_back({curve, source.weight});
     // A target's very own name comes before what it means: a half, or a shape outside the standard.
     const auto bare = [](const std::string& name) {
-        return lower_case(name.substr(name.find_last_of(".:") + 1));
+        // What follows the dot of "Key.001" or "brow.left" is no name.
+        const std::string last = lower_case(name.substr(name.find_last_of(".:") + 1));
+        const bool is_suffix = last.size() < 2 || last == "left" || last == "right" ||
+                               last.find_first_not_of("0123456789") == std::string::npos;
+        return is_suffix ? lower_case(name) : last;
     };
     std::map<std::string, const Curve*> by_name;
     for (const Curve& curve : take.curves)
-        if (find_standard(curve.name) == nullptr && bare(curve.name).size() > 1)
-            by_name.try_emplace(bare(curve.name), &curve);
+        if (find_standard(curve.name) == nullptr) by_name.try_emplace(bare(curve.name), &curve);
     for (const Curve& curve : take.curves)
         if (find_standard(curve.name) == nullptr) by_name[lower_case(curve.name)] = &curve;
     for (std::size_t m = 0; m < asset.meshes.size(); ++m)
@@ -174,21 +179,21 @@ void list_leftovers(const Asset& asset, const Drives& drives, const std::vector<
 
 } // namespace
 
-TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& options) {
+TakeClip clip_of_take(const Asset& asset, Take take, double budget_mm, const AnimateOptions& options) {
     const Face face = whole_asset_face(asset, options.hints);
     const FaceShapes& shapes = face.shapes;
     TakeClip result{{take.name}, {take.name}};
     constexpr float surely_percent = 5;
     for (const Curve& curve : take.curves)
         if (find_standard(curve.name) != nullptr && *std::ranges::max_element(curve.values) > surely_percent)
-            fail("{} reaches {:.0f}; if its weights are percentages, give --gain '*=0.01'", curve.name,
-                 *std::ranges::max_element(curve.values));
+            fail("{} reaches {:.0f}; if its weights are percentages, give the curves '*' a gain of 0.01",
+                 curve.name, *std::ranges::max_element(curve.values));
     const std::vector<Curve> given = take.curves;
     std::set<std::string> used;
     fit_take(face, take, options, result, used);
 
     // Joints get a fifth of the budget for the head and as much for the eyes.
-    const double budget_m = options.max_error_mm / mm_per_metre;
+    const double budget_m = budget_mm / mm_per_metre;
     JointRotations rotations =
         turn_joints(asset, face.rig, shapes, face.anatomy, take, options.turns_joints, budget_m / 5);
     used.insert(rotations.used_curves.begin(), rotations.used_curves.end());
@@ -224,7 +229,7 @@ TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& optio
         fail("{}", !result.notes.empty() ? result.notes.back().message
                                          : "none of the joints that it moves is in the rig");
     if (result.clip.channels.empty())
-        fail("none of its curves, such as \"{}\", names a shape of the rig; give --map FILE",
+        fail("none of its curves, such as \"{}\", names a shape of the rig; give a mapping file",
              given.front().name);
     list_leftovers(asset, drives, given, used, result);
     return result;

@@ -9,9 +9,9 @@ struct TakeClip : AnimatedClip {
     Clip clip;
 };
 
-/// A clip that plays a take on the rig. Its curves have been through `edited`.
-/// Throws `Error` if none of them drives anything.
-TakeClip clip_of_take(const Asset& asset, Take take, const AnimateOptions& options = {});
+/// A clip that plays a take on the rig. Its curves have been through `edited`. `budget_mm` stands for the
+/// options' error. Throws `Error` if none of them drives anything.
+TakeClip clip_of_take(const Asset& asset, Take take, double budget_mm, const AnimateOptions& options = {});
 
 /// A clip's weight curves, by the names of their targets. In-betweens go back into their sliders.
 Take take_of(const Asset& asset, const Clip& clip);

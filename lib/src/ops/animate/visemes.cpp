@@ -55,13 +55,15 @@ double strength(std::string_view viseme, double start, double end, double second
 
 } // namespace
 
-Take take_from_cues(std::span<const VisemeCue> cues) {
+Take take_from_cues(std::span<const VisemeCue> cues, const Limits& limits) {
     constexpr double longest_s = 36'000;
     if (!std::ranges::is_sorted(cues, {}, &VisemeCue::seconds) || cues.front().seconds < 0 ||
         cues.back().seconds > longest_s)
         fail("the visemes' times must ascend from zero, in seconds, for ten hours at most");
     Take take;
-    take.times.resize(static_cast<std::size_t>((cues.back().seconds + last_cue_s + blend_s) * rate_hz) + 2);
+    const auto frames = static_cast<std::size_t>((cues.back().seconds + last_cue_s + blend_s) * rate_hz) + 2;
+    check_limit(std::max(frames, cues.size()), limits.frames, "frames", "frames");
+    take.times.resize(frames);
     for (std::size_t i = 0; i < take.times.size(); ++i) take.times[i] = static_cast<double>(i) / rate_hz;
     for (const StandardShape& viseme : viseme_shapes()) curve_named(take, viseme.name);
 

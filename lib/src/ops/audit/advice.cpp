@@ -1,10 +1,8 @@
 #include "ops/audit/advice.hpp"
 
 #include "base/core/fail.hpp"
-#include "base/geometry/transform.hpp"
 #include "io/images/image_info.hpp"
-#include "ops/compress/encode.hpp"
-#include "ops/compress/restructure.hpp"
+#include "model/rig/restructure.hpp"
 
 namespace morphkit {
 namespace {
@@ -60,13 +58,13 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
         }
     };
     consider([&] {
-        Asset trial = asset;
-        restructure(trial, {});
-        const double budget_mm = default_budget_mm(asset, options.hints);
-        const Bytes glb = encode_within(trial, budget_mm / mm_per_metre,
-                                        for_engine({.effort = Effort::fast, .engine = options.engine}));
-        if (const std::uint64_t saved = saving(file_bytes, glb.size()); saved > 0)
-            advice.push_back({"", fmt::format("with no vertex more than {:.3g} mm off", budget_mm), saved});
+        const Compressed trial =
+            compress(asset, {.effort = Effort::fast, .hints = options.hints, .engine = options.engine});
+        if (const std::uint64_t saved = saving(file_bytes, trial.glb.size()); saved > 0)
+            advice.push_back(
+                {"--engine " + options.engine,
+                 fmt::format("with no vertex more than {:.3g} mm off under any one shape", trial.budget_mm),
+                 saved});
     });
     if (const TextureSaving textures = estimate_texture_saving(asset, options.engine);
         textures.bytes > file_bytes / 20)

@@ -12,10 +12,10 @@
 #include "io/loader_support.hpp"
 #include "io/sniff.hpp"
 #include "model/rig/flat_rig.hpp"
+#include "model/rig/restructure.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/audit/advice.hpp"
 #include "ops/audit/budgets.hpp"
-#include "ops/compress/restructure.hpp"
 
 namespace morphkit {
 namespace {
@@ -172,7 +172,7 @@ std::string_view name_of(DataKind kind) {
 Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
             const AuditOptions& options) {
     if (options.max_texture_size == 0)
-        fail(ErrorCode::invalid_options, "--max-texture-size must be above zero");
+        fail(ErrorCode::invalid_options, "the widest texture must be above zero");
     const Asset& asset = loaded.asset;
     Bytes content = gltf_content(path);
     Audit result{.file_bytes = source_bytes(loaded), .is_converted = content.empty()};

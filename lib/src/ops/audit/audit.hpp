@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "io/morph_memory.hpp"
 #include "morphkit/audit.hpp"
-#include "ops/audit/morph_memory.hpp"
 #include "ops/audit/volume.hpp"
 
 namespace morphkit {
@@ -12,6 +12,5 @@ namespace morphkit {
 std::vector<MorphLayout> delivered_layouts(const Loaded& loaded, const fs::path& path);
 
 std::uint64_t source_bytes(const Loaded& loaded);
-std::string_view name_of(DataKind kind);
 
 } // namespace morphkit

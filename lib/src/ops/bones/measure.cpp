@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
-#include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "base/geometry/weld.hpp"
@@ -12,7 +11,6 @@
 namespace morphkit::bones {
 namespace {
 
-constexpr double frames_a_second = 30;
 /// A clip of more than two minutes is sampled more thinly.
 constexpr double most_frames = 3600;
 
@@ -52,26 +50,23 @@ std::vector<Vec3> Comparison::positions(const Asset& asset, const Pose& pose) co
     return all;
 }
 
+Distance Comparison::distance(std::span<const Vec3> wanted, std::span<const Vec3> got) const {
+    Distance distance;
+    for (const std::uint32_t v : vertices_) distance.add(wanted[v] - got[v]);
+    return distance;
+}
+
 Errors Comparison::errors(std::string name, std::span<const Vec3> wanted, std::span<const Vec3> got) const {
-    Errors errors{std::move(name)};
-    for (const std::uint32_t v : vertices_) {
-        const double distance_mm = mm_per_metre * length(wanted[v] - got[v]);
-        errors.mean_mm += distance_mm / static_cast<double>(vertices_.size());
-        errors.max_mm = std::max(errors.max_mm, distance_mm);
-    }
-    return errors;
+    const Distance apart = distance(wanted, got);
+    return {std::move(name), apart.mean_mm(), apart.max_mm()};
 }
 
 Errors Comparison::clip_errors(const Asset& asset, const Clip& clip,
                                const std::function<std::vector<Vec3>(double seconds)>& wanted) const {
-    const double seconds = duration(clip),
-                 steps = std::clamp(std::round(seconds * frames_a_second), 1.0, most_frames);
-    std::vector<Errors> frames(static_cast<std::size_t>(steps) + 1);
-    parallel_for(frames.size(), [&](std::size_t frame) {
-        const double time = seconds * static_cast<double>(frame) / steps;
-        frames[frame] = errors("", wanted(time), positions(asset, pose_at(asset, clip, time)));
+    const Distance apart = distance_over_clip(duration(clip), most_frames, [&](double seconds) {
+        return distance(wanted(seconds), positions(asset, pose_at(asset, clip, seconds)));
     });
-    return combined(clip.name, frames);
+    return {clip.name, apart.mean_mm(), apart.max_mm()};
 }
 
 Errors overall_errors(const Traded& traded) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "model/rig/distance.hpp"
 #include "model/rig/flat_rig.hpp"
 #include "morphkit/bones.hpp"
 
@@ -23,6 +24,8 @@ public:
                        const std::function<std::vector<Vec3>(double seconds)>& wanted) const;
 
 private:
+    Distance distance(std::span<const Vec3> wanted, std::span<const Vec3> got) const;
+
     const FlatRig* rig_;
     std::vector<std::uint32_t> vertices_;
 };

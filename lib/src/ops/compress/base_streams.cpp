@@ -99,14 +99,24 @@ Stream binary_stream(std::span<const float> values, std::uint32_t width, std::sp
     Bytes filtered(stream.bytes.size());
     std::vector<double> scales;
     for (const int exponent : exponents) scales.push_back(std::exp2(-exponent));
-    for (std::size_t i = 0, column = 0; i < values.size();
-         ++i, column = column + 1 == exponents.size() ? 0 : column + 1) {
-        const double mantissa = std::floor(values[i] * scales[column] + 0.5);
-        if (std::abs(mantissa) >= 1 << 23 || std::abs(exponents[column]) > 100) return stream;
-        const std::uint32_t word =
-            (static_cast<std::uint32_t>(static_cast<std::int32_t>(mantissa)) & 0xFFFFFF) |
-            static_cast<std::uint32_t>(exponents[column]) << 24;
-        std::memcpy(&filtered[4 * i], &word, 4);
+    const auto mantissa_of = [&](std::size_t i, std::size_t column) {
+        return std::floor(values[i] * scales[column] + 0.5);
+    };
+    for (std::size_t column = 0; column < exponents.size(); ++column) {
+        double most = 0;
+        for (std::size_t i = column; i < values.size(); i += exponents.size())
+            most = std::max(most, std::abs(mantissa_of(i, column)));
+        // A short number goes into the top of the mantissa. The bytes below it are then always zero, which
+        // costs the codec nothing, where bytes above it would change with every change of sign.
+        const int shift = most < 1 << 7 ? 16 : most < 1 << 15 ? 8 : 0, exponent = exponents[column] - shift;
+        if (most >= 1 << 23 || std::abs(exponent) > 100) return stream;
+        for (std::size_t i = column; i < values.size(); i += exponents.size()) {
+            const auto mantissa =
+                static_cast<std::uint32_t>(static_cast<std::int32_t>(mantissa_of(i, column)));
+            const std::uint32_t word = (mantissa << shift & 0xFFFFFF) | static_cast<std::uint32_t>(exponent)
+                                                                            << 24;
+            std::memcpy(&filtered[4 * i], &word, 4);
+        }
     }
     stream.bytes = std::move(filtered);
     stream.filter = Filter::exponential;

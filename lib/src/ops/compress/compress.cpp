@@ -5,15 +5,13 @@
 
 #include "base/core/fail.hpp"
 #include "base/geometry/transform.hpp"
-#include "face/proportions.hpp"
-#include "face/propose/blink_distance.hpp"
+#include "face/propose/life_scale.hpp"
 #include "io/fit_to_engine.hpp"
 #include "io/gltf/meshopt_codec.hpp"
 #include "io/gltf/read_gltf.hpp"
 #include "io/loader_support.hpp"
 #include "model/rig/deviation.hpp"
-#include "ops/compress/encode.hpp"
-#include "ops/compress/restructure.hpp"
+#include "model/rig/restructure.hpp"
 #include "ops/compress/simplify.hpp"
 #include "ops/compress/size_budget.hpp"
 
@@ -60,35 +58,40 @@ void match_vertex_sets(Asset& decoded, const Asset& reference) {
     }
 }
 
-} // namespace
-
-double default_budget_mm(const Asset& asset, const FaceHints& hints) {
-    constexpr double life_size_budget_mm = 0.1, closest_eyes_mm = 52, widest_eyes_mm = 78;
-    const double eyes_mm = mm_per_metre * blink_distance(asset, hints).value_or(life_size_mm / mm_per_metre);
-    return life_size_budget_mm *
-           (eyes_mm >= closest_eyes_mm && eyes_mm <= widest_eyes_mm ? 1 : eyes_mm / life_size_mm);
+void check_options(const CompressOptions& options) {
+    if (!(options.simplify_ratio > 0 && options.simplify_ratio <= 1))
+        fail(ErrorCode::invalid_options, "the share of triangles to keep must be above 0, and up to 1");
+    if (options.simplify_ratio < 1 && (options.lossless || options.keep_order))
+        fail(ErrorCode::invalid_options, "a simplified mesh cannot be lossless, or keep its order");
+    if (options.lossless && options.max_size_bytes)
+        fail(ErrorCode::invalid_options, "a lossless file has nothing to trade for size");
+    if (options.codec == Codec::meshopt_khr && !gltf::has_khr_meshopt())
+        fail("the codec meshopt-khr needs a build with meshoptimizer 1.0 or later");
+    if (options.lossless && (options.codec == Codec::draco || options.codec == Codec::predictive))
+        fail("a lossless file needs a meshopt codec or none, not draco or predictive");
 }
+
+} // namespace
 
 Compressed compress(Asset asset, const CompressOptions& asked) {
     const EncodingOptions options = for_engine(asked);
-    if (!(options.simplify_ratio > 0 && options.simplify_ratio <= 1))
-        fail(ErrorCode::invalid_options, "--simplify takes a share above 0, up to 1");
-    if (options.simplify_ratio < 1 && (options.lossless || options.keep_order))
-        fail(ErrorCode::invalid_options, "--simplify does not go with --lossless or --keep-order");
-    if (options.codec == Codec::meshopt_khr && !gltf::has_khr_meshopt())
-        fail("--codec meshopt-khr needs a build with meshoptimizer 1.0 or later");
-    if (options.lossless && (options.codec == Codec::draco || options.codec == Codec::predictive))
-        fail("--lossless works with the meshopt codecs or with none, not with draco or predictive");
+    check_options(options);
     constexpr double loosest_default = 50;
-    const double usual_mm = default_budget_mm(asset, options.hints);
+    const double usual_mm = life_size_error_mm * life_scale(asset, options.hints);
     const double budget_mm =
         options.lossless
             ? 0
             : options.max_error_mm.value_or(usual_mm * (options.max_size_bytes ? loosest_default : 1));
-    restructure(asset, options.restructuring, options.hints.aliases);
+    std::vector<Note> notes = restructure(asset, options.restructuring, options.hints.aliases);
     std::optional<Simplification> simplification;
     if (options.simplify_ratio < 1) simplification = simplify(asset, options.simplify_ratio, options.hints);
-    limit_skin_weights(asset, options.engine);
+    if (constexpr double slack = 1.02;
+        simplification && double(simplification->triangles_after) >
+                              slack * options.simplify_ratio * double(simplification->triangles_before))
+        notes.push_back({Note::Kind::warning, "simplify/short",
+                         fmt::format("seams, borders, lids and lips allow no fewer than {} triangles",
+                                     simplification->triangles_after)});
+    std::ranges::move(limit_skin_weights(asset, options.engine), std::back_inserter(notes));
     Attempt made;
     if (options.max_size_bytes) {
         made = fit_size(asset, usual_mm, budget_mm, options);
@@ -109,7 +112,7 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
     if (deviation.position_mm.max > std::max(made.budget_mm, noise_mm) ||
         deviation.normal_deg.max > std::max(options.max_normal_error_deg, noise_deg))
         fail("the result is off by {:.4f} mm and {:.2f} degrees, which is over the budget, so nothing was "
-             "written; try --keep-transforms or --lossless",
+             "written; try a lossless file",
              deviation.position_mm.max, deviation.normal_deg.max);
     const bool fits = made.glb.size() <= options.max_size_bytes.value_or(unlimited);
     const std::optional<double> clip_mm = clip_deviation_mm(decoded, made.reference),
@@ -126,7 +129,10 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
             expression_mm,
             std::move(loaders),
             std::move(made.images),
-            std::move(simplification)};
+            std::move(simplification),
+            options.codec == Codec::predictive ||
+                !(options.keep_transforms || options.floats_only || options.lossless),
+            std::move(notes)};
 }
 
 } // namespace morphkit

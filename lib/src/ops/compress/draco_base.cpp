@@ -65,7 +65,7 @@ DracoBase draco_base(const Streams& base, std::span<const std::uint32_t> triangl
             vertices_at[place_of(&decoded_positions[3 * v], position_step)];
         const auto rank = static_cast<std::size_t>(decoded_ranks[v]);
         if (rank >= here.size())
-            fail("Draco cannot hold this precision; use a larger --max-error or another codec");
+            fail("Draco cannot hold this precision; allow a larger error, or use another codec");
         result.order.push_back(here[rank]);
     }
     for (const auto& [semantic, stream] : base) {

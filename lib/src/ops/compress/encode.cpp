@@ -10,7 +10,6 @@
 #include "ops/compress/draco_base.hpp"
 #include "ops/compress/order.hpp"
 #include "ops/compress/predictive_targets.hpp"
-#include "ops/compress/restructure.hpp"
 #include "ops/compress/skeleton.hpp"
 
 namespace morphkit {
@@ -168,6 +167,8 @@ std::vector<MeshPlan> plan_meshes(const Job& job, const std::vector<Grid>& grids
             job.options.codec == Codec::draco && suits_draco(job.asset.meshes[piece.mesh], piece.set);
         plan.sets[piece.set] = is_draco ? plan_draco_set(job, piece, plan.primitives[piece.set])
                                         : plan_set(job, piece, piece.snapped, false);
+        unpad_one_target(plan.sets[piece.set].targets, job.options.codec,
+                         job.options.viewless != ViewlessAccessors::never);
         const bool stores_zeros = job.options.viewless != ViewlessAccessors::any;
         complete_targets(plan.sets[piece.set],
                          stores_zeros && !job.options.lossless && !job.options.floats_only

@@ -4,9 +4,6 @@
 
 namespace morphkit {
 
-/// 0.1 mm on a life-size head, and in proportion on others.
-double default_budget_mm(const Asset& asset, const FaceHints& hints);
-
 /// The GLB for one budget. Reorders the vertices of `asset` to those of the result, and changes nothing else
 /// that can be seen, so that the two can be compared vertex by vertex.
 Bytes encode_within(Asset& asset, double budget_m, const EncodingOptions& options);

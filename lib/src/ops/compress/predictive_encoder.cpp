@@ -119,7 +119,7 @@ public:
                             plane_.axis};
         bool is_sound = stream_.code_setup(header, target_count, memory.data());
         while (is_sound && stream_.target < target_count) is_sound = stream_.code_target();
-        if (!is_sound) fail("the predictive codec cannot hold this mesh; try --codec meshopt");
+        if (!is_sound) fail("the predictive codec cannot hold this mesh; try the codec meshopt");
         return finish();
     }
 

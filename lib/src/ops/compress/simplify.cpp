@@ -98,7 +98,7 @@ Triangles collapse([[maybe_unused]] const FlatRig& rig, [[maybe_unused]] const T
                                                   weights.size(), is_locked.data(), corners, 1, 0, nullptr));
     return reduced;
 #else
-    fail(ErrorCode::unsupported, "--simplify needs a build with meshoptimizer 0.22 or later");
+    fail(ErrorCode::unsupported, "simplifying needs a build with meshoptimizer 0.22 or later");
 #endif
 }
 
@@ -142,6 +142,10 @@ void install(Asset& asset, const FlatRig& rig, std::span<const FlatPart* const> 
 }
 
 } // namespace
+
+bool can_simplify() {
+    return MESHOPTIMIZER_VERSION >= 220;
+}
 
 Simplification simplify(Asset& asset, double ratio, const FaceHints& hints) {
     for (Mesh& mesh : asset.meshes) unshare_vertex_sets(mesh);

@@ -49,7 +49,14 @@ Attempt attempt(Asset asset, double budget_mm, const EncodingOptions& options) {
     return {budget_mm, std::move(asset), std::move(glb)};
 }
 
-Attempt fit_size(const Asset& asset, double usual_mm, double loosest_mm, const EncodingOptions& options) {
+Attempt fit_size(const Asset& asset, double usual_mm, double loosest_mm, EncodingOptions options) {
+    if (TextureFormat& format = options.textures.format; format == TextureFormat::if_needed) {
+        format = TextureFormat::keep;
+        if (!asset.images.empty() &&
+            attempt(with_cut(asset, 0, options).asset, std::min(usual_mm, loosest_mm), options).glb.size() >
+                *options.max_size_bytes)
+            format = TextureFormat::automatic;
+    }
     const bool trades_textures = options.textures.format != TextureFormat::keep && !asset.images.empty();
     std::size_t next_row = trades_textures ? 1 : std::size(texture_cuts);
     Textured textured = with_cut(asset, 0, options);

@@ -12,6 +12,11 @@ gltf::Streams base_streams(const VertexSet& set, const Grid& grid, const Snapped
 gltf::Streams target_streams(const RoundedShape& rounded, const VertexSet& set, const Grid& grid, Codec codec,
                              bool may_be_sparse);
 
+/// three.js's WebGPURenderer tells meshes apart by the ids of their targets' attributes. Padded rows load as
+/// interleaved attributes, which have none, so one mesh would be drawn with another's shapes. If every stream
+/// that moves something is padded, this stores the lightest as floats.
+void unpad_one_target(std::vector<gltf::Streams>& targets, Codec codec, bool may_be_sparse);
+
 /// `values` rounded to multiples of 2^exponent, under meshopt's exponential filter.
 /// There is one exponent for each column. Values too large for that are stored exactly.
 gltf::Stream binary_stream(std::span<const float> values, std::uint32_t width,

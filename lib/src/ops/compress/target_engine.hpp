@@ -12,7 +12,7 @@ struct EncodingOptions : CompressOptions {
     bool scales_skinned_nodes = false; ///< A step in the bind matrices goes into the mesh's node as well.
 };
 
-/// Throws `Error` for a codec, other than the default, that the engine does not load.
+/// Throws `Error` for a codec that the engine does not load.
 EncodingOptions for_engine(const CompressOptions& options);
 
 } // namespace morphkit

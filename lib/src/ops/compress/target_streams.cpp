@@ -107,6 +107,25 @@ Stream smallest_under_meshopt(const Deltas& deltas, std::span<const std::uint32_
 
 } // namespace
 
+void unpad_one_target(std::vector<Streams>& targets, Codec codec, bool may_be_sparse) {
+    Stream* lightest = nullptr;
+    std::ptrdiff_t least = 0;
+    for (Streams& target : targets)
+        for (auto& [semantic, stream] : target) {
+            if (semantic != "POSITION" && semantic != "NORMAL") continue;
+            if (stream.format.type == ComponentType::float32 ||
+                (stream.storage == Storage::sparse && may_be_sparse))
+                return;
+            const std::ptrdiff_t weight = std::ssize(stream.bytes) - std::ranges::count(stream.bytes, 0);
+            if (lightest == nullptr || weight < least) std::tie(lightest, least) = std::pair(&stream, weight);
+        }
+    if (lightest == nullptr) return;
+    const std::vector<float> values =
+        unpack(lightest->storage == Storage::dense ? *lightest : densified(*lightest));
+    *lightest = uses_meshopt(codec) && !lightest->format.normalized ? binary_stream(values, 3, std::array{0})
+                                                                    : pack(values, {.width = 3});
+}
+
 Streams target_streams(const RoundedShape& rounded, const VertexSet& set, const Grid& grid, Codec codec,
                        bool may_be_sparse) {
     const Shape& shape = rounded.shape;

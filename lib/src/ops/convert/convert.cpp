@@ -6,13 +6,12 @@
 #include "model/rig/in_betweens.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/rename.hpp"
-#include "ops/compress/restructure.hpp"
+#include "model/rig/restructure.hpp"
 
 namespace morphkit {
 
 std::vector<Note> apply_conversion(Asset& asset, const ConvertOptions& options) {
-    std::vector<Note> notes;
-    restructure(asset, {.keep = options.shapes}, options.hints.aliases);
+    std::vector<Note> notes = restructure(asset, {.keep = options.shapes}, options.hints.aliases);
     if (options.drop_in_betweens)
         for (const auto& [mesh, name, error_mm] : drop_in_betweens(asset))
             notes.push_back(

@@ -1,13 +1,13 @@
 #include "morphkit/pose.hpp"
 
 #include "base/core/fail.hpp"
+#include "io/capture.hpp"
 #include "io/write_mesh.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/sliders.hpp"
 #include "ops/bones/driver.hpp"
+#include "ops/pose/face_cache.hpp"
 #include "ops/pose/still.hpp"
-#include "ops/solve/capture.hpp"
-#include "ops/solve/face_cache.hpp"
 
 namespace morphkit {
 namespace {
@@ -16,9 +16,9 @@ constexpr double default_fps = 30;
 constexpr std::uint32_t widest_map_px = 8192;
 
 void check_tension(const TensionOptions& tension) {
-    if (!(tension.range > 0)) fail(ErrorCode::invalid_options, "--tension-range must be above zero");
+    if (!(tension.range > 0)) fail(ErrorCode::invalid_options, "the range of tension must be above zero");
     if (tension.map_px == 0 || tension.map_px > widest_map_px)
-        fail(ErrorCode::invalid_options, "--map-size must be from 1 to {}", widest_map_px);
+        fail(ErrorCode::invalid_options, "a tension map's size must be from 1 to {}", widest_map_px);
 }
 
 /// The poses that the options ask for. The asset and the options must outlive it.
@@ -35,7 +35,7 @@ public:
         else
             clip_ = &find_clip(asset, options.clip);
         if (clip_ != nullptr && !options.sliders.empty() && !shape_poses(asset).empty())
-            fail(ErrorCode::invalid_options, "its shapes are on joints, so --set cannot change a clip");
+            fail(ErrorCode::invalid_options, "its shapes are on joints, so sliders cannot change a clip");
         if (options.face_cache)
             face_ = naming_file(options.face_cache->path(), [&] {
                 return capture_of(asset, rig_, *options.face_cache, options.scale.fps,
@@ -44,7 +44,7 @@ public:
         frames_ = frame_count(
             std::max(clip_ != nullptr ? duration(*clip_) : 0, face_ ? face_->times.back() : 0), fps_);
         if (options.seconds > time_of(frames_))
-            fail(ErrorCode::invalid_options, "--time {:g} is past the end, at {:.2f} s", *options.seconds,
+            fail(ErrorCode::invalid_options, "the time {:g} is past the end, at {:.2f} s", *options.seconds,
                  time_of(frames_ - 1));
     }
 
@@ -101,7 +101,8 @@ std::vector<Vec3> posed_points(const Asset& asset, const PoseOptions& options) {
 }
 
 Asset freeze(const Asset& asset, const PoseOptions& options) {
-    if (options.face_cache) fail(ErrorCode::invalid_options, "--cache is written as .obj, .ply or .pc2");
+    if (options.face_cache)
+        fail(ErrorCode::invalid_options, "a pose with a face cache is written as .obj, .ply or .pc2");
     const Poser poser(asset, options);
     const double seconds = options.seconds.value_or(0);
     Asset still = frozen(asset, poser.pose(seconds));

@@ -6,7 +6,6 @@
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
 #include "draw/tension_map.hpp"
-#include "io/shape_folder.hpp"
 #include "io/write_mesh.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/in_betweens.hpp"
@@ -77,16 +76,6 @@ void imitate_dual_quaternions(Asset& frozen) {
             bake_shape(set, sparse_shape(dual_quaternion_deltas(frozen, world, node, set)), 1);
 }
 
-std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count,
-                                     const std::string& extension) {
-    const std::size_t digits = std::max<std::size_t>(4, std::to_string(count - 1).size());
-    std::vector<fs::path> files;
-    files.reserve(count);
-    for (std::size_t frame = 0; frame < count; ++frame)
-        files.push_back(folder / fmt::format("frame_{:0{}}{}", frame, digits, extension));
-    return files;
-}
-
 std::vector<fs::path> shape_folder_files(const fs::path& folder, const FlatRig& rig,
                                          const std::string& extension) {
     std::vector<fs::path> files{folder / ("neutral" + extension)};
@@ -127,15 +116,6 @@ void write_meshes(FileSet& written, const Asset& asset, const FlatRig& rig, std:
             writer.write(written, files[i], positions,
                          painter ? painter->vertex_colours(positions) : std::vector<Vec3>());
     });
-}
-
-void refuse_leftovers(const fs::path& folder, std::span<const fs::path> files) {
-    const std::set<fs::path> written(files.begin(), files.end());
-    for (const fs::path& old : mesh_files_in(folder))
-        if (!written.contains(old))
-            fail(ErrorCode::path_clash,
-                 "{}: it holds {}, which this would not replace; empty the folder, or choose another",
-                 folder.string(), old.filename().string());
 }
 
 std::vector<Vec3> tension_colours(const Asset& asset, const FlatRig& rig, std::span<const Vec3> positions,

@@ -22,8 +22,6 @@ Asset frozen(Asset asset, const Pose& pose);
 /// Moves the vertices of a frozen asset so that its linear skin puts them where dual quaternions would.
 void imitate_dual_quaternions(Asset& frozen);
 
-std::vector<fs::path> sequence_files(const fs::path& folder, std::size_t count, const std::string& extension);
-
 /// The neutral's, then each shape's.
 std::vector<fs::path> shape_folder_files(const fs::path& folder, const FlatRig& rig,
                                          const std::string& extension);
@@ -35,10 +33,6 @@ void paint_vertices(Asset& frozen, const FlatRig& rig, std::span<const Vec3> col
 void write_meshes(FileSet& written, const Asset& asset, const FlatRig& rig, std::span<const fs::path> files,
                   const std::function<std::vector<Vec3>(std::size_t)>& positions_of,
                   const std::optional<TensionOptions>& tension);
-
-/// A folder is read back whole, so what an earlier run left would pass for part of this one. Throws `Error`
-/// if `folder` holds a mesh that is not one of `files`.
-void refuse_leftovers(const fs::path& folder, std::span<const fs::path> files);
 
 /// Colours for the tension of `positions`.
 std::vector<Vec3> tension_colours(const Asset& asset, const FlatRig& rig, std::span<const Vec3> positions,

@@ -13,7 +13,7 @@ ProxyRig proxy_rig_for(const Asset& rig, const Asset& mesh, RetargetMethod metho
     const Pairing pairing = pair_up(
         rig, mesh,
         {.method = method, .landmarks = landmarks, .donor_hints = rig_hints, .needs_openings = false});
-    if (pairing.is_poor) fail("it could not be matched to the rig: {}; give --landmarks", pairing.reason);
+    if (pairing.is_poor) fail("it could not be matched to the rig: {}; give landmarks on it", pairing.reason);
     const Transfer transfer(pairing, {});
     const std::vector<NameMatch> matches = match_shapes(rig, pairing.donor_rig, rig_hints.aliases);
     ProxyRig proxy{.rig = pairing.head_rig, .method = pairing.method};

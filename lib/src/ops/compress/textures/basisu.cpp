@@ -12,8 +12,7 @@ void run_basisu(std::vector<std::string> arguments, const fs::path& folder) {
     std::string log;
     const ProcessEnding ending = run_program({"basisu", std::move(arguments), folder}, log);
     if (!ending.has_started)
-        fail(ErrorCode::unsupported,
-             "--textures ktx2 needs the program basisu, of Basis Universal, on the PATH");
+        fail(ErrorCode::unsupported, "KTX2 needs the program basisu, of Basis Universal, on the PATH");
     if (!ending.failure.empty())
         fail("basisu {}: {}", ending.failure, printable(split(trimmed(log), '\n').back()));
 }

@@ -135,12 +135,14 @@ std::vector<bool> merge_duplicates(Asset& asset, const std::vector<bool>& has_al
 } // namespace
 
 TextureFormat format_for(TextureFormat format, const std::string& engine) {
+    if (format == TextureFormat::if_needed) return TextureFormat::keep;
     if (engine.empty()) return format;
     const Engine& loader = engine_named(engine);
     if (format == TextureFormat::automatic && !loader.reads(ext_webp)) return TextureFormat::jpeg;
     if ((format == TextureFormat::webp && !loader.reads(ext_webp)) ||
         (format == TextureFormat::ktx2 && !loader.reads(khr_basisu)))
-        fail(ErrorCode::invalid_options, "{} does not read {} images; use --textures auto", loader.name,
+        fail(ErrorCode::invalid_options,
+             "{} does not read {} images; let the texture format be chosen automatically", loader.name,
              format == TextureFormat::webp ? "WebP" : "KTX2");
     return format;
 }

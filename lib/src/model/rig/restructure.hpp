@@ -5,8 +5,9 @@
 
 namespace morphkit {
 
-/// Makes the changes in the order of their declaration. Throws `Error` for a name that matches no shape.
-void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases = {});
+/// Makes the changes in the order of their declaration. A shape that is removed is first baked at its default
+/// weight. Throws `Error` for a name that matches no shape.
+std::vector<Note> restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases = {});
 
 /// Removes deltas that are only the rounding left by subtracting one mesh from another.
 void drop_noise(Mesh& mesh);

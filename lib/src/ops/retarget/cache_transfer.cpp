@@ -1,4 +1,4 @@
-#include "ops/solve/cache_transfer.hpp"
+#include "ops/retarget/cache_transfer.hpp"
 
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"

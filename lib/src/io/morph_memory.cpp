@@ -1,4 +1,4 @@
-#include "ops/audit/morph_memory.hpp"
+#include "io/morph_memory.hpp"
 
 #include <algorithm>
 

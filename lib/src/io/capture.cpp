@@ -1,10 +1,11 @@
-#include "ops/solve/capture.hpp"
+#include "io/capture.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
+#include "base/geometry/fits.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/rig/point_layout.hpp"
 
@@ -69,22 +70,29 @@ double spread_of(std::span<const Vec3> points) {
     return std::sqrt(squares);
 }
 
-double guess_unit(const FlatRig& rig, const Capture& capture, std::span<const Vec3> frame,
-                  std::vector<Note>& notes) {
-    std::vector<Vec3> rest;
-    rest.reserve(capture.vertices.size());
-    for (const std::uint32_t vertex : capture.vertices) rest.push_back(rig.positions[vertex]);
+/// No expression or pose leaves the points this far from the rig's, whatever their unit and axes.
+void check_order(std::span<const Vec3> rest, std::vector<Vec3> frame) {
+    constexpr double most_misfit = 0.7; // Of their spread. Shuffled points are off by 1.4.
+    const double spread = spread_of(rest), scale = spread / spread_of(frame);
+    for (Vec3& point : frame) point *= static_cast<float>(scale);
+    const Mat4 to_rest = fit_rigid(frame, rest, std::vector<float>(rest.size(), 1));
+    for (std::size_t p = 0; p < frame.size(); ++p) frame[p] = transform_point(to_rest, frame[p]) - rest[p];
+    if (spread_of(frame) > most_misfit * spread)
+        fail("it has as many points as the rig, but they are in another order, or mirrored; give the cache's "
+             "own mesh");
+}
+
+double guess_unit(std::span<const Vec3> rest, std::span<const Vec3> frame, std::vector<Note>& notes) {
     const double ratio = spread_of(rest) / spread_of(frame);
     // No expression changes the size of a head by a fifth.
     for (const double unit : {1.0, 0.1, 0.01, 0.001, 0.0254, 0.3048}) {
         if (!(std::abs(ratio / unit - 1) < 0.2)) continue;
         if (unit != 1)
-            notes.push_back(
-                {Note::Kind::info, "units/guessed",
-                 fmt::format("its unit is taken as {} m, by its size (--cache-unit overrides)", unit)});
+            notes.push_back({Note::Kind::info, "units/guessed",
+                             fmt::format("its unit is taken as {} m, by its size", unit)});
         return unit;
     }
-    fail("it is {:.3g} times the size of the rig, which is no usual unit; give --cache-unit", 1 / ratio);
+    fail("it is {:.3g} times the size of the rig, which is no usual unit; give the cache's unit", 1 / ratio);
 }
 
 } // namespace
@@ -102,18 +110,21 @@ Capture capture_of(const Asset& asset, const FlatRig& rig, const PointCache& cac
     };
     Capture capture{order.vertices, fps ? std::vector<double>() : cache.times()};
     if (capture.vertices.empty())
-        fail("it has {} points, but the rig has {}{}; a cache on another topology needs its own mesh, as "
-             "solve's --cache-mesh or retarget's --from",
+        fail("it has {} points, but the rig has {}{}; a cache on another topology needs its own mesh",
              cache.point_count(), point_layout(asset, rig).file_count(),
              counts.empty() ? "" : " (" + joined(counts) + ")");
     if (capture.times.empty() && !fps)
-        notes.push_back(
-            {Note::Kind::info, "cache/rate",
-             fmt::format("it states no rate; taken as {} frames a second (--fps overrides)", default_fps)});
+        notes.push_back({Note::Kind::info, "cache/rate",
+                         fmt::format("it states no rate; taken as {} frames a second, since no fps is given",
+                                     default_fps)});
     for (std::size_t f = capture.times.size(); f < cache.frame_count(); ++f)
         capture.times.push_back(static_cast<double>(f) * cache.frames_a_sample() / fps.value_or(default_fps));
-    const auto unit =
-        static_cast<float>(metres_per_unit ? *metres_per_unit : guess_unit(rig, capture, read(0), notes));
+    std::vector<Vec3> rest;
+    rest.reserve(capture.vertices.size());
+    for (const std::uint32_t vertex : capture.vertices) rest.push_back(rig.positions[vertex]);
+    const std::vector<Vec3> first = read(0);
+    const auto unit = static_cast<float>(metres_per_unit ? *metres_per_unit : guess_unit(rest, first, notes));
+    check_order(rest, first);
     capture.frame = [read, unit](std::size_t index) {
         std::vector<Vec3> points = read(index);
         for (Vec3& point : points) point *= unit;
@@ -125,16 +136,6 @@ Capture capture_of(const Asset& asset, const FlatRig& rig, const PointCache& cac
 bool fits_rig(const Asset& asset, const FlatRig& rig, const PointCache& cache) {
     std::vector<std::string> unused;
     return !matching_vertices(asset, rig, cache.point_count(), unused).vertices.empty();
-}
-
-std::vector<std::uint32_t> jaw_vertices(const FlatRig& rig, const Anatomy& anatomy, const Capture& capture) {
-    const std::vector<std::uint32_t> patch = chin_patch(anatomy, rig.positions);
-    std::vector<std::uint32_t> teeth, chin;
-    for (const std::uint32_t v : capture.vertices) {
-        if (anatomy.tissues[v] == Tissue::lower_teeth) teeth.push_back(v);
-        if (std::ranges::binary_search(patch, v)) chin.push_back(v);
-    }
-    return teeth.size() >= 3 ? teeth : chin;
 }
 
 } // namespace morphkit

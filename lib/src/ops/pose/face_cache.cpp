@@ -1,4 +1,4 @@
-#include "ops/solve/face_cache.hpp"
+#include "ops/pose/face_cache.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,8 @@
-#include "ops/compress/restructure.hpp"
+#include "model/rig/restructure.hpp"
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include "base/core/fail.hpp"
@@ -10,6 +11,7 @@
 #include "model/rig/curves.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/extensions.hpp"
+#include "model/rig/pose.hpp"
 #include "model/rig/shape_poses.hpp"
 #include "model/rig/shape_references.hpp"
 #include "model/rig/shapes.hpp"
@@ -23,19 +25,21 @@ bool is_group(const std::string& pattern) {
     return std::ranges::count(selection_groups(), pattern) > 0;
 }
 
-[[noreturn]] void fail_for_no_match(const Asset& asset, std::string_view flag, const std::string& pattern) {
+[[noreturn]] void fail_for_no_match(const Asset& asset, const std::string& pattern) {
     std::vector<std::string> names;
     for (const Mesh& mesh : asset.meshes)
         for (const Target& target : mesh.targets) names.push_back(target.name);
-    if (names.empty()) fail("{} {}: the rig has no shapes", flag, pattern);
-    if (is_group(pattern)) fail("{} {}: the rig has no shape of this group", flag, pattern);
+    if (names.empty()) fail("no shape matches \"{}\": the rig has no shapes", pattern);
+    if (is_group(pattern)) fail("no shape matches \"{}\": the rig has no shape of this group", pattern);
     std::ranges::copy(selection_groups(), std::back_inserter(names));
-    fail("{} {}: no shape matches; the nearest name is \"{}\"", flag, pattern, nearest_match(pattern, names));
+    fail("no shape matches \"{}\"; the nearest name is \"{}\"", pattern, nearest_match(pattern, names));
 }
 
+enum class Purpose { bake, keep };
+
 /// For each mesh, the targets that `pattern` selects. An in-between goes with its channel.
-std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::string& pattern,
-                                              std::string_view flag, const Aliases& aliases) {
+std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::string& pattern, Purpose purpose,
+                                              const Aliases& aliases) {
     std::vector<std::vector<bool>> selected;
     bool has_any = false;
     for (const Mesh& mesh : asset.meshes) {
@@ -44,34 +48,51 @@ std::vector<std::vector<bool>> select_targets(const Asset& asset, const std::str
         for (std::size_t t = 0; t < on_mesh.size(); ++t) {
             const std::size_t main =
                 mesh.targets[t].in_between_of == none ? t : mesh.targets[t].in_between_of;
-            on_mesh[t] = selects(pattern, mesh.targets[main].name, matches[main].shape);
+            // A like name is reason enough to keep a shape, but not to bake it.
+            const bool is_meant = purpose == Purpose::keep || matches[main].is_known();
+            on_mesh[t] = selects(pattern, mesh.targets[main].name, is_meant ? matches[main].shape : nullptr);
             has_any |= on_mesh[t];
         }
     }
     // One list of groups may serve many rigs, so only a name that matches nothing is taken for a mistake.
-    if (!has_any && !(flag == "--shapes" && is_group(pattern))) fail_for_no_match(asset, flag, pattern);
+    if (!has_any && !(purpose == Purpose::keep && is_group(pattern))) fail_for_no_match(asset, pattern);
     return selected;
 }
 
+/// Removes targets, after adding each to the mesh at its weight.
+void bake_targets(Asset& asset, int mesh, const std::vector<bool>& is_removed,
+                  std::span<const float> weights) {
+    for (VertexSet& set : asset.meshes[mesh].vertex_sets) {
+        Shape sum;
+        for (std::size_t t = 0; t < weights.size(); ++t)
+            if (is_removed[t] && weights[t] != 0) sum = add_shapes(sum, set.shapes[t], weights[t]);
+        bake_shape(set, sum, 1);
+    }
+    remove_targets(asset, mesh, is_removed);
+}
+
 void bake(Asset& asset, const std::string& pattern, float weight, const Aliases& aliases) {
-    const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--bake", aliases);
+    const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, Purpose::bake, aliases);
     for (int m = 0; m < std::ssize(asset.meshes); ++m) {
-        Mesh& mesh = asset.meshes[m];
-        std::vector<float> weights(mesh.targets.size());
-        for (std::size_t t = 0; t < weights.size(); ++t) weights[t] = selected[m][t] ? weight : 0;
-        apply_in_betweens(mesh.targets, weights);
-        for (VertexSet& set : mesh.vertex_sets)
-            for (std::size_t t = 0; t < weights.size(); ++t)
-                if (weights[t] != 0) bake_shape(set, set.shapes[t], weights[t]);
-        remove_targets(asset, m, selected[m]);
+        std::vector<float> weights(selected[m].size(), weight);
+        apply_in_betweens(asset.meshes[m].targets, weights);
+        bake_targets(asset, m, selected[m], weights);
     }
 }
 
-void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Aliases& aliases) {
+void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Aliases& aliases,
+               std::vector<Note>& notes) {
+    // Instances that rest differently cannot share what is baked.
+    const Pose rest = default_pose(asset);
+    if (std::ranges::any_of(drawn_nodes(asset), [&](int node) {
+            return rest.weights[node] != rest_weights(asset, asset.nodes[node].mesh);
+        }))
+        part_instances(asset, false);
     std::vector<std::vector<bool>> is_removed;
     for (const Mesh& mesh : asset.meshes) is_removed.emplace_back(mesh.targets.size(), true);
     for (const std::string& pattern : patterns) {
-        const std::vector<std::vector<bool>> selected = select_targets(asset, pattern, "--shapes", aliases);
+        const std::vector<std::vector<bool>> selected =
+            select_targets(asset, pattern, Purpose::keep, aliases);
         for (std::size_t m = 0; m < selected.size(); ++m)
             for (std::size_t t = 0; t < selected[m].size(); ++t)
                 if (selected[m][t]) is_removed[m][t] = false;
@@ -89,19 +110,40 @@ void keep_only(Asset& asset, const std::vector<std::string>& patterns, const Ali
     if (std::ranges::all_of(is_removed, [](const std::vector<bool>& on_mesh) {
             return std::ranges::count(on_mesh, false) == 0;
         }))
-        fail_for_no_match(asset, "--shapes", patterns[0]);
-    for (int m = 0; m < std::ssize(asset.meshes); ++m) remove_targets(asset, m, is_removed[m]);
+        fail_for_no_match(asset, patterns[0]);
+    std::set<std::string> baked;
+    for (int m = 0; m < std::ssize(asset.meshes); ++m) {
+        const std::vector<float> weights = rest_weights(asset, m);
+        for (std::size_t t = 0; t < weights.size(); ++t)
+            if (is_removed[m][t] && weights[t] != 0)
+                baked.insert(fmt::format("{} at {:g}", asset.meshes[m].targets[t].name, weights[t]));
+        bake_targets(asset, m, is_removed[m], weights);
+    }
+    if (!baked.empty())
+        notes.push_back({Note::Kind::info, "shapes/baked",
+                         "baked into the mesh, at their default weights: " +
+                             printable(joined(std::vector(baked.begin(), baked.end())))});
+}
+
+[[noreturn]] void refuse_baking_joints(const std::string& shape) {
+    fail(ErrorCode::invalid_options,
+         "its shapes are on joints, so \"{}\" cannot be baked into the mesh; turn the joints into shapes "
+         "first",
+         shape);
 }
 
 /// Each pose takes its correctives with it.
 void keep_only_poses(Asset& asset, const std::vector<std::string>& patterns, const Aliases& aliases) {
     Asset kept{.meshes = {poses_as_targets(asset)}};
-    keep_only(kept, patterns, aliases);
+    std::vector<Note> unused;
+    keep_only(kept, patterns, aliases, unused);
     const std::vector<Target>& targets = kept.meshes[0].targets;
     std::vector<std::string> dropped;
-    for (const ShapePose& pose : shape_poses(asset))
-        if (std::ranges::find(targets, pose.name, &Target::name) == targets.end())
-            dropped.push_back(pose.name);
+    for (const ShapePose& pose : shape_poses(asset)) {
+        if (std::ranges::count(targets, pose.name, &Target::name) > 0) continue;
+        if (pose.default_weight != 0) refuse_baking_joints(pose.name);
+        dropped.push_back(pose.name);
+    }
     drop_shape_poses(asset, dropped);
 }
 
@@ -211,19 +253,29 @@ std::vector<bool> touched_vertices(const VertexSet& set) {
     return touched;
 }
 
-void restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases) {
+std::vector<Note> restructure(Asset& asset, const Restructuring& changes, const Aliases& aliases) {
     const bool is_on_joints = !shape_poses(asset).empty();
-    if (!changes.bake.empty() && is_on_joints)
-        fail(ErrorCode::invalid_options,
-             "its shapes are on joints, so --bake cannot add them to the mesh; run `bones --bake` first");
-    for (const auto& [name, weight] : changes.bake) bake(asset, name, weight, aliases);
-    if (!changes.keep.empty()) (is_on_joints ? keep_only_poses : keep_only)(asset, changes.keep, aliases);
+    const std::vector<VrmExpression> expressions = vrm_expressions(asset);
+    std::vector<Note> notes;
+    for (const auto& [name, weight] : changes.bake) {
+        if (is_on_joints) refuse_baking_joints(name);
+        bake(asset, name, weight, aliases);
+    }
+    if (!changes.keep.empty() && is_on_joints) keep_only_poses(asset, changes.keep, aliases);
+    if (!changes.keep.empty() && !is_on_joints) keep_only(asset, changes.keep, aliases, notes);
     for (int m = 0, count = static_cast<int>(asset.meshes.size()); m < count; ++m) {
         if (changes.drop_normals) drop_normals(asset.meshes[m]);
         if (changes.split_still || changes.drop_empty) drop_noise(asset.meshes[m]);
         if (changes.split_still) split_still(asset, m);
         if (changes.drop_empty) remove_targets(asset, m, empty_targets(asset.meshes[m]));
     }
+    const std::vector<VrmExpression> left = vrm_expressions(asset);
+    for (std::size_t e = 0; e < left.size(); ++e)
+        if (left[e].binds.empty() && !expressions[e].binds.empty())
+            notes.push_back(
+                {Note::Kind::loss, "vrm/emptied-expression",
+                 fmt::format("the expression \"{}\" has lost all of its shapes", printable(left[e].name))});
+    return notes;
 }
 
 } // namespace morphkit

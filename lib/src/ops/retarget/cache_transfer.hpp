@@ -1,8 +1,8 @@
 #pragma once
 
+#include "io/capture.hpp"
 #include "model/rig/point_layout.hpp"
 #include "ops/retarget/transfer.hpp"
-#include "ops/solve/solve.hpp"
 
 namespace morphkit {
 

@@ -2,10 +2,9 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
+#include "io/capture.hpp"
 #include "io/write_mesh.hpp"
-#include "ops/pose/still.hpp"
-#include "ops/solve/cache_transfer.hpp"
-#include "ops/solve/capture.hpp"
+#include "ops/retarget/cache_transfer.hpp"
 
 namespace morphkit {
 namespace {
@@ -45,13 +44,14 @@ Retargeted retarget_cache(FileSet& written, const fs::path& output, Asset donor,
         std::erase_if(made.notes, [](const Note& note) { return note.code == "cache/rate"; });
     else
         transfer.layer(options.layer);
+    const PointLayout layout = point_layout(head, pairing.head_rig);
     if (is_pc2) {
-        write_transferred(written, output, point_layout(head, pairing.head_rig), cache.frame_count(),
-                          transfer);
+        write_transferred(written, output, layout, cache.frame_count(), transfer);
     } else {
         const std::vector<fs::path> frames = sequence_files(output, cache.frame_count(), ".ply");
         refuse_leftovers(output, frames);
-        write_meshes(written, head, pairing.head_rig, frames, std::cref(transfer), std::nullopt);
+        const MeshWriter writer(head, pairing.head_rig, layout);
+        parallel_for(frames.size(), [&](std::size_t i) { writer.write(written, frames[i], transfer(i)); });
     }
     return made;
 }
