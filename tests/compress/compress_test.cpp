@@ -147,7 +147,8 @@ TEST_CASE("the default budget follows the size of the head") {
     head.nodes.push_back({.children = head.scenes[0].roots, .transform = {.scale = {10, 10, 10}}});
     head.scenes[0].roots = {static_cast<int>(head.nodes.size()) - 1};
     CHECK(compress(head, {.effort = Effort::fast}).budget_mm == doctest::Approx(1).epsilon(0.1));
-    CHECK(compress(test::grid_asset()).budget_mm == 0.1);
+    // A flat card of 0.2 m, with no blinks, may be a whole figure.
+    CHECK(compress(test::grid_asset()).budget_mm == doctest::Approx(0.0208).scale(0).epsilon(0.01));
 }
 
 TEST_CASE("lossless compression with the order kept changes no number") {
@@ -175,7 +176,7 @@ TEST_CASE("weight curves lose keys by their effect on the mesh, and are not clam
         channel.values.insert(channel.values.end(), {2 * std::sin(float(key) / 100), 0.5F});
     }
     asset.clips = {{.channels = {channel}}};
-    const Compressed compressed = compress(asset);
+    const Compressed compressed = compress(asset, {.max_error_mm = 0.1});
     const Channel& stored = compressed.decoded.clips[0].channels[0];
     CHECK(stored.times.size() < 100);
     CHECK(*std::ranges::max_element(stored.values) > 1.99F);
@@ -193,7 +194,7 @@ TEST_CASE("joint curves are thinned inside the budget") {
         channel.values.insert(channel.values.end(), {float(q.x), float(q.y), float(q.z), float(q.w)});
     }
     asset.clips = {{.channels = {channel}}};
-    const Compressed compressed = compress(asset);
+    const Compressed compressed = compress(asset, {.max_error_mm = 0.1});
     CHECK(compressed.decoded.clips[0].channels[0].times.size() < 200);
     CHECK(compressed.clip_error_mm < 0.15);
 }

@@ -60,7 +60,8 @@ TEST_CASE("a group that the rig lacks is no mistake, unless nothing would be kep
 }
 
 TEST_CASE("a mesh that was split still has whole-number positions") {
-    const Asset decoded = compress(test::grid_asset(), {.restructuring = {.split_still = true}}).decoded;
+    const Asset decoded =
+        compress(test::grid_asset(), {.restructuring = {.split_still = true}, .engine = "three"}).decoded;
     REQUIRE(decoded.meshes.size() == 2);
     CHECK(decoded.nodes[0].transform.scale.x < 0.001);
     CHECK(decoded.nodes[1].transform.scale.x == doctest::Approx(1).epsilon(0.01));

@@ -87,7 +87,7 @@ TEST_CASE("solve finds the weights of a cache on another face and topology") {
     const TwoHeads heads;
     write_performance(heads / "other.pc2", heads.other_rig, heads.other_rig.positions.size());
     CHECK(test::contains(test::run_shell("morphkit solve rig.glb other.pc2 -o x.csv", heads.path()).err,
-                         "--cache-mesh"));
+                         "needs its own mesh"));
     for (const std::string method : {"uv", "fit"}) {
         heads.run("morphkit solve rig.glb other.pc2 --cache-mesh other.glb -o out.csv --method " + method);
         CHECK(heads.weight_error("out.csv") < 0.15);
