@@ -52,7 +52,7 @@ double worst_shape_mm(const Asset& shaped, const Asset& jointed) {
     return worst;
 }
 
-bool has_note(const Traded& traded, std::string_view code) {
+bool has_note(const BonesResult& traded, std::string_view code) {
     return std::ranges::find(traded.notes, code, &Note::code) != traded.notes.end();
 }
 
@@ -83,8 +83,8 @@ Asset animated_head() {
     return asset;
 }
 
-const Traded& jointed_head() {
-    static const Traded traded = shapes_to_joints(animated_head(), {.count = 24});
+const BonesResult& jointed_head() {
+    static const BonesResult traded = shapes_to_joints(animated_head(), {.count = 24});
     return traded;
 }
 
@@ -111,7 +111,7 @@ TEST_CASE("rigid pieces are found, whatever the node above them does") {
     for (const Vec3d scale : {Vec3d{1, 1, 1}, {-1, 1, 1}}) {
         Asset asset = rigid_halves();
         test::place(asset, {{1, 2, 3}, axis_angle({1, 2, 3}, 1), scale});
-        const Traded traded = shapes_to_joints(asset, {.count = 2, .influences = 1});
+        const BonesResult traded = shapes_to_joints(asset, {.count = 2, .influences = 1});
         CHECK(traded.joints.size() == 2);
         CHECK(worst_shape_mm(asset, traded.asset) < 0.2);
     }
@@ -126,7 +126,7 @@ TEST_CASE("rigid pieces are found, whatever the node above them does") {
 }
 
 TEST_CASE("a head's shapes become clips on joints under its head, with the error that is reported") {
-    const Traded& traded = jointed_head();
+    const BonesResult& traded = jointed_head();
     CHECK(flatten(traded.asset).shapes.empty());
     CHECK(traded.joints.size() == 24);
     CHECK(traded.asset.nodes[1].children.size() == 24);
@@ -140,7 +140,7 @@ TEST_CASE("a head's shapes become clips on joints under its head, with the error
 
 TEST_CASE("body animation is as it was, and weight curves play on the joints") {
     const Asset source = animated_head();
-    const Traded& traded = jointed_head();
+    const BonesResult& traded = jointed_head();
     CHECK(worst_mm(under_clip(source, "Nod"), under_clip(traded.asset, "Nod")) < 0.001);
     REQUIRE(traded.clips.size() == 1);
     const double miss_mm = worst_mm(under_clip(source, "Talk"), under_clip(traded.asset, "Talk"));
@@ -185,12 +185,12 @@ TEST_CASE("a hybrid meets its error on every shape with far fewer deltas") {
         return count;
     };
     const Asset source = animated_head();
-    const Traded traded = shapes_to_joints(source, {.count = 12, .correctives_mm = 0.5});
+    const BonesResult traded = shapes_to_joints(source, {.count = 12, .correctives_mm = 0.5});
     CHECK(worst_shape_mm(source, traded.asset) <= 0.5);
     CHECK(delta_count(traded.asset) < delta_count(source) / 3);
     CHECK(worst_mm(under_clip(source, "Talk"), under_clip(traded.asset, "Talk")) < 2);
 
-    const Traded back = joints_to_shapes(traded.asset, {});
+    const BonesResult back = joints_to_shapes(traded.asset, {});
     CHECK(back.asset.nodes.size() == source.nodes.size());
     CHECK(back.asset.skins == source.skins);
     CHECK(back.asset.clips.size() == 2);
@@ -201,7 +201,7 @@ TEST_CASE("a hybrid meets its error on every shape with far fewer deltas") {
 
 TEST_CASE("a jaw joint and eye joints carry their parts, and mouthClose still shuts the lips") {
     const Asset source = test::head();
-    const Traded traded =
+    const BonesResult traded =
         shapes_to_joints(source, {.count = 0, .makes_jaw = true, .makes_eyes = true, .correctives_mm = 0.1});
     CHECK(traded.joints == std::vector<std::string>{"eyeLeft", "eyeRight", "jaw"});
     CHECK(worst_shape_mm(source, traded.asset) <= 0.1);
@@ -214,13 +214,13 @@ TEST_CASE("a jaw joint and eye joints carry their parts, and mouthClose still sh
 }
 
 TEST_CASE("the contact weight spends accuracy on shutting lids and lips") {
-    const auto gaps_mm = [](const Traded& traded) {
+    const auto gaps_mm = [](const BonesResult& traded) {
         double sum = 0;
         for (const GapChange& gap : traded.gaps) sum += gap.after_mm;
         return sum;
     };
-    const Traded plain = shapes_to_joints(test::head(), {.count = 8}),
-                 stressed = shapes_to_joints(test::head(), {.count = 8, .contact_weight = 20});
+    const BonesResult plain = shapes_to_joints(test::head(), {.count = 8}),
+                      stressed = shapes_to_joints(test::head(), {.count = 8, .contact_weight = 20});
     CHECK(gaps_mm(stressed) < gaps_mm(plain) / 2);
     CHECK(overall_errors(stressed).mean_mm > overall_errors(plain).mean_mm);
 }
@@ -231,7 +231,7 @@ TEST_CASE("default weights, in-betweens, dead shapes and clashing clips survive 
     mesh.targets = {{"a", 0.5F}, {"half a", 0, 0, 0.5F}, {"dead"}};
     mesh.vertex_sets[0].shapes[2] = {};
     asset.clips = {{"a", {turning(0, {0, 0, 1}, 1)}}};
-    const Traded traded = shapes_to_joints(asset, {.count = 2, .influences = 1});
+    const BonesResult traded = shapes_to_joints(asset, {.count = 2, .influences = 1});
     const auto shown = [](const Asset& rig) { return posed_positions(rig, flatten(rig), default_pose(rig)); };
     CHECK(worst_mm(shown(asset), shown(traded.asset)) < 0.3);
     CHECK(worst_shape_mm(asset, traded.asset) < 0.2);
@@ -247,7 +247,7 @@ TEST_CASE("a shape of the body stays a shape") {
     test::edit_shape(asset, "cheekPuff", [&](Vec3 p, Vec3) {
         return p.y < lowest + 0.01F ? Vec3{0, 0, 0.01F} : Vec3{};
     });
-    const Traded traded = shapes_to_joints(asset, {.count = 2});
+    const BonesResult traded = shapes_to_joints(asset, {.count = 2});
     CHECK(has_note(traded, "bones/kept-shapes"));
     CHECK(worst_mm(under_shape(asset, "cheekPuff"), under_shape(traded.asset, "cheekPuff")) < 0.001);
 }
@@ -311,7 +311,7 @@ TEST_CASE("eye joints are baked into eyeLook shapes that look the right way") {
         test::add_joint(asset, side > 0 ? "L" : "R", centre, "Eyes",
                         [&](Vec3 p) { return p.x * side > 0 ? 1.0F : 0; });
     }
-    const Traded traded = joints_to_shapes(asset, {});
+    const BonesResult traded = joints_to_shapes(asset, {});
     const Mesh& baked = traded.asset.meshes[eyes];
     REQUIRE(baked.targets.size() == 8);
 
@@ -325,7 +325,7 @@ TEST_CASE("eye joints are baked into eyeLook shapes that look the right way") {
 
 TEST_CASE("a corrective driven by the joint's angle gives a twisted tube its volume back") {
     const Asset tube = test::twisted_tube(120);
-    const Traded traded = joints_to_shapes(tube, {.volumes = {{"Lower"}}});
+    const BonesResult traded = joints_to_shapes(tube, {.volumes = {{"Lower"}}});
     const FlatRig rig = flatten(tube);
     for (const double seconds : {0.0, 0.3, 0.7, 1.0}) {
         const std::vector<Vec3> posed = under_clip(traded.asset, "Twist", seconds);
@@ -345,7 +345,7 @@ TEST_CASE("a jaw that only its joint opens is found, and baked into a jawOpen th
     asset.clips.clear();
     const std::vector<Vec3> wanted = under_shape(test::head(), "jawOpen");
     REQUIRE(worst_mm(flatten(asset).positions, wanted) > 25);
-    const Traded traded = joints_to_shapes(asset, {});
+    const BonesResult traded = joints_to_shapes(asset, {});
     CHECK(has_note(traded, "bones/usual-angle"));
     CHECK(worst_mm(under_shape(traded.asset, "jawOpen"), wanted) < 5);
 }

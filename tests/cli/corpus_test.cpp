@@ -41,6 +41,6 @@ TEST_CASE("the GPU flags leave a whole body under a tenth of its morph memory" *
     const test::Scratch scratch;
     const Json report =
         report_of({"compress", test::corpus_path("fbx/rocketbox/female.fbx"), "-o", scratch / "out.glb",
-                   "--split-still", "--keep", "arkit52", "--drop-normals"});
+                   "--split-still", "--shapes", "arkit52", "--morph-normals", "none"});
     CHECK(10 * report["gpu_bytes"]["three"].get<double>() < report["input_gpu_bytes"]["three"].get<double>());
 }

@@ -53,7 +53,7 @@ TEST_CASE("retarget says what it did, validates, and writes the same for any --j
     CHECK(file["validation"]["accepted"] == true);
     CHECK(contains(heads.retarget("--from donor.glb --to head.glb -o four.glb --jobs 4").out, "accepted"));
     CHECK(read_file(heads / "one.glb") == read_file(heads / "four.glb"));
-    CHECK(heads.retarget("--from donor.glb --to head.glb -o x.glb --only jawOpen --strict").status == 1);
+    CHECK(heads.retarget("--from donor.glb --to head.glb -o x.glb --shapes jawOpen --strict").status == 1);
     CHECK(heads.retarget("--from donor.glb --to head.glb -o head.glb").status == 2);
 }
 
@@ -69,7 +69,7 @@ TEST_CASE("retarget exits 1 without a face, and leaves only the page for placing
 
 TEST_CASE("a landmark file reads the same with a BOM and CRLF, and a bad one is named") {
     const TwoHeads heads;
-    const std::string job = "--from donor.glb --to head.glb --only jawOpen -o out.glb ";
+    const std::string job = "--from donor.glb --to head.glb --shapes jawOpen -o out.glb ";
     heads.write("chin.json",
                 "\xEF\xBB\xBF{\r\n\"version\": 1,\r\n\"landmarks\": {\"chin\": [0, 0.065, 0.09]}\r\n}\r\n");
     REQUIRE(heads.retarget(job + "--landmarks chin.json --write-landmarks all.json").status == 0);

@@ -43,7 +43,7 @@ TEST_CASE("a bad setting is exit 2 with its cause") {
         {"[compress]\nmax-error = 0,1\n", "line 2"},
         {"[rules]\n\"shape/dead\" = \"off\"\n", "belong in the table [rule]"},
         {"version = \"1\"\n", "without quotes"},
-        {"version = 2\n", "version 2"}};
+        {"version = 3\n", "version 3"}};
     for (const auto& entry : cases) {
         const test::Run run = compress_under(entry.first);
         CHECK(run.status == 2);

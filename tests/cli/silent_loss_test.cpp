@@ -58,8 +58,8 @@ TEST_CASE("frames of an earlier run are not left among new ones") {
 
 TEST_CASE("removed shapes and undone compression are mentioned") {
     const Workplace here;
-    here.expect("morphkit compress head.glb --keep eyes,brows -o small.glb", 0, "33 shapes");
-    here.expect("morphkit retarget --from head.glb --to faulty.glb --only tongue -o new.glb --format json", 0,
+    here.expect("morphkit compress head.glb --shapes eyes,brows -o small.glb", 0, "33 shapes");
+    here.expect("morphkit retarget --from head.glb --to faulty.glb --shapes tongue -o new.glb --format json", 0,
                 "tongueOut");
     here.expect("morphkit convert small.glb -o plain.glb", 0, "run compress last");
     here.expect("morphkit convert plain.glb -o again.glb 2>&1 | grep -c compress", 1, "0");
@@ -76,7 +76,7 @@ TEST_CASE("an output is what its name says, and keeps the permissions of the fil
 TEST_CASE("a table of audits has a row for a missed budget and for an unreadable file") {
     const Workplace here;
     here.write("broken.glb", "glTF");
-    const std::string audit = "morphkit audit head.glb broken.glb --quick --max-file 1KB --format csv";
+    const std::string audit = "morphkit audit head.glb broken.glb --quick --max-size 1KB --format csv";
     here.expect(audit, 2, ",budget/file");
     here.expect(audit, 2, "broken.glb,,,,,,,,,failed");
 }
@@ -86,5 +86,5 @@ TEST_CASE("commands that write take globs too, and a mistyped word gets the near
     here.expect("morphkit convert '*.glb' -o out", 0, "2 rigs: 2 written");
     here.expect("morphkit valdate head.glb", 2, "\"validate\"");
     here.expect("morphkit validate head.glb --ignore eey", 2, "\"eye\"");
-    here.expect("morphkit compress head.glb --keep arkit25 -o small.glb", 2, "\"arkit52\"");
+    here.expect("morphkit compress head.glb --shapes arkit25 -o small.glb", 2, "\"arkit52\"");
 }

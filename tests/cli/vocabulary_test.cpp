@@ -40,7 +40,7 @@ TEST_CASE("an alias works in every command") {
     for (const std::string& script : scripts) CHECK_MESSAGE(work.shell(script).status == 0, script);
 }
 
-TEST_CASE("an old spelling does what the new one does, and the help leaves it out") {
+TEST_CASE("a key of version 1 does what its flag now does, and its old flag is gone") {
     const Workspace work;
     work.write("take.csv", "time,jawOpen,eyeBlinkLeft\n0,0,0\n1,1,1\n");
     work.must("morphkit animate head.glb take.csv -o talk.glb && morphkit pose talk.glb --clip take --fps 2 "
@@ -63,20 +63,26 @@ TEST_CASE("an old spelling does what the new one does, and the help leaves it ou
                        "; echo $?; cat out.* | sha1sum")
                 .out;
         };
-        const std::string with_old = outcome(entry.old_flag + " " + entry.old_value);
-        CHECK(with_old == outcome(entry.new_flag));
-        CHECK(with_old != outcome(""));
-        CHECK(!contains(work.run(entry.command + " --help").out, entry.old_flag + " "));
+        const std::string key = entry.old_flag.substr(2) + " = " + (entry.old_value.empty() ? "true" : "'" + entry.old_value + "'") + "\n";
+        const std::string with_flag = outcome(entry.new_flag);
+        CHECK(with_flag != outcome(""));
+        for (const std::string& table : {std::string(), "[" + entry.command + "]\n"}) {
+            work.write("old.toml", table + key);
+            CHECK(outcome("--config old.toml") == with_flag);
+        }
+        CHECK(work.run(entry.command + " " + entry.line + " " + entry.old_flag).status == 2);
     }
 }
 
-TEST_CASE("a top-level key does not spread to commands that gained its flag") {
+TEST_CASE("in version 1, a top-level key does not spread to commands that gained its flag") {
     const Workspace work;
     work.write("morphkit.toml",
                "shapes = ['eyes']\nmax-size = '200KB'\nshard = '2/2'\n[compress]\nshard = '1/1'\n");
     CHECK(work.report("compress head.glb --effort fast -o out.glb")["removed_shapes"].empty());
     CHECK(work.report("validate head.glb")["accepted"] == true);
     work.write("morphkit.toml", "keep = ['eyes']\n");
+    CHECK(work.report("compress head.glb --effort fast -o out.glb")["removed_shapes"].size() == 38);
+    work.write("morphkit.toml", "version = 2\nshapes = ['eyes']\n");
     CHECK(work.report("compress head.glb --effort fast -o out.glb")["removed_shapes"].size() == 38);
     work.write("morphkit.toml", "[compress]\nshapes = ['eyes']\n");
     CHECK(work.report("convert head.glb --compress --effort fast -o out.glb")["removed_shapes"].size() == 38);

@@ -108,7 +108,7 @@ await test('the page', async (t) => {
 
     await t.test("retarget's page poses the donor too, and saves landmarks that were moved", async () => {
       const [sample, html, saved] = [inRepository('samples/head.glb'), join(folder, 'pair.html'), join(folder, 'saved.json')];
-      const job = ['retarget', '--from', sample, '--to', sample, '--only', 'jawOpen', '-o', join(folder, 'pair.glb')];
+      const job = ['retarget', '--from', sample, '--to', sample, '--shapes', 'jawOpen', '-o', join(folder, 'pair.glb')];
       const { landmarks } = morphkit(...job, '--html', html);
       await page.setViewportSize({ width: 1400, height: 600 });
       await page.goto(pathToFileURL(html).href);

@@ -39,7 +39,7 @@ struct SampleFace {
 
 TEST_CASE("a mirrored smile is the other side's") {
     const SampleFace face;
-    const Mirror mirror(face.rig, face.anatomy, face.shape("jawOpen"));
+    const Mirror mirror(face.rig, face, face.shape("jawOpen"));
     CHECK(face.worst_mm(face.shape("mouthSmileLeft"), face.shape("mouthSmileRight")) > 3);
     CHECK(face.worst_mm(mirror(face.shape("mouthSmileLeft")), face.shape("mouthSmileRight")) < 0.5);
 }
@@ -47,35 +47,35 @@ TEST_CASE("a mirrored smile is the other side's") {
 TEST_CASE("the chin shows how the lower teeth move") {
     const SampleFace face;
     const Shape& open = face.shape("jawOpen");
-    const std::vector<std::uint32_t> teeth = vertices_of(face.anatomy, Tissue::lower_teeth);
+    const std::vector<std::uint32_t> teeth = vertices_of(face, Tissue::lower_teeth);
     CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, Mat4()), open) > 10);
     CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, track_rigidly(face.rig, open, teeth)), open) <
           0.01);
-    CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, track_jaw(face.rig, face.anatomy, open)),
-                        open) < 2);
+    CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, track_jaw(face.rig, face, open)), open) < 2);
 }
 
 TEST_CASE("an attachment that is bound to the skin moves as the skin does") {
     const SampleFace face;
-    REQUIRE(!face.anatomy.attachments.empty());
-    const Attachment& attachment = face.anatomy.attachments.front();
+    REQUIRE(!face.attachments.empty());
+    const Attachment& attachment = face.attachments.front();
     std::vector<Vec3> lifted(face.rig.positions.size(), Vec3{0, 0.004F, 0});
     const Shape all = sparse_shape(lifted);
     for (const std::uint32_t v : attachment.vertices) lifted[v] = {};
-    const std::vector<BoundVertex> bindings = bind_to_skin(face.rig, face.anatomy, attachment);
+    const std::vector<BoundVertex> bindings = bind_to_skin(face.rig, face, attachment);
     CHECK(face.worst_mm(with_bound_motion(sparse_shape(lifted), bindings), all) < 1e-3);
 }
 
 TEST_CASE("lids and lips close by the strength asked for") {
     const SampleFace sample;
-    const TracedFace face = traced_face(sample.rig, sample.anatomy).value();
-    const float open = gap_of(face.lids[0], face.at);
+    Anatomy face = sample.anatomy;
+    REQUIRE(measure_skin(face, sample.rig));
+    const float open = gap_of(face.eyes[0].lids, face.at);
     std::vector<Vec3> half = face.at, whole = face.at;
-    close_lids(face, face.lids[0], 0.5, half);
-    close_lids(face, face.lids[0], 1, whole);
-    CHECK(gap_of(face.lids[0], half) / open == doctest::Approx(0.5).epsilon(0.1));
-    CHECK(std::abs(gap_of(face.lids[0], whole)) < 0.1 * open);
-    CHECK(gap_of(face.lids[1], whole) == doctest::Approx(gap_of(face.lids[1], face.at)));
+    close_lids(face, face.eyes[0].lids, 0.5, half);
+    close_lids(face, face.eyes[0].lids, 1, whole);
+    CHECK(gap_of(face.eyes[0].lids, half) / open == doctest::Approx(0.5).epsilon(0.1));
+    CHECK(std::abs(gap_of(face.eyes[0].lids, whole)) < 0.1 * open);
+    CHECK(gap_of(face.eyes[1].lids, whole) == doctest::Approx(gap_of(face.eyes[1].lids, face.at)));
 
     std::vector<Vec3> parted = face.with_shape(face.at, sample.shape("mouthLowerDownLeft"));
     const float gap = gap_of(face.lips, parted);

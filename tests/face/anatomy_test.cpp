@@ -47,9 +47,9 @@ TEST_CASE("the sample's frame, eyes and lips are found where they were modelled"
     CHECK(anatomy.frame.forward == Vec3{0, 0, 1});
     CHECK(anatomy.frame.left == Vec3{1, 0, 0});
     CHECK(anatomy.eyes[0].sphere.value().centre.x == doctest::Approx(0.5).epsilon(0.01));
-    CHECK(anatomy.eyes[1].lids.size() > 8);
-    REQUIRE(anatomy.lips.size() > 8);
-    for (const Contact& contact : anatomy.lips)
+    CHECK(anatomy.eyes[1].lids.contacts.size() > 8);
+    REQUIRE(anatomy.lips.contacts.size() > 8);
+    for (const Contact& contact : anatomy.lips.contacts)
         CHECK(length(contact.upper.in(rig.positions) - contact.lower.in(rig.positions)) < 0.002F);
     check_parts(head);
 }

@@ -50,7 +50,7 @@ TEST_CASE("a sound rig is left exactly as it is") {
 TEST_CASE("conventions, slips and aliases are renamed, and nothing else changes") {
     Asset rig = head();
     rename_shapes(rig, {{"eyeBlinkLeft", "eyeBlink_L"}, {"mouthPucker", "mouthPuker"}, {"jawOpen", "gape"}});
-    const Fixed fixed = fix(rig, {.validation = {.aliases = {{"gape", "jawOpen"}}}});
+    const Fixed fixed = fix(rig, {.validation = {.hints = {.aliases = {{"gape", "jawOpen"}}}}});
     CHECK(fixed.repairs.size() == 3);
     CHECK(fixed.asset == head());
     CHECK(fix(rig, {.rename = std::nullopt}).asset == rig);

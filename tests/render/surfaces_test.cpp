@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
-#include "draw/portrait.hpp"
 #include "draw/renderer.hpp"
+#include "face/portrait.hpp"
 #include "morphkit/textures.hpp"
 #include "support/textures.hpp"
 

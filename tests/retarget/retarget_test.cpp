@@ -6,9 +6,9 @@
 #include "base/geometry/islands.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/face_shapes.hpp"
+#include "face/landmarks.hpp"
 #include "model/rig/flat_rig.hpp"
 #include "model/rig/shapes.hpp"
-#include "ops/retarget/landmarks.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
@@ -83,7 +83,7 @@ TEST_CASE("six landmarks place a face that lies askew") {
     RetargetOptions options;
     for (const char* name :
          {"leftEyeInner", "leftEyeOuter", "rightEyeInner", "rightEyeOuter", "upperLip", "lowerLip"})
-        options.landmarks[name] = transform_point(to_matrix(askew), upright.at(name));
+        options.hints.landmarks[name] = transform_point(to_matrix(askew), upright.at(name));
     CHECK(shape_error_mm(retarget(head(), bare(truth), options).asset.value(), truth) <
           nearest_vertex_error_mm(head(), other_head()) / 2);
 }
@@ -98,7 +98,7 @@ TEST_CASE("a head with a muzzle is placed upright by its landmarks, or by shapes
     landmarks.at("leftEyeUpper").z = landmarks.at("leftEyeLower").z;
 
     for (const Retargeted& result :
-         {retarget(head(), bare(animal), {.landmarks = landmarks}), retarget(head(), animal)}) {
+         {retarget(head(), bare(animal), {.hints = {.landmarks = landmarks}}), retarget(head(), animal)}) {
         REQUIRE_MESSAGE(result.asset, result.reason);
         for (const char* rule : {"eye/blink-gap", "mouth/open", "teeth/", "tongue/"})
             CHECK(!has_fault(*result.asset, rule));
@@ -294,7 +294,7 @@ TEST_CASE("known spellings become ARKit names, halves merge, and identities stay
     CHECK(shape_error_mm(*result.asset, head()) < 0.05);
 }
 
-TEST_CASE("--missing fills the gaps of a rig and keeps its sculpts, and --only replaces") {
+TEST_CASE("--missing fills the gaps of a rig and keeps its sculpts, and --shapes replaces") {
     Asset partial = other_head();
     remove_shape(partial, "mouthClose");
     scale_shape(partial, "cheekPuff", 0);
@@ -365,12 +365,12 @@ TEST_CASE("landmarks that were written change nothing, and one that is moved is 
     const RetargetOptions options{.only = {"mouthSmileLeft"}};
     const Retargeted found = retarget(head(), bare(other_head()), options);
     RetargetOptions given = options;
-    given.landmarks = found.landmarks;
-    CHECK(given.landmarks.size() == 14);
+    given.hints.landmarks = found.landmarks;
+    CHECK(given.hints.landmarks.size() == 14);
     CHECK(onto_other_head(head(), given) == *found.asset);
-    given.landmarks["mouthLeft"].x -= 0.005F;
+    given.hints.landmarks["mouthLeft"].x -= 0.005F;
     const Retargeted moved = retarget(head(), bare(other_head()), given);
     CHECK(moved.landmarks.at("mouthLeft").x ==
-          doctest::Approx(given.landmarks["mouthLeft"].x).scale(0).epsilon(0.02));
+          doctest::Approx(given.hints.landmarks["mouthLeft"].x).scale(0).epsilon(0.02));
     CHECK(shape_error_mm(*moved.asset, *found.asset) > 0.02);
 }

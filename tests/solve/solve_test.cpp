@@ -197,7 +197,7 @@ TEST_CASE("a face cache's motion turns with the body") {
     std::vector<Vec3> points = asset.meshes[0].vertex_sets[0].positions;
     points[0].z += 0.01F;
     test::save_pc2(scratch / "face.pc2", points.size(), 1, [&](std::size_t) { return points; });
-    REQUIRE(run_morphkit({"pose", scratch / "rig.glb", "--clip", "turn", "--time", "0", "--face-cache",
+    REQUIRE(run_morphkit({"pose", scratch / "rig.glb", "--clip", "turn", "--time", "0", "--cache",
                           scratch / "face.pc2", "-o", scratch / "out.obj"})
                 .status == 0);
     CHECK(length(read_points(scratch / "out.obj")[0] - Vec3{points[0].z, points[0].y, -points[0].x}) < 1e-6);

@@ -1,6 +1,7 @@
 #include "support/parsers.hpp"
 
 #include "base/core/fail.hpp"
+#include "face/landmarks.hpp"
 #include "io/fbx/read_fbx.hpp"
 #include "io/gltf/read_gltf.hpp"
 #include "io/gltf/stored_layout.hpp"
@@ -16,7 +17,6 @@
 #include "morphkit/compress.hpp"
 #include "morphkit/point_cache.hpp"
 #include "ops/compress/predictive_encoder.hpp"
-#include "ops/retarget/landmarks.hpp"
 #include "ops/validate/baseline.hpp"
 #include "support/assets.hpp"
 #include "support/fbx.hpp"

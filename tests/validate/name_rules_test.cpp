@@ -32,7 +32,7 @@ TEST_CASE("a bad profile or alias is refused with the nearest name") {
     };
     CHECK(contains(error({.profile = "arkit53"}), "the nearest is \"arkit5"));
     CHECK(contains(error({.profile = "a", .profiles = {{"a", {"b"}}, {"b", {"a"}}}}), "includes itself"));
-    CHECK(contains(error({.aliases = {{"gape", "jawOpn"}}}), "\"jawOpen\""));
+    CHECK(contains(error({.hints = {.aliases = {{"gape", "jawOpn"}}}}), "\"jawOpen\""));
 }
 
 TEST_CASE("a file with no shapes gets one finding, which names the export setting") {
@@ -47,7 +47,7 @@ TEST_CASE("a file with no shapes gets one finding, which names the export settin
 TEST_CASE("names/spelling warns of a slip, and only notes a convention or an alias") {
     Asset rig = head();
     rename_shapes(rig, {{"eyeBlinkLeft", "eyeBlink_L"}, {"jawOpen", "gape"}});
-    const ValidateOptions options{.aliases = {{"gape", "jawOpen"}}};
+    const ValidateOptions options{.hints = {.aliases = {{"gape", "jawOpen"}}}};
     CHECK(faults_of(rig, options).empty());
     CHECK(finding_of(validate(rig, options), "names/spelling").shape == "eyeBlinkLeft");
     rename_shapes(rig, {{"mouthFunnel", "mouthFunel"}});

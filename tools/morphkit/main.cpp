@@ -11,9 +11,8 @@
 namespace morphkit::cli {
 namespace {
 
-/// An empty `group` leaves the flag out of the help.
-void add_flag(CLI::App& app, const Flags::Flag& flag, const std::string& name, const std::string& group,
-              Invocation& invocation) {
+void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
+    const std::string &name = flag.name, &group = flag.group;
     const bool is_positional = !name.starts_with('-');
     const auto record = [&flag, &invocation, is_positional](const std::vector<std::string>& values) {
         std::ranges::copy(values, std::back_inserter(invocation.given[flag.name]));
@@ -35,12 +34,8 @@ void add_flag(CLI::App& app, const Flags::Flag& flag, const std::string& name, c
 void add_flags(CLI::App& app, const Flags& flags, Invocation& invocation) {
     // A command and its steps may have a flag in common.
     std::set<std::string> added;
-    for (const Flags::Flag& flag : flags.all()) {
-        if (flag.kind == Flags::Kind::table) continue;
-        if (added.insert(flag.name).second)
-            add_flag(app, flag, flag.name, flag.help.empty() ? "" : flag.group, invocation);
-        if (!flag.former_name.empty()) add_flag(app, flag, flag.former_name, "", invocation);
-    }
+    for (const Flags::Flag& flag : flags.all())
+        if (flag.kind != Flags::Kind::table && added.insert(flag.name).second) add_flag(app, flag, invocation);
 }
 
 void check_command(const std::string& word) {

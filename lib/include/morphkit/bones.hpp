@@ -21,7 +21,7 @@ struct GapChange {
     double after_mm = 0;
 };
 
-struct Traded {
+struct BonesResult {
     Asset asset;
     std::vector<std::string> joints; ///< Those that were added.
     std::size_t correctives = 0;     ///< Shapes that the joints needed beside them.
@@ -32,7 +32,7 @@ struct Traded {
 };
 
 /// Over all the shapes. The name is that of the worst.
-Errors overall_errors(const Traded& traded);
+Errors overall_errors(const BonesResult& traded);
 
 struct JointOptions {
     std::size_t count = 40; ///< Joints to fit, beside those for the jaw and the eyes.
@@ -43,11 +43,11 @@ struct JointOptions {
     std::optional<double> correctives_mm;
     /// How much more a miss counts where lids or lips meet.
     double contact_weight = 0;
-    FaceHints face;
+    FaceHints hints;
 };
 
 /// Replaces shapes by joints and by a clip for each, and bakes weight curves to those joints.
-Traded shapes_to_joints(Asset asset, const JointOptions& options);
+BonesResult shapes_to_joints(Asset asset, const JointOptions& options);
 
 /// A moment of a clip that goes into a shape, or that shows a joint at its worst.
 struct ClipMoment {
@@ -72,9 +72,9 @@ struct BakeOptions {
     /// Joints whose lost volume a corrective restores. Without a clip or a time, it is made where the joint
     /// turns furthest.
     std::vector<ClipMoment> volumes;
-    FaceHints face;
+    FaceHints hints;
 };
 
-Traded joints_to_shapes(Asset asset, const BakeOptions& options);
+BonesResult joints_to_shapes(Asset asset, const BakeOptions& options);
 
 } // namespace morphkit::bones

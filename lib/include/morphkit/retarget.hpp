@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "morphkit/hints.hpp"
-#include "morphkit/io.hpp"
+#include "morphkit/validate.hpp"
 
 namespace morphkit {
 
@@ -34,32 +33,42 @@ struct RetargetOptions {
     std::vector<std::string> only; ///< Globs over the new names. Empty means all.
     bool missing_only = false;     ///< Keep the shapes that the head has, if they move anything.
     bool clips = false;            ///< Bring the donor's weight curves.
-    /// World-space places on the head, such as "chin", that override what is found.
-    std::map<std::string, Vec3> landmarks;
-    FaceHints donor_hints, head_hints;
+    FaceHints donor_hints;
+    FaceHints hints; ///< About the head.
     /// Lets the mesh change: sealed lips and lids are cut, and missing teeth, tongue and eyeballs are added.
     bool complete = false;
     /// Globs over the new names, and factors for those shapes. Unless it is named, mouthClose goes with
     /// jawOpen.
     std::vector<std::pair<std::string, float>> gains;
+    /// How the result is judged. Its hints are not used. With none, only a ruined face is refused.
+    std::optional<ValidateOptions> validation = ValidateOptions{};
 };
 
 struct Retargeted {
-    /// Absent if no face was found, the donor fits it poorly, or the result would be a ruin. `reason` says
+    /// Absent if no face was found, the donor fits it poorly, or the new shapes are at fault. `reason` says
     /// which.
     std::optional<Asset> asset;
     RetargetMethod method = RetargetMethod::fit;
     std::string reason;
     std::vector<std::string> added, replaced;
     std::vector<std::string> left_out; ///< The donor's shapes that would move nothing on this head.
-    std::map<std::string, Vec3> landmarks;
+    Landmarks landmarks;               ///< Given back as `hints.landmarks`, they lead to the same result.
     /// Such as "eye_distance" and "fit_error".
     std::map<std::string, double> measures_mm;
     std::vector<Note> notes;
-    std::vector<std::string> changes; ///< What `complete` did to the mesh, in words.
+    std::vector<std::string> changes;     ///< What `complete` did to the mesh, in words.
+    std::optional<Validation> validation; ///< Of the result.
+    /// Its findings that reject it, and that no donor has. With any, the result has failed, even if there is
+    /// an asset.
+    std::vector<Finding> new_findings;
 };
 
 /// Gives every LOD of `head` the donor's expression shapes. Throws `Error`.
+///
+/// By default it chooses the method, makes every correction, and leaves the mesh as it is.
+///
+///     const Retargeted made = retarget(built_in_donor(), head, {.complete = true});
+///     if (made.asset && made.new_findings.empty()) write_asset(*made.asset, "rigged.glb");
 Retargeted retarget(const Asset& donor, const Asset& head, const RetargetOptions& options = {});
 
 /// The same with several donors: each gives only the shapes that those before it did not.

@@ -61,10 +61,11 @@ struct ValidateOptions {
     std::string profile = "arkit52";
     /// Each lists shapes and other profiles.
     std::map<std::string, std::vector<std::string>> profiles;
-    /// The standard name for a delivered one.
-    std::map<std::string, std::string> aliases;
     std::map<std::string, RuleSettings> rules;
-    AnatomyHints anatomy;
+    FaceHints hints;
+    Severity fail_on = Severity::error; ///< The least that rejects the rig.
+    /// Findings that were accepted before. One that is no worse now becomes info.
+    std::vector<Finding> baseline;
     std::vector<Take> takes; ///< Performances to play, as `read_takes` gives them.
     std::vector<Note>
         read_notes; ///< `Loaded::notes`, which tell of textures that the asset no longer refers to.
@@ -80,6 +81,7 @@ struct FacePart {
 };
 
 struct Validation {
+    bool is_accepted = true;
     std::vector<Finding> findings; ///< The gravest first.
     std::vector<Skipped> skipped;
     std::size_t required_shapes = 0;
@@ -95,6 +97,11 @@ struct Validation {
 
 /// Judges a rig's shapes by their names and by what they do. Each character and LOD is judged alone; the
 /// parts and measures are those of the first. Throws `Error` for bad options.
+///
+/// By default it asks for the 52 ARKit shapes, and any error rejects the rig.
+///
+///     const Validation verdict = validate(read_asset("hero.fbx").asset, {.profile = "arkit51"});
+///     if (!verdict.is_accepted) std::cerr << verdict.findings[0].message;
 Validation validate(const Asset& asset, const ValidateOptions& options = {});
 
 } // namespace morphkit

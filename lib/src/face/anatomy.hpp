@@ -8,13 +8,14 @@
 #include "base/geometry/fits.hpp"
 #include "base/geometry/islands.hpp"
 #include "base/geometry/triangle_tree.hpp"
+#include "base/geometry/welded_mesh.hpp"
 #include "morphkit/asset.hpp"
 
 // What is where on a face. Vertices are those of a FlatRig.
 namespace morphkit {
 
-/// Face space has its origin midway between the upper lids, +X to the character's left, +Y up and +Z
-/// forward. Its unit is the distance between the eyes, so one limit serves heads of any size.
+/// Face space has its origin midway between the openings of the eyes, +X to the character's left, +Y up and
+/// +Z forward. Its unit is the distance between the eyes, so one limit serves heads of any size.
 struct FaceFrame {
     Vec3 origin;
     Vec3 left{1, 0, 0}, up{0, 1, 0}, forward{0, 0, 1};
@@ -51,12 +52,40 @@ struct Contact {
     SurfacePoint upper, lower;
 };
 
+/// The edges of two lids or two lips, and how they are known.
+struct Outline {
+    static constexpr std::size_t columns = 17;
+    /// Evenly spaced toward +X, from corner to corner. Empty if none was traced, until `measure_skin` draws
+    /// them.
+    std::vector<Contact> contacts;
+    bool is_open = false;    ///< Whether the surface really parts here, or is only painted.
+    bool is_guessed = false; ///< Neither traced, seen nor given, but drawn where it usually is.
+    bool is_given = false;   ///< The user's landmarks placed it.
+    std::vector<float> from_upper,
+        from_lower; ///< From `measure_skin`: each vertex's geodesic distance from each edge.
+
+    const Contact& middle() const { return contacts[columns / 2]; }
+    float distance_of(std::uint32_t v) const { return std::min(from_upper[v], from_lower[v]); }
+};
+
 struct Eye {
-    Vec3 centre;                     ///< Of the opening between the lids, in face space.
-    std::vector<Contact> lids;       ///< Evenly spaced toward +X. Empty if no opening was found.
+    Vec3 centre; ///< Of the opening between the lids, in face space.
+    Outline lids;
     std::vector<std::uint32_t> ball; ///< Empty if there is none.
     std::optional<Sphere> sphere;    ///< In face space. Absent if the ball is flat, as in cartoons.
     int joint = none;                ///< The joint or node that turns the ball alone.
+
+    // From `measure_skin`. The white of a flat eye may be sewn to the lids. It then goes with them, and only
+    // the rest turns.
+    std::vector<std::uint32_t> turning, white;
+    std::vector<std::uint32_t> rim; ///< The vertices of the skin that the white is sewn to.
+    std::vector<std::uint32_t> ball_triangles;
+
+    /// What it turns on. For a flat eye, a sphere behind it.
+    Sphere pivot() const {
+        constexpr float flat_eye_radius = 0.25F;
+        return sphere.value_or(Sphere{centre - Vec3{0, 0, flat_eye_radius}, flat_eye_radius});
+    }
 };
 
 /// Something that lies on the skin and should ride on it.
@@ -76,8 +105,8 @@ struct Anatomy {
 
     std::array<Eye, 2> eyes; ///< Left, then right.
 
-    Vec3 mouth;                ///< The middle of the line between the lips, in face space.
-    std::vector<Contact> lips; ///< Evenly spaced toward +X. Empty if nothing parts them.
+    Vec3 mouth; ///< The middle of the line between the lips, in face space.
+    Outline lips;
     std::optional<std::uint32_t> chin;
     /// Places on the front teeth, which stand for their rows when travel is measured.
     std::vector<SurfacePoint> upper_incisors, lower_incisors;
@@ -86,7 +115,29 @@ struct Anatomy {
     int jaw_joint = none, teeth_joint = none, tongue_joint = none;
 
     std::vector<Attachment> attachments;
+
+    // From `measure_skin`, which only operations that deform the face pay for. All is in face space.
+    std::vector<Vec3> at; ///< Each vertex of the rig.
+    WeldedMesh mesh;
+    std::uint32_t skin_island = 0;
+    std::vector<std::uint32_t> skin; ///< Its triangles, from the shoulders up.
+    std::vector<std::uint32_t> skin_vertices;
+    std::vector<Vec3> normals; ///< Of the skin.
+    std::vector<float> areas;
+    std::vector<float> depths; ///< Along the skin from any that shows: above zero in the mouth and sockets.
+    Vec3 nose_tip, nose_base, chin_tip;
+
+    std::array<const Outline*, 3> outlines() const { return {&eyes[0].lids, &eyes[1].lids, &lips}; }
+    std::array<Outline*, 3> outlines() { return {&eyes[0].lids, &eyes[1].lids, &lips}; }
+    Vec3 middle_of(const Contact& contact) const { return (contact.upper.in(at) + contact.lower.in(at)) / 2; }
+    /// `posed` with a shape's world-space deltas added.
+    std::vector<Vec3> with_shape(std::vector<Vec3> posed, const Shape& shape) const;
 };
+
+/// Moves the frame's origin between the openings of the eyes, and squares it to the line that joins them, so
+/// that two faces compare whatever proposed them. Returns false, and changes nothing, without two sound pairs
+/// of lids.
+bool centre_on_eyes(Anatomy& anatomy, std::span<const Vec3> positions);
 
 std::vector<std::uint32_t> vertices_of(const Anatomy& anatomy, Tissue tissue);
 

@@ -4,41 +4,65 @@
 
 #include "base/geometry/bounds.hpp"
 #include "base/geometry/near_seams.hpp"
+#include "face/propose/face_finder.hpp"
 #include "face/propose/face_groups.hpp"
 #include "face/propose/find_frame.hpp"
 #include "face/trace/find_anatomy.hpp"
+#include "model/generator/head.hpp"
 #include "model/names/profiles.hpp"
+#include "ops/bones/poses_to_shapes.hpp"
 
 namespace morphkit {
 namespace {
 
-Face unmeasured_face(const Asset& asset, FlatRig rig, FaceHints hints) {
-    Face face{.hints = std::move(hints), .rig = std::move(rig)};
-    face.shapes = face_shapes(asset, face.rig, face.hints.aliases);
+Face unplaced_face(std::shared_ptr<const Asset> asset, FlatRig rig, FaceHints hints) {
+    Face face{.asset = std::move(asset), .hints = std::move(hints), .rig = std::move(rig)};
+    face.shapes = face_shapes(*face.asset, face.rig, face.hints.aliases);
     return face;
 }
 
 Face checked_whole(const Asset& asset, const FaceHints& hints) {
     check_aliases(hints.aliases);
-    Face whole = unmeasured_face(asset, flatten(asset), hints);
-    check_anatomy_hints(asset, whole.rig, hints.anatomy);
+    check_landmarks(hints.landmarks);
+    const std::shared_ptr<const Asset> shaped = bones::as_shapes(asset);
+    Face whole = unplaced_face(shaped, flatten(*shaped), hints);
+    check_anatomy_hints(*shaped, whole.rig, hints.anatomy);
     return whole;
 }
 
-Face measured(const Asset& asset, Face face) {
+/// Traces the face with the help of its shapes, and keeps the anatomy if it is sure.
+void trace_at(const Proposal& proposal, const FaceShapes& shapes, Face& face) {
+    const FlatRig& rig = face.rig;
+    Anatomy anatomy = find_anatomy(*face.asset, rig, shapes, find_near_seams(rig.positions, rig.triangles),
+                                   proposal.placement, face.hints.anatomy);
+    // A frame that was guessed from the mouth alone, and has no chin under it, was a bad guess.
+    if (anatomy.is_size_estimated && !anatomy.chin) return;
+    face.confidence = confidence_in(*face.asset, rig, anatomy, proposal.support);
+    centre_on_eyes(anatomy, rig.positions);
+    if (face.confidence.is_sure) face.anatomy = std::move(anatomy);
+}
+
+/// morphkit's own head, whose relief a search compares with.
+const Anatomy& model_face() {
+    static const Asset head = sample::make_head();
+    static const Face face = with_skin_measured(whole_asset_face(head));
+    return face.anatomy.value();
+}
+
+Face placed(Face face, Search search) {
+    if (search == Search::never || face.rig.triangles.empty()) return face;
     face.offset = find_shared_offset(face.shapes, face.rig.positions.size());
     const std::optional<FaceShapes> cleaned =
         face.offset.sharers.empty() ? std::nullopt : std::optional(without_offset(face.shapes, face.offset));
     const FaceShapes& shapes = cleaned ? *cleaned : face.shapes;
-    const FlatRig& rig = face.rig;
-    const auto placement = placement_by_motion(rig, shapes, face.hints.anatomy);
-    if (!placement || rig.triangles.empty()) return face;
-    face.anatomy = find_anatomy(asset, rig, shapes, find_near_seams(rig.positions, rig.triangles), *placement,
-                                face.hints.anatomy);
-    // A frame that was guessed from the mouth alone, and has no chin under it, was a bad guess.
-    if (placement->is_size_estimated && !face.anatomy->chin) face.anatomy.reset();
-    if (face.anatomy) face.confidence = confidence_in(asset, rig, shapes, *face.anatomy);
-    face.confidence.is_sure = face.confidence.is_sure || face.hints.anatomy.mouth;
+    if (const auto proposal = proposal_by_motion(face.rig, shapes, face.hints.anatomy))
+        trace_at(*proposal, shapes, face);
+
+    const bool is_rigged =
+        std::ranges::any_of(shapes.all, [](const FaceShape& shape) { return shape.peak > 0; });
+    if (face.anatomy || (search == Search::if_rigged && !is_rigged)) return face;
+    const std::optional<Candidate> found = FaceFinder(face).search(model_face());
+    if (found && found->confidence.is_sure) trace_at(proposal_from(found->anatomy), shapes, face);
     return face;
 }
 
@@ -55,33 +79,40 @@ FaceHints hints_for(const FlatRig& rig, const FaceGroup& group, FaceHints hints)
 
 } // namespace
 
-std::vector<Face> find_faces(const Asset& asset, const FaceHints& hints) {
+std::vector<Face> find_faces(const Asset& asset, const FaceHints& hints, Search search) {
     Face whole = checked_whole(asset, hints);
     std::vector<Face> faces;
-    for (const FaceGroup& group : group_faces(asset, whole.rig, whole.shapes)) {
-        Face face =
-            unmeasured_face(asset, only_nodes(whole.rig, group.nodes), hints_for(whole.rig, group, hints));
+    for (const FaceGroup& group : group_faces(*whole.asset, whole.rig, whole.shapes)) {
+        Face face = unplaced_face(whole.asset, only_nodes(whole.rig, group.nodes),
+                                  hints_for(whole.rig, group, hints));
         face.name = std::ranges::find(face.rig.parts, group.skin_node, &FlatPart::node)->name;
         face.lod_of = group.lod_of;
-        faces.push_back(measured(asset, std::move(face)));
+        faces.push_back(placed(std::move(face), search));
     }
-    if (faces.empty()) faces.push_back(measured(asset, std::move(whole)));
+    if (faces.empty()) faces.push_back(placed(std::move(whole), search));
     return faces;
 }
 
 Face face_of_nodes(const Asset& asset, std::span<const int> nodes, const FaceHints& hints) {
-    return measured(asset, unmeasured_face(asset, only_nodes(flatten(asset), nodes), hints));
+    const std::shared_ptr<const Asset> shaped = bones::as_shapes(asset);
+    return unplaced_face(shaped, only_nodes(flatten(*shaped), nodes), hints);
 }
 
-Face whole_asset_face(const Asset& asset, const FaceHints& hints) {
+Face whole_asset_face(const Asset& asset, const FaceHints& hints, Search search) {
     Face whole = checked_whole(asset, hints);
-    const std::vector<FaceGroup> groups = group_faces(asset, whole.rig, whole.shapes);
-    if (groups.empty()) return measured(asset, std::move(whole));
-    Face first = measured(asset, unmeasured_face(asset, with_others_hidden(whole.rig, groups[0].nodes),
-                                                 hints_for(whole.rig, groups[0], hints)));
+    const std::vector<FaceGroup> groups = group_faces(*whole.asset, whole.rig, whole.shapes);
+    if (groups.empty()) return placed(std::move(whole), search);
+    Face first = placed(unplaced_face(whole.asset, with_others_hidden(whole.rig, groups[0].nodes),
+                                      hints_for(whole.rig, groups[0], hints)),
+                        search);
     first.rig = std::move(whole.rig);
     first.shapes = std::move(whole.shapes);
     return first;
+}
+
+Face with_skin_measured(Face face) {
+    if (face.anatomy && !measure_skin(*face.anatomy, face.rig)) face.anatomy.reset();
+    return face;
 }
 
 } // namespace morphkit

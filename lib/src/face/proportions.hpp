@@ -2,7 +2,7 @@
 
 #include "base/geometry/bounds.hpp"
 
-// Lengths are in eye distances and places in face space, here and in all of face/, deform/ and retarget/.
+// Lengths are in eye distances and places in face space, here and in all of face/ and ops/.
 // Unless a bound says otherwise, it was set so that it holds on the corpus: realistic heads of nine makers,
 // anime heads, and cartoons with a muzzle.
 namespace morphkit {
@@ -18,6 +18,9 @@ inline constexpr float off_midline = 0.001F;
 
 /// From the shoulders up.
 inline constexpr Bounds head_region{{-2.5F, -4, -4}, {2.5F, 3, 4}};
+
+/// Where a human jaw has its hinge: just before the ears.
+inline constexpr Vec3 jaw_hinge{0, -0.4F, -1.3F};
 
 /// From the height of the chin.
 inline constexpr float top_of_neck = -0.4F, foot_of_neck = -1.1F;

@@ -51,7 +51,7 @@ struct AnimateSettings {
         flags.custom(
             "--trim", [this](const std::string& text) { edits.trim = parse_span(text); }, "FROM:TO",
             "Keep only these seconds");
-        declare_shapes(flags, edits.only, "Drive").formerly("--only");
+        declare_shapes(flags, edits.only, "Drive");
         flags.toggle("--close-lips", options.closes_lips,
                      "Make the lips meet on this rig where they nearly do");
         flags.toggle("--close-lids", options.closes_lids, "Make whole the blinks that fall short");

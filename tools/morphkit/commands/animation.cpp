@@ -55,7 +55,7 @@ void declare_animation(Flags& flags, std::optional<double>& max_error_mm, std::s
                  fmt::format("How far dropping keys may move a vertex (default: {} at life size)", usual_mm));
     common.declare_in_place(flags);
     common.declare_engine(flags);
-    common.declare_page(flags).local();
+    common.declare_page(flags);
 }
 
 FileResult save_takes(Job& job, Asset asset, const std::vector<Take>& takes, AnimateOptions options) {

@@ -21,8 +21,7 @@ struct AuditSettings {
         flags.count("--max-texture-size", options.max_texture_size,
                     "The GPU's widest texture (default: 16384)");
         flags.group("Budgets");
-        flags.size("--max-size", options.budgets.file_bytes, "Exit 1 if the file is larger")
-            .formerly("--max-file");
+        flags.size("--max-size", options.budgets.file_bytes, "Exit 1 if the file is larger");
         flags.size("--max-gpu", options.budgets.gpu_bytes, "Exit 1 if morph data takes more GPU memory");
         flags.size("--max-gpu-total", options.budgets.gpu_total_bytes,
                    "Exit 1 if morphs, textures and vertices take more");

@@ -103,10 +103,10 @@ FileResult trade_one(Job& job, const BonesSettings& settings) {
         rig_sizes(loaded.asset, audit(loaded, job.task.input, job.settings.read, {.quick = true}));
     bones::JointOptions joints = settings.joint_options();
     bones::BakeOptions bake = settings.bake;
-    joints.face = bake.face = job.settings.hints;
+    joints.hints = bake.hints = job.settings.hints;
     job.stage(settings.bakes ? "baking" : "fitting joints to");
-    const bones::Traded traded = settings.bakes ? joints_to_shapes(std::move(loaded.asset), bake)
-                                                : shapes_to_joints(std::move(loaded.asset), joints);
+    const bones::BonesResult traded = settings.bakes ? joints_to_shapes(std::move(loaded.asset), bake)
+                                                     : shapes_to_joints(std::move(loaded.asset), joints);
     job.note(traded.notes);
     RigSizes after = rig_sizes(traded.asset, audit(traded.asset, {.quick = true}));
     after.file = job.write(traded.asset);

@@ -59,9 +59,8 @@ public:
         flags.toggle("--split-still", changes.split_still,
                      "Move what no shape touches to a mesh without targets");
         flags.toggle("--drop-empty", changes.drop_empty, "Remove targets that do nothing to their mesh");
-        declare_morph_normals(flags, normals_, "keep").local();
-        flags.toggle("--drop-normals", changes.drop_normals, "");
-        declare_shapes(flags, changes.keep, "Keep").formerly("--keep");
+        declare_morph_normals(flags, normals_, "keep");
+        declare_shapes(flags, changes.keep, "Keep");
         flags.weights("--bake", changes.bake, "Add a shape to the mesh and remove it");
     }
 

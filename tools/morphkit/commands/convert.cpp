@@ -21,7 +21,7 @@ public:
     Phase phase() const override { return Phase::edit; }
 
     void declare(Flags& flags) override {
-        declare_shapes(flags, options_.shapes, "Keep").local();
+        declare_shapes(flags, options_.shapes, "Keep");
         declare_morph_normals(flags, options_.morph_normals, "keep, and make those that an import lacks");
         flags.choice<bool>("--in-betweens", options_.drop_in_betweens, {{"keep", false}, {"drop", true}},
                            "Keep in-betweens as extra targets (default), or drop them and report the error");
@@ -53,13 +53,11 @@ struct OptionalStep {
 
 struct ConvertSettings {
     ConvertStep conversion;
-    bool strict = false;
     std::vector<OptionalStep> others;
     CommonSettings common;
 
     void declare(Flags& flags) {
         conversion.declare(flags);
-        flags.toggle("--strict", strict, "Exit 1 if anything could not be carried over");
         for (const Command& command : commands())
             if (command.make_step != nullptr) others.push_back({&command, command.make_step()});
         flags.group("Steps, each with the flags of its command");
@@ -80,14 +78,7 @@ struct ConvertSettings {
 };
 
 FileResult convert_one(Job& job, const ConvertSettings& settings) {
-    FileResult result = run_chain(job, settings.steps());
-    for (const auto& [path, note] : job.notes()) {
-        if (!settings.strict || note.kind != Note::Kind::loss) continue;
-        result.exit_code = exit_findings;
-        result.text += printable(fmt::format("  lost ({}): {}", note.code, note.message)) + "\n";
-        result.findings.push_back({note.code, Severity::error, note.message});
-    }
-    return result;
+    return run_chain(job, settings.steps());
 }
 
 int run_convert(const Invocation& invocation) {

@@ -69,13 +69,13 @@ public:
     void run(Job& job, Chain& chain) const override {
         job.stage("repairing");
         FixOptions options = options_;
-        options.validation = validation_.options(job.settings.hints);
+        options.validation = validation_.options(job.settings.hints, job.task.input);
         options.validation.read_notes = chain.loaded.notes;
         Fixed fixed = fix(std::move(chain.loaded.asset), options);
         chain.loaded.asset = std::move(fixed.asset);
         chain.summary.push_back(counted(fixed.repairs.size(), "repair"));
         chain.add({.text = repairs_text(fixed, job.settings.verbose), .json = repairs_json(fixed)});
-        chain.add(validation_result(job, job.task.output, fixed.validation, validation_, job.task.input));
+        chain.add(validation_result(job, job.task.output, fixed.validation, validation_));
     }
 
 private:

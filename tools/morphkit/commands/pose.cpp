@@ -25,8 +25,7 @@ struct PoseSettings {
         flags.choice<Skinning>("--skinning", options.skinning,
                                {{"linear", Skinning::linear}, {"dual-quaternion", Skinning::dual_quaternion}},
                                "How joints blend (default: linear, as in glTF)");
-        flags.path("--cache", face_cache, "Add this cache's facial motion, turned with the body")
-            .formerly("--face-cache");
+        flags.path("--cache", face_cache, "Add this cache's facial motion, turned with the body");
         declare_cache_scale(flags, options.scale,
                             "Frames a second for a whole clip, and of the cache (default: 30)");
         flags.toggle("--tension", tension, "Write compression, stretch and their direction as colours");
@@ -35,7 +34,7 @@ struct PoseSettings {
         flags.count("--map-size", tension_options.map_px, "Pixels across a .png tension map (default: 1024)");
         flags.toggle("--each-shape", each_shape,
                      "Write a shape folder (the default for a folder without --clip)");
-        declare_shapes(flags, options.shapes, "In a shape folder, write").local();
+        declare_shapes(flags, options.shapes, "In a shape folder, write");
         flags.choice<std::string>("--mesh-format", mesh_extension,
                                   {{"obj", ".obj"}, {"ply", ".ply"}, {"png", ".png"}},
                                   "Of the files in a folder (default: obj)");

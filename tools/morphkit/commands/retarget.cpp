@@ -44,33 +44,36 @@ FileResult retarget_result(Job& job, const RetargetSettings& settings, const Ret
 }
 
 /// A result cannot be better than its donor, so the faults that are its own are named apart.
-void add_validation(Job& job, const RetargetSettings& settings, const RetargetOptions& options,
-                    const Asset& donor, const Asset& made, FileResult& result) {
-    job.stage("validating");
-    Validation validation = validate(made, settings.validation.options(options.head_hints));
+void add_validation(Job& job, const RetargetSettings& settings, const Retargeted& made, FileResult& result) {
+    if (!made.validation) return;
     const FileResult verdict =
-        validation_result(job, job.task.output, validation, settings.validation, job.task.output);
-    result.text += verdict.text;
-    result.json["validation"] = verdict.json;
-    const std::vector<Finding> inherited =
-        validate(donor, settings.validation.options(options.donor_hints)).findings;
+        validation_result(job, job.task.output, *made.validation, settings.validation,
+                          made.new_findings.empty() ? "no faults of its own" : nullptr);
     std::vector<std::string> own;
-    for (const Finding& finding : validation.findings) {
-        const auto is_same = [&](const Finding& other) {
-            const bool was_dead = other.rule == "shape/dead" && finding.rule == "names/missing";
-            return (other.rule == finding.rule || was_dead) && other.shape == finding.shape &&
-                   other.severity >= finding.severity;
-        };
-        if (finding.severity >= settings.validation.fail_on && std::ranges::none_of(inherited, is_same))
-            own.push_back(finding.shape.empty() ? finding.rule : finding.rule + " " + finding.shape);
-    }
-    result.json["new_findings"] = own;
-    if (verdict.exit_code != exit_done)
-        result.text += own.empty() ? "  The donor is rejected for the same faults\n"
-                                   : "  Not in the donor: " + printable(joined(own)) + "\n";
-    if (settings.is_strict && !own.empty()) result.exit_code = exit_findings;
-    result.findings = verdict.findings;
+    for (const Finding& finding : made.new_findings)
+        own.push_back(finding.shape.empty() ? finding.rule : finding.rule + " " + finding.shape);
+    if (made.asset || !own.empty()) result.text += verdict.text;
+    if (!own.empty()) result.text += "  Not in the donor: " + printable(joined(own)) + "\n";
+    result.json.update({{"validation", verdict.json}, {"new_findings", own}});
+    result.exit_code = std::max(result.exit_code, verdict.exit_code);
+    result.findings = made.new_findings.empty() && made.asset ? std::vector<Finding>() : verdict.findings;
     result.extra.update(verdict.extra);
+}
+
+/// What the user can do about a refusal.
+std::string advice_after(const RetargetSettings& settings, const Retargeted& made) {
+    if (settings.attaches) return "";
+    if (!made.new_findings.empty() && !made.left_out.empty())
+        return settings.options.complete
+                   ? "  To take the rig without those shapes, give --ignore names/missing\n"
+                   : "  --complete adds missing parts. To take the rig without them, give --ignore "
+                     "names/missing\n";
+    if (!made.new_findings.empty()) return "  To take the rig as it is, name that rule with --ignore\n";
+    if (!settings.options.complete && made.measures_mm.contains("fit_error"))
+        return "  --complete opens sealed lips and lids\n";
+    return settings.landmarks.empty() ? "  Place the landmarks on the page that --html writes, and pass the "
+                                        "saved file with --landmarks\n"
+                                      : "";
 }
 
 std::string tally_of_shapes(const Retargeted& made) {
@@ -118,9 +121,8 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
                   .verdict = "refused: " + made.reason,
                   .is_rejected = true,
                   .opens_on = PageOptions::Section::landmarks});
-        if (!settings.attaches)
-            result.text += "  Place the landmarks on the page that --html writes, and pass the saved file "
-                           "with --landmarks\n";
+        add_validation(job, settings, made, result);
+        result.text += advice_after(settings, made);
         return result;
     }
     Loaded output{std::move(*made.asset)};
@@ -132,11 +134,8 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
         throw;
     }
     FileResult result = retarget_result(job, settings, made, tally_of_shapes(made));
-    // An accessory alone is no face to validate.
-    const auto has_shapes = [](const Mesh& mesh) { return !mesh.targets.empty(); };
-    if (!settings.attaches || std::ranges::any_of(head.asset.meshes, has_shapes))
-        add_validation(job, settings, options, donors[0], output.asset, result);
-    job.show(job.task.page, output, job.task.output, result.findings,
+    add_validation(job, settings, made, result);
+    job.show(job.task.page, output, job.task.output, made.validation.value_or(Validation{}).findings,
              {.landmarks = made.landmarks,
               .donor = &donors.front(),
               .donor_hints = options.donor_hints,
@@ -157,7 +156,7 @@ FileResult retarget_frames(Job& job, const RetargetSettings& settings, const Ret
 }
 
 FileResult retarget_one(Job& job, const RetargetSettings& settings) {
-    const RetargetOptions options = settings.full_options(job.invocation);
+    const RetargetOptions options = settings.full_options(job.invocation, job.task.output);
     if (!settings.cache.empty()) return retarget_frames(job, settings, options);
     if (!settings.is_streamed()) return retarget_rigs(job, settings, options);
     job.stage("retargeting");

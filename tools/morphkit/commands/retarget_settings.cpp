@@ -11,7 +11,7 @@ void RetargetSettings::declare(Flags& flags) {
     common.declare_in_place(flags);
     common.declare_engine(flags);
     declare_method(flags, options.method, "How head and donor are matched (default: auto)");
-    declare_shapes(flags, options.only, "Transfer").formerly("--only");
+    declare_shapes(flags, options.only, "Transfer");
     flags.toggle("--missing", options.missing_only,
                  "Transfer only the shapes that the head lacks, or that move nothing");
     flags.toggle("--complete", options.complete,
@@ -36,19 +36,16 @@ void RetargetSettings::declare(Flags& flags) {
     flags.toggle("--no-lips", disabled.lips, "Do not push the lips out of the teeth");
     flags.toggle("--no-attachments", disabled.attachments,
                  "Do not make lashes, brows and beards ride on the skin");
-    declare_morph_normals(flags, normals, "compute those of the new shapes").local();
-    flags.toggle("--no-normals", disabled.normals, "");
+    declare_morph_normals(flags, normals, "compute those of the new shapes");
     flags.group("Result");
     common.declare_page(flags);
-    flags.toggle("--strict", is_strict,
-                 "Exit 1 if the result has a validation error that the donor does not");
     flags.borrow("validate", validation);
     common.declare(flags);
 }
 
 void RetargetSettings::check() const {
     const bool has_extras =
-        options.clips || options.missing_only || attaches || is_strict || !common.page.empty();
+        options.clips || options.missing_only || attaches || common.is_strict || !common.page.empty();
     const bool has_landmarks = !landmarks.empty() || !written_landmarks.empty();
     if (cache.empty() && !layer.empty()) fail_usage("--layer needs --cache");
     if (!cache.empty() && (has_extras || !options.only.empty()))
@@ -76,18 +73,19 @@ void RetargetSettings::check() const {
         fail(ErrorCode::path_clash, "the folder {} holds an input; name another", common.output.string());
 }
 
-RetargetOptions RetargetSettings::full_options(const Invocation& invocation) const {
+RetargetOptions RetargetSettings::full_options(const Invocation& invocation, const fs::path& output) const {
     RetargetOptions full = options;
-    full.corrections = {!disabled.contact,     !disabled.eyes,
-                        !disabled.jaw,         !disabled.lips,
-                        !disabled.attachments, !disabled.normals && normals != MorphNormals::remove};
-    if (!landmarks.empty()) full.landmarks = read_landmarks(landmarks);
-    full.head_hints = common.hints;
+    full.corrections = {!disabled.contact, !disabled.eyes,        !disabled.jaw,
+                        !disabled.lips,    !disabled.attachments, normals != MorphNormals::remove};
+    full.hints = common.hints;
+    if (!landmarks.empty()) full.hints.landmarks = read_landmarks(landmarks);
+    full.validation = validation.options({}, output);
     for (const fs::path& path : donors) {
         const CommonSettings of_donor = settings_near<RetargetSettings>(invocation, path).common;
         full.donor_hints.aliases.insert(of_donor.hints.aliases.begin(), of_donor.hints.aliases.end());
         // One [anatomy] describes one rig: the head.
-        if (donors.size() == 1 && (head.empty() || of_donor.applied.config != common.applied.config))
+        if (donors.size() == 1 && (head.empty() || of_donor.applied.config != common.applied.config ||
+                                   of_donor.applied.nearer_config != common.applied.nearer_config))
             full.donor_hints.anatomy = of_donor.hints.anatomy;
     }
     return full;

@@ -12,7 +12,6 @@ struct RetargetSettings {
     fs::path landmarks, written_landmarks;
     std::vector<std::pair<std::string, float>> identity;
     bool attaches = false;
-    bool is_strict = false;
     fs::path cache;
     std::string layer;
     CacheScale scale;
@@ -34,7 +33,7 @@ struct RetargetSettings {
     void check() const;
 
     /// `options` with the corrections, the landmarks and the hints. Throws `Error` for a bad landmark file.
-    RetargetOptions full_options(const Invocation& invocation) const;
+    RetargetOptions full_options(const Invocation& invocation, const fs::path& output) const;
 };
 
 } // namespace morphkit::cli

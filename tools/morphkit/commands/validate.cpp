@@ -2,6 +2,7 @@
 
 #include "morphkit/animate.hpp"
 #include "pipeline/chain.hpp"
+#include "pipeline/own_files.hpp"
 #include "pipeline/terminal.hpp"
 #include "pipeline/validation.hpp"
 #include "report/findings_markdown.hpp"
@@ -17,10 +18,10 @@ public:
 
     void run(Job& job, Chain& chain) const override {
         job.stage("validating");
-        ValidateOptions options = settings_.options(job.settings.hints);
+        ValidateOptions options = settings_.options(job.settings.hints, job.task.input);
         options.read_notes = chain.loaded.notes;
         Validation validation = validate(chain.loaded.asset, options);
-        chain.add(validation_result(job, job.task.input, validation, settings_, job.task.input));
+        chain.add(validation_result(job, job.task.input, validation, settings_));
     }
 
 private:
@@ -45,11 +46,9 @@ struct ValidateSettings {
             .replaces = "--baseline";
         common.declare_inputs(flags);
         flags.path("--pictures", pictures, "Write a close-up of each error and warning into this folder")
-            .as(Flags::PathRole::planned)
-            .local();
+            .as(Flags::PathRole::planned);
         flags.path("--summary", summary, "Also write the result to this file, as Markdown")
-            .as(Flags::PathRole::output)
-            .local();
+            .as(Flags::PathRole::output);
         common.declare(flags, {"markdown"});
     }
 };
@@ -67,7 +66,7 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
         std::ranges::none_of(loaded.asset.meshes, has_faces))
         return {.text = printable(job.task.input.string()) + ": passed over: it holds only clips\n",
                 .json = {{"passed_over", true}, {"findings", Json::array()}}};
-    ValidateOptions options = own.options(job.settings.hints);
+    ValidateOptions options = own.options(job.settings.hints, job.task.input);
     options.read_notes = loaded.notes;
     for (const fs::path& path : settings.takes) {
         LoadedTakes read = read_takes(path, settings.fps, job.settings.read);
@@ -79,7 +78,7 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
     }
     job.stage("validating");
     Validation validation = validate(loaded.asset, options);
-    FileResult result = validation_result(job, job.task.input, validation, own, job.task.input);
+    FileResult result = validation_result(job, job.task.input, validation, own);
     PageOptions page = page_options_for(result);
     page.takes = std::move(options.takes);
     job.show(job.task.page, loaded, job.task.input, validation.findings, std::move(page));
@@ -106,12 +105,15 @@ std::string markdown_of(std::span<const FileResult> results) {
     std::vector<RigSummary> rigs;
     for (const FileResult& result : results) {
         if (result.json.contains("passed_over")) continue;
-        RigSummary& rig = rigs.emplace_back(
-            RigSummary{result.task.input.string(),
-                       result.error ? result.error->what() : result.extra.value("verdict", ""),
-                       result.exit_code == exit_done, result.findings});
+        RigSummary& rig =
+            rigs.emplace_back(RigSummary{shared_name(result.task),
+                                         result.error ? without_folders(result.error->what(), result.task)
+                                                      : result.extra.value("verdict", ""),
+                                         result.exit_code == exit_done, result.findings});
         for (const Json& finding : member(result.json, "findings"))
-            rig.pictures.push_back(finding.value("picture", ""));
+            rig.pictures.push_back(finding.contains("picture")
+                                       ? fs::proximate(finding["picture"].get<std::string>()).generic_string()
+                                       : "");
     }
     return findings_markdown(trimmed(summary_of(results)), rigs);
 }
@@ -120,7 +122,7 @@ int run_validate(const Invocation& invocation) {
     const auto settings = settings_of<ValidateSettings>(invocation);
     const CommonSettings& common = settings.common;
     FindingsReport report{.rules = settings.validation.rules(!settings.takes.empty()),
-                          .fail_on = settings.validation.fail_on};
+                          .fail_on = settings.validation.options().fail_on};
     std::vector<FileResult> results = run_tasks(invocation, plan_reading, settings, validate_one);
     if (!settings.new_baseline.empty())
         write_baseline(settings.new_baseline, results);

@@ -47,12 +47,13 @@ struct NamedPath {
 
 /// What the settings for one input came to.
 struct AppliedSettings {
-    std::optional<fs::path> config;
+    std::optional<fs::path> config, nearer_config;
+    std::vector<std::string> overruled; ///< The keys of the nearer file that would loosen something.
     std::string recipe; ///< The command, and every setting that can change what it makes.
-    std::vector<NamedPath> inputs, outputs;
+    std::vector<NamedPath> inputs, outputs, folders;
 };
 
-/// Sets each flag from the command line, or else from the morphkit.toml nearest to `input`.
+/// Sets each flag from the command line, or else from the morphkit.toml files that apply to `input`.
 AppliedSettings apply_settings(const Flags& flags, const Invocation& invocation, const fs::path& input);
 
 /// `Settings` is a struct of defaults with a member `void declare(Flags&)`.

@@ -47,20 +47,19 @@ void CommonSettings::declare_rigs(Flags& flags) {
     flags.paths("INPUT", inputs, "Rig files, shape folders, trees of them, or globs").as(Role::planned);
 }
 
-Flags::Flag& CommonSettings::declare_shard(Flags& flags) {
+void CommonSettings::declare_shard(Flags& flags) {
     const auto set = [this](const std::string& text) { shard = parse_shard(text); };
-    return flags.custom("--shard", set, "I/N", "Do only the I-th of N equal shares, counting from 1")
+    flags.custom("--shard", set, "I/N", "Do only the I-th of N equal shares, counting from 1")
         .run_only();
 }
 
 void CommonSettings::declare_inputs(Flags& flags) {
     declare_rigs(flags);
-    declare_shard(flags).local();
+    declare_shard(flags);
     declare_page(flags);
 }
 
 void CommonSettings::declare_batch(Flags& flags) {
-    is_batch_ = true;
     declare_rigs(flags);
     std::vector<std::string> extensions;
     for (const OutputFormat& row : output_formats()) extensions.emplace_back(row.extension);
@@ -70,12 +69,12 @@ void CommonSettings::declare_batch(Flags& flags) {
                  "Of the files in a folder (default: glb, and vrm for a VRM)");
     declare_in_place(flags);
     declare_engine(flags);
-    flags.toggle("--force", force, "Also write the outputs in a folder that are up to date").run_only();
+    flags.toggle("--force", force, "In a folder, also replace files that are up to date, or that morphkit did not write").run_only();
     declare_shard(flags);
     flags.path("--depfile", depfile, "List the files that were read, for Ninja or Make")
         .as(Role::output)
         .run_only();
-    declare_page(flags).local();
+    declare_page(flags);
 }
 
 Flags::Flag& CommonSettings::declare_output(Flags& flags, const std::string& help) {
@@ -91,10 +90,11 @@ void CommonSettings::declare_engine(Flags& flags) {
     flags.one_of(
         "--engine", engine_ids(), [this](std::size_t i) { write.engine = engine_ids()[i]; },
         "Write the smallest encoding that this engine loads");
+    flags.toggle("--strict", is_strict, "Exit 1 if anything could not be carried over");
 }
 
-Flags::Flag& CommonSettings::declare_page(Flags& flags) {
-    return flags
+void CommonSettings::declare_page(Flags& flags) {
+    flags
         .path("--html", page, "Also write an interactive page: a .html file, or a folder with an index")
         .as(Role::planned);
 }
@@ -104,12 +104,12 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
     flags.path("--root", read.root, "Allow the input to refer to files anywhere under this folder")
         .as(Role::folder);
     flags.paths("--texture-dir", read.texture_folders, "Look for missing textures under this folder")
-        .as(Role::folder);
+        .as(Role::folder).about_input();
     flags.custom(
         "--unit", [this](const std::string& unit) { read.metres_per_unit = parse_unit(unit); },
-        "m|dm|cm|mm|in|ft", "The unit of an input other than glTF (default: the file's own, or guessed)");
+        "m|dm|cm|mm|in|ft", "The unit of an input other than glTF (default: the file's own, or guessed)").about_input();
     flags.path("--neutral", read.neutral, "A shape folder's neutral mesh (default: found by name)")
-        .as(Role::folder);
+        .as(Role::folder).about_input();
     flags.list("--include", read.include, "GLOB", "Read only these shapes of a shape folder");
     flags.list("--exclude", read.exclude, "GLOB",
                "Leave out these files of a tree, or shapes of a shape folder");
@@ -118,9 +118,9 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
             "--limit", [this](const std::string& text) { set_limits(read.limits, text); }, "NAME=N",
             "Change a limit on input: file-size, decoded-size, vertices, targets, nesting or frames")
         .repeated();
-    flags.table("aliases", [this](const nlohmann::json& table) { read_aliases(table, hints); }).table =
+    flags.table("aliases", [this](const nlohmann::json& table) { read_aliases(table, hints); }).about_input().table =
         "validate";
-    flags.table("anatomy", [this](const nlohmann::json& table) { read_anatomy(table, hints); }).table =
+    flags.table("anatomy", [this](const nlohmann::json& table) { read_anatomy(table, hints); }).about_input().table =
         "validate";
 
     flags.group("General");
@@ -137,11 +137,9 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
         .number(
             "--timeout", timeout_seconds, "SECONDS",
             fmt::format("Fail a file that takes longer, or 0 for no limit (default: {})", timeout_seconds))
-        .run_only()
-        .is_local = !is_batch_;
+        .run_only();
     flags.size("--max-memory", max_memory_bytes, "Fail a file that needs more, such as 2GB")
-        .run_only()
-        .is_local = !is_batch_;
+        .run_only();
     flags.toggle("-q,--quiet", quiet, "Print no notes, and nothing of a file that passes").run_only();
     flags.toggle("-v,--verbose", verbose, "List everything that would be counted or grouped").run_only();
 }

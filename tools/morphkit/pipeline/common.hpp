@@ -20,6 +20,7 @@ struct CommonSettings {
     std::string tree_extension; ///< Of the outputs in a folder. Empty for the default.
     bool in_place = false;
     bool force = false;
+    bool is_strict = false;
     Shard shard;
     double timeout_seconds = 0;
     std::uint64_t max_memory_bytes = 0;
@@ -42,15 +43,13 @@ struct CommonSettings {
     void declare_in_place(Flags& flags);
     /// For one that writes a rig.
     void declare_engine(Flags& flags);
-    Flags::Flag& declare_page(Flags& flags);
+    void declare_page(Flags& flags);
     /// The flags of every command. `formats` are those that it offers beside text, json and those for CI.
     void declare(Flags& flags, const std::vector<std::string>& formats = {});
 
 private:
     void declare_rigs(Flags& flags);
-    Flags::Flag& declare_shard(Flags& flags);
-
-    bool is_batch_ = false;
+    void declare_shard(Flags& flags);
 };
 
 /// `verb` starts the help, as in "Keep".

@@ -28,7 +28,7 @@ public:
 
     struct Flag {
         std::string name;
-        std::string help; ///< Empty for an old spelling, which the help leaves out.
+        std::string help;
         std::string placeholder;
         Kind kind = Kind::value;
         /// Called once for each value. Throws `Error` for a bad one.
@@ -38,9 +38,8 @@ public:
         PathRole role = PathRole::no_path; ///< In a config file a path is relative to that file.
         std::string replaces;              ///< For an output, the flag whose file it may replace.
         bool is_required = false;
-        bool is_local = false;     ///< The top level of morphkit.toml does not set it.
         bool shapes_output = true; ///< Whether a change to it puts an output out of date.
-        std::string former_name;
+        bool describes_input = false; ///< A morphkit.toml that came with the input may set it.
         std::string table; ///< Another command whose table in morphkit.toml sets it too.
         std::string step;  ///< The chained command that must be switched on for it to apply.
 
@@ -56,15 +55,10 @@ public:
             role = use;
             return *this;
         }
-        /// For a flag that a command gained after others had it: a top-level key was written for those.
-        Flag& local() {
-            is_local = true;
+        /// For a flag that says what the input is, and so can loosen nothing.
+        Flag& about_input() {
+            describes_input = true;
             return *this;
-        }
-        /// The old spelling goes on working, and at the top level of morphkit.toml only it does.
-        Flag& formerly(std::string old_name) {
-            former_name = std::move(old_name);
-            return local();
         }
         /// For a flag that says how a run goes, not what it makes.
         Flag& run_only() {

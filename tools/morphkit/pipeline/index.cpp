@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "pipeline/own_files.hpp"
 #include "report/index_page.hpp"
 
 namespace morphkit::cli {
@@ -13,9 +14,9 @@ bool has_page(const FileResult& result) {
 
 IndexEntry entry_of(const FileResult& result) {
     using enum IndexEntry::Outcome;
-    return {result.task.input.string(),
+    return {shared_name(result.task),
             has_page(result) ? result.task.page.filename().string() : "",
-            result.error ? result.error->what() : result.extra.value("verdict", "not written"),
+            result.error ? without_folders(result.error->what(), result.task) : result.extra.value("verdict", "not written"),
             result.error                    ? failed
             : result.exit_code == exit_done ? passed
                                             : rejected,

@@ -2,6 +2,7 @@
 
 #include "io/write.hpp"
 #include "ops/preview/page.hpp"
+#include "pipeline/own_files.hpp"
 #include "pipeline/path_ledger.hpp"
 #include "pipeline/validation.hpp"
 #include "report/findings.hpp"
@@ -32,7 +33,16 @@ bool has_match(const std::vector<Named>& items, const std::string& glob) {
 Job::Job(const Invocation& call, const Task& work, const CommonSettings& common, PathLedger& ledger,
          std::function<void(const std::string&)> say_stage)
     : invocation(call), task(work), settings(common), ledger_(ledger), say_stage_(std::move(say_stage)),
-      files_([this](const fs::path& path) { ledger_.check_output(task, path); }) {}
+      files_([this](const fs::path& path) {
+          ledger_.check_output(task, path);
+          if (!settings.force && !task.is_in_place) check_replaceable(path, path == settings.output);
+      }) {
+    if (const AppliedSettings& applied = settings.applied; !applied.overruled.empty())
+        note(applied.nearer_config.value_or(""),
+             {{{Note::Kind::warning, "settings/overruled",
+                fmt::format("it may not set {}, unless the run's own morphkit.toml has trust-nearer = true",
+                            joined(applied.overruled))}}});
+}
 
 Loaded Job::load() {
     return load(task.input, settings.read);
@@ -56,6 +66,7 @@ Loaded Job::load(const fs::path& path, const ReadOptions& options) {
         loaded.notes.push_back(
             {Note::Kind::info, "flags/no-effect", "--unit does not apply to glTF, which is in metres"});
     note(path, loaded.notes);
+    if (task.is_in_place && path == task.input) source_ = loaded.asset;
     for (const fs::path& source : loaded.sources)
         ledger_.add_source(task, record_.sources.emplace_back(source), path == task.input);
     if (is_folder) record_.sources.push_back(path);
@@ -98,6 +109,9 @@ void Job::note(const fs::path& path, std::span<const Note> notes) {
 
 std::uint64_t Job::add_encoded(const Encoded& encoded) {
     note(encoded.notes);
+    if (const std::vector<Note> lost = losses(); task.is_in_place && !lost.empty())
+        fail(ErrorCode::path_clash, "it is not replaced, since its copy would lose something: {}{}; write another file with -o",
+             lost[0].message, lost.size() > 1 ? fmt::format(" (and {} more)", lost.size() - 1) : "");
     std::uint64_t bytes = 0;
     for (const EncodedFile& file : encoded.files) {
         files_.add(file.path, file.content);
@@ -107,12 +121,25 @@ std::uint64_t Job::add_encoded(const Encoded& encoded) {
     return bytes;
 }
 
+std::vector<Note> Job::losses() const {
+    std::vector<Note> lost;
+    for (const auto& [path, note] : record_.notes)
+        // What a donor or a take holds beside its shapes or curves was never meant to be carried over.
+        if (note.kind == Note::Kind::loss && path == task.input) lost.push_back(note);
+    return lost;
+}
+
 std::string Job::engine() const {
     return engine_for(task.output, settings.write);
 }
 
 std::uint64_t Job::write(const Asset& asset) {
     stage("writing");
+    if (source_ == asset && settings.write.engine.empty()) {
+        note({{{Note::Kind::info, "output/unchanged", "there is nothing to change, so it is left as it is"}}});
+        has_written_rig_ = true;
+        return fs::file_size(task.input);
+    }
     if (is_compressed_gltf(task.input))
         note({{{Note::Kind::info, "output/uncompressed",
                 "it is compressed and the output is not; run compress last"}}});
@@ -131,7 +158,7 @@ void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,
     stage("making the page");
     options.title = (path.has_filename() ? path : path.parent_path()).filename().string();
     options.hints = hints_for(loaded.asset);
-    options.path = path.string();
+    options.path = path == task.input ? shared_name(task) : options.title;
     options.index = task.index.filename().string();
     if (options.verdict.empty()) options.verdict = tally_of(findings);
     const RigPage made =
@@ -175,6 +202,11 @@ FileResult Job::run(const std::function<FileResult()>& work) {
     FileResult result;
     try {
         result = work();
+        for (const Note& loss : settings.is_strict ? losses() : std::vector<Note>()) {
+            result.exit_code = exit_findings;
+            result.text += printable(fmt::format("  lost ({}): {}", loss.code, loss.message)) + "\n";
+            result.findings.push_back({loss.code, Severity::error, loss.message});
+        }
         record_.written = files_.commit();
         if (!task.page.empty() && has_written_rig_ && !record_.extra.contains("verdict")) show_output(result);
     } catch (const std::exception&) {

@@ -37,7 +37,6 @@ public:
     /// About the task's rig, or about another file.
     void note(std::span<const Note> notes) { note(task.input, notes); }
     void note(const fs::path& path, std::span<const Note> notes);
-    std::span<const std::pair<fs::path, Note>> notes() const { return record_.notes; }
 
     FileSet& files() { return files_; }
     /// The id of the engine that the output is for, or empty.
@@ -56,6 +55,7 @@ public:
 
 private:
     std::uint64_t add_encoded(const Encoded& encoded);
+    std::vector<Note> losses() const;
     void show_output(FileResult& result);
     Error named(const Error& error) const;
 
@@ -63,6 +63,7 @@ private:
     std::function<void(const std::string&)> say_stage_;
     FileSet files_;
     FileResult record_;
+    std::optional<Asset> source_; ///< The rig as it was read, if the output is to replace it.
     bool has_written_rig_ = false;
 };
 

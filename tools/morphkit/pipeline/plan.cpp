@@ -86,7 +86,7 @@ RunPlan plan_reading(const CommonSettings& settings) {
     if (!found.empty.empty()) fail_for_no_rig(found.empty.front());
     RunPlan plan{.passed_over = found.passed_over};
     for (const FoundRig& rig : found.rigs)
-        plan.tasks.push_back({.input = rig.path, .is_named = rig.is_named});
+        plan.tasks.push_back({.input = rig.path, .is_named = rig.is_named, .mirrored = rig.mirrored});
     return with_pages(std::move(plan), settings);
 }
 
@@ -116,6 +116,7 @@ RunPlan plan_batch(const CommonSettings& settings) {
                                   : converted_name(rig.path, output / rig.mirrored, settings.tree_extension);
         const fs::path stamps = !output.empty() ? output : rig.tree;
         plan.tasks.push_back({rig.path, made, {}, stamps, rig.is_named, made == rig.path && stays});
+        plan.tasks.back().mirrored = rig.mirrored;
     }
     if (settings.in_place) drop_earlier_outputs(plan.tasks);
     std::ranges::sort(

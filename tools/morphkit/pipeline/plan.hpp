@@ -17,6 +17,7 @@ struct Task {
     fs::path index;   ///< That lists its page. Empty if there is none.
     std::optional<fs::path>
         earlier; ///< In a pair of trees. The same as `input` if only the earlier tree has the rig.
+    fs::path mirrored; ///< Its place in the tree that was searched. May be empty.
 };
 
 struct RunPlan {

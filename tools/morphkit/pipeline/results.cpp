@@ -1,5 +1,6 @@
 #include "pipeline/results.hpp"
 
+#include "pipeline/own_files.hpp"
 #include "pipeline/terminal.hpp"
 #include "report/findings.hpp"
 
@@ -126,6 +127,14 @@ int print_results(std::span<const FileResult> results, const CommonSettings& set
 
 int print_failure(const Invocation& invocation, const Error& error) {
     print_error(error.what());
+    // The verdict of an earlier run must not be taken for this one's.
+    for (const char* flag : {"--html", "-o,--output"})
+        if (const auto given = invocation.given.find(flag); given != invocation.given.end() && !invocation.is_worker) {
+            remove_own_page(given->second.back());
+            if (flag == std::string_view("--html")) remove_own_page(fs::path(given->second.back()) / "index.html");
+        }
+    if (const auto summary = invocation.given.find("--summary"); summary != invocation.given.end())
+        remove_own_page(summary->second.back());
     const auto format = invocation.given.find("--format");
     if (format == invocation.given.end() || format->second.back() != "json" || has_printed_result())
         return exit_failed;

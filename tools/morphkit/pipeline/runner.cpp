@@ -4,6 +4,7 @@
 #include "base/platform/isolation.hpp"
 #include "pipeline/depfile.hpp"
 #include "pipeline/index.hpp"
+#include "pipeline/own_files.hpp"
 #include "pipeline/path_ledger.hpp"
 #include "pipeline/progress.hpp"
 #include "pipeline/stamp.hpp"
@@ -31,7 +32,7 @@ PathLedger ledger_of(const RunPlan& plan, const CommonSettings& common, const Pr
 FileResult work_on(const Invocation& invocation, const Task& task, const PreparedWork& prepared,
                    PathLedger& ledger, const SayStage& say) {
     std::optional<Stamp> stamp;
-    if (!task.stamp_folder.empty()) stamp.emplace(task, prepared.common.applied.recipe);
+    if (!task.stamp_folder.empty()) stamp.emplace(task, prepared.common.applied);
     if (std::optional<FileResult> saved =
             stamp && !prepared.common.force ? stamp->saved_result() : std::nullopt) {
         saved->is_up_to_date = true;
@@ -54,7 +55,7 @@ std::string cbor_of(const Json& json) {
 std::string request_for(const Task& task) {
     return cbor_of({task.input.string(), task.output.string(), task.page.string(), task.stamp_folder.string(),
                     task.is_named, task.is_in_place, task.name, task.index.string(),
-                    task.earlier ? Json(task.earlier->string()) : Json()});
+                    task.earlier ? Json(task.earlier->string()) : Json(), task.mirrored.string()});
 }
 
 Task task_of(const std::string& request) {
@@ -62,7 +63,7 @@ Task task_of(const std::string& request) {
     const auto path = [&](std::size_t i) { return fs::path(json.at(i).get<std::string>()); };
     return {path(0),    path(1),    path(2),
             path(3),    json.at(4), json.at(5),
-            json.at(6), path(7),    json.at(8).is_null() ? std::nullopt : std::optional(path(8))};
+            json.at(6), path(7),    json.at(8).is_null() ? std::nullopt : std::optional(path(8)), path(9)};
 }
 
 [[noreturn]] void serve_tasks(const Invocation& invocation, const Prepare& prepare) {
@@ -107,6 +108,8 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
     if (invocation.is_worker) serve_tasks(invocation, prepare);
     const RunPlan plan = make_plan(common);
     const PathLedger ledger = ledger_of(plan, common, prepare);
+    check_replaceable(plan.index, false);
+    for (const Task& task : plan.tasks) check_replaceable(task.page, false);
     std::vector<const Task*> tasks;
     for (std::size_t i = 0; i < plan.tasks.size(); ++i)
         if (common.shard.takes(i)) tasks.push_back(&plan.tasks[i]);
@@ -134,6 +137,8 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
                                          .error = named_after(tasks[i]->input, *outcome.failure)}
                             : result_from_json(Json::from_cbor(outcome.result));
         result.task = *tasks[i];
+        if (result.error || (!result.is_up_to_date && !result.extra.contains("thumbnail")))
+            for (const fs::path& page : {result.task.page, result.task.output}) remove_own_page(page);
         ++done;
         progress.wipe();
         for (const std::string_view line : split(outcome.remarks, '\n'))

@@ -26,7 +26,7 @@ void ValidationSettings::declare(Flags& flags) {
                "arkit52 (default), arkit51, speech, visemes, perfect-sync, or your own");
     flags.list("--select", selected_, "RULE", "Run only these rules, or families such as eye");
     flags.list("--ignore", ignored_, "RULE", "Leave these rules or families out");
-    flags.choice<Severity>("--fail-on", fail_on, severities,
+    flags.choice<Severity>("--fail-on", options_.fail_on, severities,
                            "The least severity that rejects a rig (default: error)");
     flags.path("--baseline", baseline,
                "Pass the findings that this file lists, unless they have grown worse");
@@ -34,10 +34,10 @@ void ValidationSettings::declare(Flags& flags) {
     flags.table("profiles", [this](const Json& table) { read_profiles(table, options_); });
 }
 
-ValidateOptions ValidationSettings::options(const FaceHints& hints) const {
+ValidateOptions ValidationSettings::options(const FaceHints& hints, const fs::path& rig) const {
     ValidateOptions options = options_;
-    options.aliases = hints.aliases;
-    options.anatomy = hints.anatomy;
+    options.hints = hints;
+    if (!baseline.empty() && !rig.empty()) options.baseline = Baseline::read(baseline).findings_of(rig);
     const auto enable = [&](const std::vector<std::string>& patterns, bool is_enabled) {
         for (const std::string& pattern : patterns)
             for (const Rule* rule : rules_matching(pattern))
@@ -45,6 +45,13 @@ ValidateOptions ValidationSettings::options(const FaceHints& hints) const {
     };
     if (!selected_.empty()) enable({"*"}, false);
     enable(selected_, true);
+    enable(ignored_, false);
+    // Rules that need the face pass nothing unless it is found, and the others do not care.
+    const bool needs_face = std::ranges::any_of(all_rules(), [&](const Rule& rule) {
+        const auto settings = options.rules.find(std::string(rule.id));
+        return rule.needs_anatomy && (settings == options.rules.end() || settings->second.is_enabled);
+    });
+    if (!selected_.empty() && needs_face) enable({"face/uncertain"}, true);
     enable(ignored_, false);
     check_options(options);
     return options;
@@ -73,11 +80,10 @@ std::string coloured_findings(const fs::path& path, std::span<const Finding> fin
     });
 }
 
-FileResult validation_result(const Job& job, const fs::path& path, Validation& validation,
-                             const ValidationSettings& settings, const fs::path& known_as) {
+FileResult validation_result(const Job& job, const fs::path& path, const Validation& validation,
+                             const ValidationSettings& settings, const char* excused_as) {
     const bool is_verbose = job.settings.verbose;
-    if (!settings.baseline.empty()) Baseline::read(settings.baseline).excuse(known_as, validation.findings);
-    const bool is_rejected = has_any(validation.findings, settings.fail_on);
+    const bool is_rejected = !validation.is_accepted && excused_as == nullptr;
     std::set<std::string> skipped;
     for (const Skipped& entry : validation.skipped) skipped.insert(entry.rule);
 
@@ -85,7 +91,7 @@ FileResult validation_result(const Job& job, const fs::path& path, Validation& v
                       .json = validation_json(validation),
                       .findings = validation.findings,
                       .skipped = validation.skipped};
-    result.json["accepted"] = !is_rejected;
+    result.json["accepted"] = validation.is_accepted;
     Json& ignored = result.json["ignored"] = Json::array();
     for (const auto& [id, rule] : settings.options().rules)
         if (!rule.is_enabled) ignored.push_back(id);
@@ -94,7 +100,7 @@ FileResult validation_result(const Job& job, const fs::path& path, Validation& v
                     counted(validation.required_shapes, "shape"), tally_of(validation.findings),
                     skipped.empty() ? "" : fmt::format("; {} skipped", counted(skipped.size(), "rule")),
                     ignored.empty() ? "" : fmt::format("; {} ignored", counted(ignored.size(), "rule")));
-    const char* word = is_rejected ? "rejected" : "accepted";
+    const char* word = validation.is_accepted ? "accepted" : is_rejected ? "rejected" : excused_as;
     result.extra["verdict"] = fmt::format("{}: {}", word, figures);
     result.text = coloured_findings(path, validation.findings, !is_verbose) +
                   fmt::format("{}: {}: {}\n", printable(path.string()),

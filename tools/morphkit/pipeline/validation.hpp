@@ -6,13 +6,12 @@ namespace morphkit::cli {
 
 /// The flags of `validate` that other commands borrow.
 struct ValidationSettings {
-    Severity fail_on = Severity::error;
     fs::path baseline;
 
     void declare(Flags& flags);
 
-    /// Throws `Error` for an unknown rule, profile or shape.
-    ValidateOptions options(const FaceHints& hints = {}) const;
+    /// With what the baseline knows of `rig`. Throws `Error` for an unknown rule, profile or shape.
+    ValidateOptions options(const FaceHints& hints = {}, const fs::path& rig = {}) const;
 
     /// Those that are switched on. Throws `Error` if there is none.
     std::vector<RuleText> rules(bool has_takes) const;
@@ -25,9 +24,10 @@ private:
 /// What the `[validate]` table nearest to the job's input asks for, whichever command is running.
 ValidateOptions configured_validation(Job& job, const Asset& asset);
 
-/// Gives the verdict on the rig at `path`, after excusing what the baseline knows of `known_as`.
-FileResult validation_result(const Job& job, const fs::path& path, Validation& validation,
-                             const ValidationSettings& settings, const fs::path& known_as);
+/// Gives the verdict on the rig at `path`. With `excused_as`, that stands in for "rejected", and the rig
+/// passes.
+FileResult validation_result(const Job& job, const fs::path& path, const Validation& validation,
+                             const ValidationSettings& settings, const char* excused_as = nullptr);
 
 /// Findings for people.
 std::string coloured_findings(const fs::path& path, std::span<const Finding> findings,

@@ -25,7 +25,7 @@ RigSizes rig_sizes(const Asset& asset, const Audit& audited) {
     return sizes;
 }
 
-std::string trade_text(const bones::Traded& traded, bool is_baked, const RigSizes& before,
+std::string trade_text(const bones::BonesResult& traded, bool is_baked, const RigSizes& before,
                        const RigSizes& after, bool lists_all_clips) {
     const std::size_t most_clips_listed = lists_all_clips ? traded.clips.size() : 8;
     const bones::Errors all = overall_errors(traded);
@@ -51,7 +51,7 @@ std::string trade_text(const bones::Traded& traded, bool is_baked, const RigSize
     return text + table_text(table);
 }
 
-Json trade_json(const bones::Traded& traded, const RigSizes& before, const RigSizes& after) {
+Json trade_json(const bones::BonesResult& traded, const RigSizes& before, const RigSizes& after) {
     Json json = errors_json(overall_errors(traded));
     json.update({{"joints", traded.joints}, {"correctives", traded.correctives}, {"gaps", Json::array()}});
     for (const auto& [key, list] : {std::pair{"shapes", &traded.shapes}, {"clips", &traded.clips}}) {

@@ -16,8 +16,8 @@ struct RigSizes {
 
 RigSizes rig_sizes(const Asset& asset, const Audit& audited);
 
-std::string trade_text(const bones::Traded& traded, bool is_baked, const RigSizes& before,
+std::string trade_text(const bones::BonesResult& traded, bool is_baked, const RigSizes& before,
                        const RigSizes& after, bool lists_all_clips);
-nlohmann::json trade_json(const bones::Traded& traded, const RigSizes& before, const RigSizes& after);
+nlohmann::json trade_json(const bones::BonesResult& traded, const RigSizes& before, const RigSizes& after);
 
 } // namespace morphkit

@@ -34,6 +34,9 @@ public:
         if (fs::exists(path_, error) && !fs::is_regular_file(path_, error))
             fail(ErrorCode::write_failed, "{}: cannot write the file: a folder or a device has that name",
                  path_.string());
+        // Renaming would replace it too, whatever its permissions say.
+        if ((fs::status(path_, error).permissions() & fs::perms::owner_write) == fs::perms::none)
+            fail(ErrorCode::write_failed, "{}: cannot write the file: it is read-only", path_.string());
         file_ = open_nameless(path_.parent_path());
         is_nameless_ = file_ != nullptr;
         if (!is_nameless_) file_ = std::fopen(temporary_.string().c_str(), "wbx");

@@ -45,7 +45,7 @@ Json to_json(const toml::node& node) {
 
 } // namespace
 
-Json read_versioned_toml(const fs::path& path, int version) {
+Json read_versioned_toml(const fs::path& path, int newest, const std::function<void(int, Json&)>& upgrade) {
     return naming_file(path, [&] {
         const Bytes bytes = read_file(path);
         const std::string_view text = as_text(bytes);
@@ -58,9 +58,11 @@ Json read_versioned_toml(const fs::path& path, int version) {
             fail("line {}: {}", error.source().begin.line, error.description());
         }
         if (member(config, "version").is_string()) fail("the version is a number, without quotes");
-        if (config.contains("version") && config["version"] != version)
-            fail("it has version {}, and this morphkit reads version {}", config["version"].dump(), version);
+        const Json version = config.value("version", Json(1));
+        if (!version.is_number() || version < 1 || version > newest)
+            fail("it has version {}, and this morphkit reads up to version {}", version.dump(), newest);
         config.erase("version");
+        for (int from = version; from < newest; ++from) upgrade(from, config);
         return config;
     });
 }

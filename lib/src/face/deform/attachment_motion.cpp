@@ -16,15 +16,15 @@ constexpr float deepest_sinking = 0.08F;
 /// A closing lid also rolls its edge, so its lashes turn further than it does around the eyeball.
 constexpr float lash_swing = 1.3F;
 
-std::vector<std::uint32_t> outer_skin_of(const TracedFace& face) {
-    const Bounds bearing_skin{{-2.5F, face.chin.y - 1, -1.8F}, {2.5F, 1.2F, 4}};
+std::vector<std::uint32_t> outer_skin_of(const Anatomy& face) {
+    const Bounds bearing_skin{{-2.5F, face.chin_tip.y - 1, -1.8F}, {2.5F, 1.2F, 4}};
     return triangles_where(face.skin, [&](std::uint32_t v) {
         return face.depths[v] < deepest_anchor && bearing_skin.contains(face.at[v]);
     });
 }
 
 template <typename Test>
-Anatomy with_skin_where(Anatomy anatomy, const TracedFace& face, Test is_kept) {
+Anatomy with_skin_where(Anatomy anatomy, const Anatomy& face, Test is_kept) {
     for (std::size_t v = 0; v < anatomy.tissues.size(); ++v)
         if (anatomy.tissues[v] == Tissue::skin && !is_kept(face.mesh.same_as[v]))
             anatomy.tissues[v] = Tissue::other;
@@ -32,11 +32,11 @@ Anatomy with_skin_where(Anatomy anatomy, const TracedFace& face, Test is_kept) {
 }
 
 /// Each island finds its own roots, but strands are bound together, since there may be thousands.
-std::vector<Attachment> binding_groups(const TracedFace& face) {
+std::vector<Attachment> binding_groups(const Anatomy& face) {
     constexpr std::size_t strand_points = 24;
     std::vector<Attachment> groups;
     std::map<Attachment::Kind, Attachment> strands;
-    for (const Attachment& attachment : face.anatomy.attachments)
+    for (const Attachment& attachment : face.attachments)
         for (const std::uint32_t v : attachment.vertices) {
             const Island& island = face.mesh.islands[face.mesh.island_of[v]];
             if (v != island.vertices[0]) continue;
@@ -52,11 +52,11 @@ std::vector<Attachment> binding_groups(const TracedFace& face) {
 
 } // namespace
 
-AttachmentMotion::AttachmentMotion(const FlatRig& rig, const TracedFace& face)
+AttachmentMotion::AttachmentMotion(const FlatRig& rig, const Anatomy& face)
     : face_(&face), outer_skin_(outer_skin_of(face)) {
     // Nothing may ride on the lining of a socket, which the lids leave behind.
     const Anatomy outer =
-        with_skin_where(face.anatomy, face, [&](std::uint32_t v) { return face.depths[v] < deepest_anchor; });
+        with_skin_where(face, face, [&](std::uint32_t v) { return face.depths[v] < deepest_anchor; });
     // A moustache may hang in front of the lower lip or sink into the upper, and no beard grows on either.
     const Anatomy bearded = with_skin_where(outer, face, [&](std::uint32_t v) {
         const float upper = face.lips.from_upper[v], lower = face.lips.from_lower[v];
@@ -101,10 +101,10 @@ void AttachmentMotion::carry(std::span<const Vec3> before, const std::vector<boo
         const std::uint32_t v = seat.binding.vertex;
         const Vec3 from = seat.binding.anchor.in(start_of(v)), to = seat.binding.anchor.in(posed);
         shifts[v] = to - from;
-        if (seat.eye == none || face_->balls[seat.eye].vertices.empty() ||
-            !face_->balls[seat.eye].white.empty() || from == to)
+        if (seat.eye == none || face_->eyes[seat.eye].turning.empty() ||
+            !face_->eyes[seat.eye].white.empty() || from == to)
             continue;
-        const Vec3 centre = face_->balls[seat.eye].sphere.centre, a = from - centre, b = to - centre,
+        const Vec3 centre = face_->eyes[seat.eye].pivot().centre, a = from - centre, b = to - centre,
                    arm = start_of(v)[v] - from;
         const float angle = lash_swing * std::atan2(a.z * b.y - a.y * b.z, a.y * b.y + a.z * b.z);
         shifts[v] += Vec3{arm.x, arm.y * std::cos(angle) + arm.z * std::sin(angle),

@@ -2,14 +2,14 @@
 
 #include "base/geometry/smooth_field.hpp"
 #include "face/deform/surface_binding.hpp"
-#include "face/trace/traced_face.hpp"
+#include "face/trace/skin.hpp"
 
 namespace morphkit {
 
 /// Carries attachments on the skin. Places are in the face space of `face`, which must outlive this.
 class AttachmentMotion {
 public:
-    AttachmentMotion(const FlatRig& rig, const TracedFace& face);
+    AttachmentMotion(const FlatRig& rig, const Anatomy& face);
 
     /// Moves each attached vertex from its place in `before` as the skin under it has moved since.
     /// Those for which `is_placed` is false start from rest.
@@ -26,7 +26,7 @@ private:
         bool is_outside = false; ///< Whether it stands clear of the skin at rest, and so must stay.
     };
 
-    const TracedFace* face_;
+    const Anatomy* face_;
     std::vector<Seat> seats_;
     std::vector<std::uint32_t> outer_skin_;
     std::optional<SmoothField> evening_; ///< Over beards and films, which bridge skin that parts.

@@ -58,7 +58,7 @@ bool is_mouth_shape(const StandardShape& shape) {
 VisemeRecipe fitted_recipe(const FlatRig& rig, const std::optional<Anatomy>& anatomy,
                            const FaceShapes& shapes) {
     VisemeRecipe recipe = default_viseme_recipe();
-    if (!anatomy || anatomy->lips.empty()) return recipe;
+    if (!anatomy || anatomy->lips.contacts.empty()) return recipe;
     const auto gap_under = [](const GapModel& model, const ShapeWeights& weights) {
         float gap = model.at_rest;
         for (const auto& [name, weight] : weights)

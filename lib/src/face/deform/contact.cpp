@@ -29,7 +29,7 @@ Shifts gaps_of(const Outline& outline, std::span<const Vec3> posed) {
 }
 
 /// Lips that roll show less of a gap than lies between the edges that met at rest.
-Shifts visible_lip_gaps(const TracedFace& face, std::span<const Vec3> posed) {
+Shifts visible_lip_gaps(const Anatomy& face, std::span<const Vec3> posed) {
     constexpr int samples = 16;
     constexpr float lip_height = 0.25F;
     Shifts gaps = gaps_of(face.lips, posed);
@@ -52,7 +52,7 @@ Shifts visible_lip_gaps(const TracedFace& face, std::span<const Vec3> posed) {
 }
 
 /// Moves the upper edge by `upper_share` of each column's shift, and the lower edge back by the rest.
-void shift_edges(const TracedFace& face, const Outline& outline, const Shifts& shifts, float upper_share,
+void shift_edges(const Anatomy& face, const Outline& outline, const Shifts& shifts, float upper_share,
                  float reach, std::vector<Vec3>& posed) {
     const float first = face.middle_of(outline.contacts.front()).x,
                 last = face.middle_of(outline.contacts.back()).x;
@@ -81,7 +81,7 @@ Shifts smoothed(const Shifts& shifts) {
     return smooth;
 }
 
-void close(const TracedFace& face, const Outline& outline, float overlap, float upper_share, float reach,
+void close(const Anatomy& face, const Outline& outline, float overlap, float upper_share, float reach,
            float strength, std::vector<Vec3>& posed) {
     if (strength == 0) return;
     const std::vector<Vec3> before = posed;
@@ -114,15 +114,15 @@ void close(const TracedFace& face, const Outline& outline, float overlap, float 
 
 } // namespace
 
-void close_lids(const TracedFace& face, const Outline& lids, float strength, std::vector<Vec3>& posed) {
+void close_lids(const Anatomy& face, const Outline& lids, float strength, std::vector<Vec3>& posed) {
     close(face, lids, lid_overlap, upper_lid_share, lid_reach, strength, posed);
 }
 
-void close_lips(const TracedFace& face, float strength, std::vector<Vec3>& posed) {
+void close_lips(const Anatomy& face, float strength, std::vector<Vec3>& posed) {
     close(face, face.lips, lip_overlap, upper_lip_share, lip_reach, strength, posed);
 }
 
-void keep_lips_shut(const TracedFace& face, const TracedFace& donor, std::span<const Vec3> on_donor,
+void keep_lips_shut(const Anatomy& face, const Anatomy& donor, std::span<const Vec3> on_donor,
                     std::vector<Vec3>& posed) {
     // Generous, since it must only hold where the donor's lips hardly part at all.
     constexpr float share_of_donor = 2;
@@ -150,10 +150,10 @@ float gap_of(const Outline& outline, std::span<const Vec3> posed) {
     return sum / (Outline::columns - 2 * corner);
 }
 
-Clearance::Clearance(const TracedFace& face, std::size_t side)
-    : Clearance(face, face.lids[side], lid_region, face.balls[side].triangles) {}
+Clearance::Clearance(const Anatomy& face, std::size_t side)
+    : Clearance(face, face.eyes[side].lids, lid_region, face.eyes[side].ball_triangles) {}
 
-Clearance::Clearance(const TracedFace& face, const Outline& outline, Vec3 reach,
+Clearance::Clearance(const Anatomy& face, const Outline& outline, Vec3 reach,
                      std::vector<std::uint32_t> obstacle)
     : face_(&face), centre_(face.middle_of(outline.middle())), reach_(reach), obstacle_(std::move(obstacle)),
       obstacle_at_rest_(face.at, obstacle_) {

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "face/trace/traced_face.hpp"
+#include "face/trace/skin.hpp"
 
 // Corrections to a pose: one place in face space for each vertex of the face. A `strength` below 1
 // makes that share of the correction, so that it can set in gradually over the frames of a cache.
 namespace morphkit {
 
 /// Brings the upper lid down onto the lower, all along it.
-void close_lids(const TracedFace& face, const Outline& lids, float strength, std::vector<Vec3>& posed);
+void close_lids(const Anatomy& face, const Outline& lids, float strength, std::vector<Vec3>& posed);
 
 /// Brings the lips together.
-void close_lips(const TracedFace& face, float strength, std::vector<Vec3>& posed);
+void close_lips(const Anatomy& face, float strength, std::vector<Vec3>& posed);
 
 /// Where the donor's lips do not part in the pose `on_donor`, brings the face's no further apart than they
 /// rest.
-void keep_lips_shut(const TracedFace& face, const TracedFace& donor, std::span<const Vec3> on_donor,
+void keep_lips_shut(const Anatomy& face, const Anatomy& donor, std::span<const Vec3> on_donor,
                     std::vector<Vec3>& posed);
 
 /// The mean height of the upper edge over the lower, away from the corners. Negative if they overlap.
@@ -24,10 +24,9 @@ float gap_of(const Outline& outline, std::span<const Vec3> posed);
 class Clearance {
 public:
     /// For the lids of one eye, over its ball.
-    Clearance(const TracedFace& face, std::size_t side);
+    Clearance(const Anatomy& face, std::size_t side);
     /// `reach` is half the width and height of the region around the middle of the outline.
-    Clearance(const TracedFace& face, const Outline& outline, Vec3 reach,
-              std::vector<std::uint32_t> obstacle);
+    Clearance(const Anatomy& face, const Outline& outline, Vec3 reach, std::vector<std::uint32_t> obstacle);
 
     void apply(std::vector<Vec3>& posed) const;
 
@@ -39,7 +38,7 @@ private:
     /// How far each vertex must come forward. Empty if none need.
     std::vector<float> pushes(std::span<const Vec3> posed) const;
 
-    const TracedFace* face_;
+    const Anatomy* face_;
     Vec3 centre_, reach_;
     std::vector<std::uint32_t> cover_, patch_, obstacle_;
     FrontView obstacle_at_rest_;

@@ -28,11 +28,11 @@ Gap lip_crossing(const FlatRig& rig, const Anatomy& anatomy, const Shape& deltas
     const auto posed = [&](const SurfacePoint& point) {
         return point.in(rig.positions) + delta_at(deltas, point);
     };
-    const std::size_t count = anatomy.lips.size();
+    const std::size_t count = anatomy.lips.contacts.size();
     std::vector<float> overlaps;
-    for (const Contact& lips : std::span(anatomy.lips).subspan(count / 4, count - count / 4 * 2))
+    for (const Contact& lips : std::span(anatomy.lips.contacts).subspan(count / 4, count - count / 4 * 2))
         overlaps.push_back(anatomy.frame.vector_to_face(posed(lips.lower) - posed(lips.upper)).y);
-    return {std::max(median(overlaps), 0.0F), posed(anatomy.lips[count / 2].upper)};
+    return {std::max(median(overlaps), 0.0F), posed(anatomy.lips.contacts[count / 2].upper)};
 }
 
 FoldGauge::FoldGauge(const FlatRig& rig, const Anatomy& anatomy) : rig_(&rig), frame_(anatomy.frame) {
@@ -40,7 +40,8 @@ FoldGauge::FoldGauge(const FlatRig& rig, const Anatomy& anatomy) : rig_(&rig), f
         return anatomy.tissues[v] == Tissue::skin && head_region.contains(frame_.to_face(rig.positions[v]));
     });
     std::vector<Vec3> rims{frame_.to_world(anatomy.mouth)};
-    for (const std::vector<Contact>* contacts : {&anatomy.lips, &anatomy.eyes[0].lids, &anatomy.eyes[1].lids})
+    for (const std::vector<Contact>* contacts :
+         {&anatomy.lips.contacts, &anatomy.eyes[0].lids.contacts, &anatomy.eyes[1].lids.contacts})
         for (const Contact& contact : *contacts)
             rims.insert(rims.end(), {contact.upper.in(rig.positions), contact.lower.in(rig.positions)});
     const FrontView view(frame_, rig.positions, skin);

@@ -10,18 +10,18 @@ namespace {
 // How nearly the motion must point the expected way.
 constexpr float firm = 0.25F, fair = 0, loose = -0.3F;
 
-constexpr Vec3 eye{0.5F, -0.05F, 0}, lips{0.15F, -1, 0.15F}, corner{0.45F, -1, 0}, chin{0, -1.45F, 0};
-constexpr float neck = -3.2F, lids = 0.12F, cheek = -1.1F, crown = 2.5F;
+constexpr Vec3 eye{0.5F, 0, 0}, lips{0.15F, -1, 0.15F}, corner{0.45F, -1, 0}, chin{0, -1.45F, 0};
+constexpr float neck = -3.2F, lids = 0.2F, cheek = -1.1F, crown = 2.5F;
 
 // clang-format off
 constexpr std::array<Expectation, 33> expectations{{
-    {"eyeBlink",        "close the eye",                   eye,                   0.55F, {0, 1, 0},           firm,  cheek, 1,    true},
-    {"eyeLookDown",     "turn the eye down",               eye,                   0.55F, {0, -1, 0},          firm,  cheek, 1},
-    {"eyeLookIn",       "turn the eye toward the nose",    eye,                   0.55F, {-1, 0, 0},          firm,  cheek, 1},
-    {"eyeLookOut",      "turn the eye away from the nose", eye,                   0.55F, {1, 0, 0},           firm,  cheek, 1},
-    {"eyeLookUp",       "turn the eye up",                 eye,                   0.55F, {0, 1, 0},           firm,  cheek, 1.3F},
-    {"eyeSquint",       "narrow the eye",                  eye,                   0.6F,  {-0.2F, 1, 0},       fair,  -1.4F, 1,    true},
-    {"eyeWide",         "widen the eye",                   eye,                   0.4F,  {0, -1, 0},          fair,  cheek, 1.3F, true},
+    {"eyeBlink",        "close the eye",                   eye,                   0.55F, {0, 1, 0},           firm,  cheek, 1.1F, true},
+    {"eyeLookDown",     "turn the eye down",               eye,                   0.55F, {0, -1, 0},          firm,  cheek, 1.1F},
+    {"eyeLookIn",       "turn the eye toward the nose",    eye,                   0.55F, {-1, 0, 0},          firm,  cheek, 1.1F},
+    {"eyeLookOut",      "turn the eye away from the nose", eye,                   0.55F, {1, 0, 0},           firm,  cheek, 1.1F},
+    {"eyeLookUp",       "turn the eye up",                 eye,                   0.55F, {0, 1, 0},           firm,  cheek, 1.4F},
+    {"eyeSquint",       "narrow the eye",                  eye,                   0.6F,  {-0.2F, 1, 0},       fair,  -1.4F, 1.1F, true},
+    {"eyeWide",         "widen the eye",                   eye,                   0.4F,  {0, -1, 0},          fair,  cheek, 1.4F, true},
     {"jawForward",      "push the jaw forward",            chin,                  0.8F,  {0, 0, 1},           firm,  neck,  lids},
     {"jaw",             "slide the jaw to that side",      chin,                  0.8F,  {1, 0, 0},           firm,  neck,  lids},
     {"jawOpen",         "drop the jaw",                    chin,                  0.8F,  {0, -1, -0.3F},      firm,  neck,  lids},
@@ -29,7 +29,7 @@ constexpr std::array<Expectation, 33> expectations{{
     {"mouthFunnel",     "push the parted lips forward",    lips,                  0.7F,  {-0.4F, 0, 1},       fair,  neck,  lids},
     {"mouthPucker",     "purse the lips",                  lips,                  0.7F,  {-0.6F, 0, 1},       fair,  neck,  lids},
     {"mouth",           "slide the lips to that side",     {0, -1, 0.1F},         0.8F,  {1, 0, 0},           firm,  neck,  lids},
-    {"mouthSmile",      "raise the corner of the mouth",   corner,                0.7F,  {0.4F, 1, -0.2F},    firm,  neck,  0.2F},
+    {"mouthSmile",      "raise the corner of the mouth",   corner,                0.7F,  {0.4F, 1, -0.2F},    firm,  neck,  0.28F},
     {"mouthFrown",      "lower the corner of the mouth",   corner,                0.6F,  {0, -1, 0},          fair,  neck,  lids},
     {"mouthDimple",     "pull the corner of the mouth back", corner,              0.7F,  {1, 0.3F, -0.7F},    fair,  neck,  lids},
     {"mouthStretch",    "pull the corner of the mouth out", corner,               0.7F,  {1, -0.5F, -0.5F},   fair,  neck,  lids},
@@ -40,14 +40,14 @@ constexpr std::array<Expectation, 33> expectations{{
     {"mouthPress",      "press the lips together",         {0.3F, -1, 0.1F},      0.7F,  {0.4F, 1, -0.3F},    -0.5F, neck,  lids},
     {"mouthLowerDown",  "pull the lower lip down",         {0.2F, -1.1F, 0.15F},  0.6F,  {0.1F, -1, 0},       firm,  neck,  lids},
     {"mouthUpperUp",    "lift the upper lip",              {0.2F, -0.9F, 0.15F},  0.6F,  {0.1F, 1, 0},        firm,  neck,  lids},
-    {"browDown",        "lower the brow",                  {0.4F, 0.3F, 0.05F},   0.8F,  {-0.4F, -1, 0.1F},   fair,  -0.7F, crown},
-    {"browInnerUp",     "raise the inner brows",           {0.25F, 0.3F, 0.1F},   0.7F,  {0, 1, 0},           firm,  -0.7F, crown},
-    {"browOuterUp",     "raise the outer brow",            {0.7F, 0.3F, -0.1F},   0.7F,  {0, 1, 0},           firm,  -0.7F, crown},
+    {"browDown",        "lower the brow",                  {0.4F, 0.37F, 0.05F},   0.8F,  {-0.4F, -1, 0.1F},   fair,  -0.7F, crown},
+    {"browInnerUp",     "raise the inner brows",           {0.25F, 0.37F, 0.1F},   0.7F,  {0, 1, 0},           firm,  -0.7F, crown},
+    {"browOuterUp",     "raise the outer brow",            {0.7F, 0.37F, -0.1F},   0.7F,  {0, 1, 0},           firm,  -0.7F, crown},
     {"cheekPuff",       "blow the cheeks out",             {0.6F, -0.95F, -0.1F}, 0.8F,  {0.8F, 0, 1},        fair,  neck,  lids},
-    {"cheekSquint",     "raise the cheek",                 {0.7F, -0.45F, -0.1F}, 0.7F,  {0, 1, 0.2F},        fair,  -1.8F, 0.7F},
-    {"noseSneer",       "lift the side of the nose",       {0.25F, -0.55F, 0.2F}, 0.55F, {0, 1, 0},           fair,  -1.8F, 1},
+    {"cheekSquint",     "raise the cheek",                 {0.7F, -0.45F, -0.1F}, 0.7F,  {0, 1, 0.2F},        fair,  -1.8F, 0.8F},
+    {"noseSneer",       "lift the side of the nose",       {0.25F, -0.55F, 0.2F}, 0.55F, {0, 1, 0},           fair,  -1.8F, 1.1F},
     {"tongueOut",       "push the tongue out",             {0, -1.05F, -0.3F},    1.2F,  {0, -0.2F, 1},       fair,  neck,  lids},
-    {"viseme",          "shape the lips",                  lips,                  0.9F,  {},                  -1,    neck,  0.2F},
+    {"viseme",          "shape the lips",                  lips,                  0.9F,  {},                  -1,    neck,  0.28F},
 }};
 // clang-format on
 

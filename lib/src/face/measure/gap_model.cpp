@@ -39,14 +39,14 @@ std::vector<float> GapModel::gaps(const Take& take) const {
 }
 
 GapModel lip_model(const FlatRig& rig, const Anatomy& anatomy, const FaceShapes& shapes) {
-    GapModel model = model_of(rig, anatomy, shapes, middle_third(anatomy.lips));
+    GapModel model = model_of(rig, anatomy, shapes, middle_third(anatomy.lips.contacts));
     // The rims that meet need not be level, so the gap at rest is taken from what shows.
     model.at_rest = lip_gap(rig, anatomy, rig.positions).size;
     return model;
 }
 
 GapModel lid_model(const FlatRig& rig, const Anatomy& anatomy, const FaceShapes& shapes, const Eye& eye) {
-    return model_of(rig, anatomy, shapes, middle_third(eye.lids));
+    return model_of(rig, anatomy, shapes, middle_third(eye.lids.contacts));
 }
 
 std::optional<GapModel> lip_to_teeth_model(const FlatRig& rig, const Anatomy& anatomy,
@@ -58,9 +58,9 @@ std::optional<GapModel> lip_to_teeth_model(const FlatRig& rig, const Anatomy& an
         if (std::abs(at(v).x) < incisors_half_width && at(v).z > anatomy.mouth.z - incisors_depth &&
             (!edge || at(v).y < at(*edge).y))
             edge = v;
-    if (!edge || anatomy.lips.empty()) return std::nullopt;
+    if (!edge || anatomy.lips.contacts.empty()) return std::nullopt;
     std::vector<Contact> contacts;
-    for (const Contact& lips : middle_third(anatomy.lips))
+    for (const Contact& lips : middle_third(anatomy.lips.contacts))
         contacts.push_back({{{*edge, *edge, *edge}, {1, 0, 0}}, lips.lower});
     return model_of(rig, anatomy, shapes, contacts);
 }

@@ -30,8 +30,9 @@ std::vector<std::uint32_t> triangles_in_box(const FlatRig& rig, const Anatomy& a
 /// The columns of the lids, less a fifth at each corner, where lids often never quite meet.
 std::vector<float> inner_columns(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye) {
     std::vector<float> columns;
-    for (std::size_t i = eye.lids.size() / 5; i < eye.lids.size() - eye.lids.size() / 5; ++i)
-        columns.push_back(anatomy.frame.to_face(eye.lids[i].upper.in(rig.positions)).x);
+    for (std::size_t i = eye.lids.contacts.size() / 5;
+         i < eye.lids.contacts.size() - eye.lids.contacts.size() / 5; ++i)
+        columns.push_back(anatomy.frame.to_face(eye.lids.contacts[i].upper.in(rig.positions)).x);
     return columns;
 }
 
@@ -42,7 +43,7 @@ LidView::LidView(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std
       skin_(anatomy.frame, posed, triangles_in_box(rig, anatomy, Tissue::skin, eye.centre, lid_box)),
       ball_(anatomy.frame, posed, triangles_in_box(rig, anatomy, Tissue::eyeball, eye.centre, lid_box)) {
     constexpr float margin = 0.15F;
-    for (const Contact& contact : eye.lids)
+    for (const Contact& contact : eye.lids.contacts)
         for (const SurfacePoint& edge : {contact.upper, contact.lower})
             reach_ = std::max(reach_,
                               std::abs(anatomy.frame.to_face(edge.in(rig.positions)).y - centre_.y) + margin);
@@ -127,8 +128,8 @@ Gap lip_gap(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec3> po
         if (const auto opening =
                 FrontView::widest_opening([&](float y) { return view.look(x, y); }, top, bottom))
             gap.size += opening->height() / middle_columns.size();
-    if (!anatomy.lips.empty()) {
-        const Contact& middle = anatomy.lips[anatomy.lips.size() / 2];
+    if (!anatomy.lips.contacts.empty()) {
+        const Contact& middle = anatomy.lips.contacts[anatomy.lips.contacts.size() / 2];
         gap.place = (middle.upper.in(posed) + middle.lower.in(posed)) / 2;
     }
     return gap;

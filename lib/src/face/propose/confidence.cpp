@@ -10,8 +10,6 @@
 namespace morphkit {
 namespace {
 
-/// This many shapes that move, with eyes among them, place a face by themselves.
-constexpr std::ptrdiff_t many_shapes = 12;
 /// Half of a face lies this near to its mirror image, even on a scan.
 constexpr float symmetry_tolerance = 0.08F;
 constexpr Bounds compared_skin{{0.2F, -2, -1.5F}, {1.2F, 0.5F, 2}};
@@ -45,19 +43,19 @@ bool suits_skeleton(const Asset& asset, const FlatRig& rig, const Anatomy& anato
 
 } // namespace
 
-Confidence confidence_in(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
-                         const Anatomy& anatomy) {
+Confidence confidence_in(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
+                         Proposal::Support support) {
     const FrontView skin(anatomy.frame, rig.positions, triangles_where(rig.triangles, [&](std::uint32_t v) {
                              return anatomy.tissues[v] == Tissue::skin &&
                                     head_region.contains(anatomy.frame.to_face(rig.positions[v]));
                          }));
     // From behind, the first skin that a ray meets is the back of the head.
-    constexpr float longest_nose = 1.2F;
+    constexpr float longest_nose = 1.2F, upright_cosine = 0.99F;
     const auto nose = skin.look(off_midline, anatomy.mouth.y / 2);
     const bool faces_forward =
         nose && nose->z < std::max(anatomy.mouth.z, 0.0F) + longest_nose && anatomy.chin;
-    const bool has_lids = !anatomy.eyes[0].lids.empty() && !anatomy.eyes[1].lids.empty(),
-               has_lips = !anatomy.lips.empty(), is_upright = anatomy.frame.up == Vec3{0, 1, 0},
+    const bool has_lids = anatomy.eyes[0].lids.is_open && anatomy.eyes[1].lids.is_open,
+               has_lips = anatomy.lips.is_open, is_upright = anatomy.frame.up.y > upright_cosine,
                has_symmetry = is_symmetric(rig, anatomy, skin),
                is_on_neck = suits_skeleton(asset, rig, anatomy);
     const std::pair<bool, const char*> cues[] = {{faces_forward, "no nose and chin face forward there"},
@@ -66,18 +64,13 @@ Confidence confidence_in(const Asset& asset, const FlatRig& rig, const FaceShape
                                                  {has_symmetry, "its two sides differ"},
                                                  {is_on_neck, "the head's joint is not behind it"},
                                                  {is_upright, "it is not upright"}};
-    Confidence confidence;
+    Confidence confidence{static_cast<int>(std::ranges::count(anatomy.outlines(), true, &Outline::is_open))};
     for (const auto& [agrees, doubt] : cues)
         if (!agrees) confidence.doubts.emplace_back(doubt);
-    confidence.score = 1 - static_cast<float>(confidence.doubts.size()) / std::size(cues);
-    const bool is_well_covered = !anatomy.is_size_estimated &&
-                                 std::ranges::count_if(shapes.all, [](const FaceShape& shape) {
-                                     return shape.peak > 0 && shape.standard->group != ShapeGroup::visemes;
-                                 }) >= many_shapes;
+    const bool is_plausible = has_symmetry && is_on_neck &&
+                              (support == Proposal::Support::broad || (is_upright && (has_lids || has_lips)));
     confidence.is_sure =
-        faces_forward &&
-        ((has_lids && has_lips) ||
-         (has_symmetry && is_on_neck && (is_well_covered || (is_upright && (has_lids || has_lips)))));
+        support == Proposal::Support::firm || (faces_forward && ((has_lids && has_lips) || is_plausible));
     return confidence;
 }
 

@@ -1,22 +1,32 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "face/anatomy.hpp"
 #include "face/face_shapes.hpp"
 
 namespace morphkit {
 
-/// How far an anatomy can be trusted, by cues that played no part in finding it.
+/// Where a face is held to be, by its motion, its relief, its eyeballs, a picture of it or the user's word.
+struct Proposal {
+    enum class Support {
+        weak,  ///< Most such proposals are wrong.
+        broad, ///< Many shapes, or a close likeness, speak for it.
+        firm,  ///< The user gave it, or the landmark model and the surface agree on it.
+    };
+    Placement placement;
+    Support support = Support::weak;
+    /// They stand in for lids and lips that cannot be traced, and veto any found elsewhere.
+    std::map<std::string, Vec3> marks;
+};
+
+/// How far an anatomy can be trusted, by cues that played no part in proposing it.
 struct Confidence {
-    float score = 0;                 ///< The share of the cues that agree with it, from 0 to 1.
-    std::vector<std::string> doubts; ///< What the others say, such as "no lips part where the mouth is".
+    int openings = 0;                ///< How many of the two eyes and the mouth open.
+    std::vector<std::string> doubts; ///< The cues that disagree, such as "no lips part where the mouth is".
     bool is_sure = false;            ///< Whether enough agree to judge the rig by it, or to change the rig.
 };
 
 /// Holds the anatomy against the geometry, its symmetry, the skeleton and the file's axes.
-Confidence confidence_in(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
-                         const Anatomy& anatomy);
+Confidence confidence_in(const Asset& asset, const FlatRig& rig, const Anatomy& anatomy,
+                         Proposal::Support support);
 
 } // namespace morphkit

@@ -204,8 +204,10 @@ std::optional<Placement> placement_by_features(Vec3 left_eye, Vec3 right_eye, Ve
     return placement_of(frame, mouth, false);
 }
 
-std::optional<Placement> placement_by_motion(const FlatRig& rig, const FaceShapes& shapes,
-                                             const AnatomyHints& hints) {
+std::optional<Proposal> proposal_by_motion(const FlatRig& rig, const FaceShapes& shapes,
+                                           const AnatomyHints& hints) {
+    /// This many shapes that move, with eyes among them, place a face by themselves.
+    constexpr std::ptrdiff_t many_shapes = 12;
     const std::vector<Vec3> areas = vertex_areas(rig.positions, rig.triangles);
     const Footprints prints(rig, shapes, areas);
     const Vec3 lids_facing = find_facing(prints, "eyeBlink*") + find_facing(prints, "eyeSquint*");
@@ -215,7 +217,7 @@ std::optional<Placement> placement_by_motion(const FlatRig& rig, const FaceShape
         const auto given =
             placement_by_features(*hints.left_eye, *hints.right_eye, *hints.mouth, lids_facing);
         if (!given) fail("anatomy: left-eye, right-eye and mouth do not make a face");
-        return given;
+        return Proposal{*given, Proposal::Support::firm};
     }
     const std::optional<Vec3> mouth = find_mouth(prints);
     if (!mouth) return std::nullopt;
@@ -226,10 +228,15 @@ std::optional<Placement> placement_by_motion(const FlatRig& rig, const FaceShape
         // A flat mask has no outside but the one that its triangles face.
         if (dot(cross(left - right, left - *mouth), outward + find_facing(prints) / 2) < 0)
             std::swap(left, right);
-        if (const auto placement = placement_by_features(left, right, *mouth, lids_facing)) return placement;
+        const std::ptrdiff_t moving = std::ranges::count_if(
+            std::span(shapes.all).first(arkit_count), [](const FaceShape& shape) { return shape.peak > 0; });
+        if (const auto placement = placement_by_features(left, right, *mouth, lids_facing))
+            return Proposal{*placement,
+                            moving >= many_shapes ? Proposal::Support::broad : Proposal::Support::weak};
     }
     const std::optional<FaceFrame> frame = frame_from_mouth(rig, shapes, areas, prints, *mouth);
-    return frame ? placement_of(*frame, *mouth, true) : std::nullopt;
+    const std::optional<Placement> placement = frame ? placement_of(*frame, *mouth, true) : std::nullopt;
+    return placement ? std::optional(Proposal{*placement}) : std::nullopt;
 }
 
 } // namespace morphkit

@@ -2,16 +2,15 @@
 
 #include <optional>
 
-#include "face/anatomy.hpp"
-#include "face/face_shapes.hpp"
+#include "face/propose/confidence.hpp"
 #include "morphkit/hints.hpp"
 
 namespace morphkit {
 
 /// Where the hints or the standard shapes put a face. It holds even if a few shapes are dead, swapped or
 /// inverted. Absent if too few move.
-std::optional<Placement> placement_by_motion(const FlatRig& rig, const FaceShapes& shapes,
-                                             const AnatomyHints& hints);
+std::optional<Proposal> proposal_by_motion(const FlatRig& rig, const FaceShapes& shapes,
+                                           const AnatomyHints& hints);
 
 /// From three places in world space. `lids_facing` tells a muzzle from a head that looks up; zero means that
 /// it is not known. Absent if the places make no face.

@@ -1,5 +1,5 @@
 // Every peak of a depth map is tried as the tip of a nose. The surface around it is compared with the
-// donor's after the broad curve of each is taken out, which leaves brows, sockets, nose, lips and chin.
+// model's after the broad curve of each is taken out, which leaves brows, sockets, nose, lips and chin.
 #include "face/propose/relief_search.hpp"
 
 #include <numeric>
@@ -19,7 +19,7 @@ constexpr std::size_t most_peaks = 150;
 /// In pixels between the eyes. The least lets a head be a fifteenth of its body.
 constexpr float least_size = 8, greatest_size = 330, size_step = 1.12F;
 constexpr float worth_refining = 0.2F;
-/// A depth further than this from the donor's, in eye distances, is a hole or another body part.
+/// A depth further than this from the model's, in eye distances, is a hole or another body part.
 constexpr float outlier_depth = 0.5F;
 /// Likeness that a view loses if it is not upright, since nearly all models are.
 constexpr float tilted_handicap = 0.08F;
@@ -28,7 +28,7 @@ float dot_of(std::span<const float> a, std::span<const float> b) {
     return std::inner_product(a.begin(), a.end(), b.begin(), 0.0F);
 }
 
-/// The donor's face as depths on a grid, measured from the tip of its nose.
+/// The model's face as depths on a grid, measured from the tip of its nose.
 struct Relief {
     std::vector<Vec3> points;
     std::vector<std::vector<float>> broad_curves; ///< Orthonormal.
@@ -42,20 +42,20 @@ struct Relief {
     }
 };
 
-Relief relief_of(const TracedFace& donor) {
+Relief relief_of(const Anatomy& model) {
     constexpr float step = 0.1F, eye_half_width = 0.3F, eye_half_height = 0.16F;
     constexpr float chin_half_width = 0.35F, jaw_slope = 0.6F, deepest = -0.6F;
     Relief relief;
-    const FrontView skin(donor.at, donor.skin);
-    for (int row = 4; step * static_cast<float>(row) > donor.chin.y; --row)
+    const FrontView skin(model.at, model.skin);
+    for (int row = 4; step * static_cast<float>(row) > model.chin_tip.y; --row)
         for (int column = -7; column <= 7; ++column) {
             const float x = step * static_cast<float>(column) + off_midline,
                         y = step * static_cast<float>(row);
             const bool is_eye = std::hypot((std::abs(x) - 0.5F) / eye_half_width, y / eye_half_height) < 1;
-            const bool is_past_jaw = std::abs(x) > chin_half_width + jaw_slope * (y - donor.chin.y);
+            const bool is_past_jaw = std::abs(x) > chin_half_width + jaw_slope * (y - model.chin_tip.y);
             const auto seen = skin.look(x, y);
             if (!is_eye && !is_past_jaw && seen && seen->z > deepest)
-                relief.points.push_back(Vec3{x, y, seen->z} - donor.nose_tip);
+                relief.points.push_back(Vec3{x, y, seen->z} - model.nose_tip);
         }
     for (std::size_t term = 0; term < 5; ++term) {
         std::vector<float> curve;
@@ -139,7 +139,7 @@ Guess refined(const Relief& relief, const Coverage& map, Guess best) {
 }
 
 std::optional<ReliefMatch> search_view(const FlatRig& rig, const Island& piece, FaceFrame view,
-                                       const Relief& relief, const TracedFace& donor) {
+                                       const Relief& relief, const Anatomy& model) {
     Bounds bounds;
     for (const std::uint32_t v : piece.vertices) bounds.add(view.to_face(rig.positions[v]));
     const float pixel = std::max(bounds.size().x, bounds.size().y) / map_side;
@@ -165,12 +165,11 @@ std::optional<ReliefMatch> search_view(const FlatRig& rig, const Island& piece, 
         if (here.likeness > best.likeness) best = here;
     }
     if (best.likeness <= 0) return std::nullopt;
-    const Vec3 origin{best.nose.x, -best.nose.y - donor.nose_tip.y * best.height,
-                      best.nose.z - donor.nose_tip.z * best.width};
+    const Vec3 origin{best.nose.x, -best.nose.y - model.nose_tip.y * best.height,
+                      best.nose.z - model.nose_tip.z * best.width};
     view.origin = view.to_world(corner + origin * pixel);
     view.eye_distance = best.width * pixel;
-    return ReliefMatch{{view, {0, donor.mouth().y * best.height / best.width, donor.mouth().z}},
-                       best.likeness};
+    return ReliefMatch{{view, {0, model.mouth.y * best.height / best.width, model.mouth.z}}, best.likeness};
 }
 
 /// The 24 ways to lie along the axes, the usual one first.
@@ -202,16 +201,16 @@ std::vector<FaceFrame> views() {
     return frames;
 }
 
-/// Turns the frame until the donor's relief lies best on the skin, for a head that is not square to the view.
+/// Turns the frame until the model's relief lies best on the skin, for a head that is not square to the view.
 FaceFrame turned_to_fit(const FlatRig& rig, std::span<const std::uint32_t> triangles,
-                        const Placement& placement, const Relief& relief, const TracedFace& donor) {
+                        const Placement& placement, const Relief& relief, const Anatomy& model) {
     constexpr int rounds = 40;
     const TriangleTree skin(rig.positions, triangles);
     const FaceFrame& frame = placement.frame;
     std::vector<Vec3> from, to(relief.points.size());
     for (const Vec3 point : relief.points) {
-        const Vec3 at = point + donor.nose_tip;
-        from.push_back(frame.to_world({at.x, at.y * placement.mouth.y / donor.mouth().y, at.z}));
+        const Vec3 at = point + model.nose_tip;
+        from.push_back(frame.to_world({at.x, at.y * placement.mouth.y / model.mouth.y, at.z}));
     }
     Mat4 motion;
     for (int round = 0; round < rounds; ++round) {
@@ -227,15 +226,14 @@ FaceFrame turned_to_fit(const FlatRig& rig, std::span<const std::uint32_t> trian
 
 } // namespace
 
-std::optional<ReliefMatch> search_relief(const FlatRig& rig, const WeldedMesh& mesh,
-                                         const TracedFace& donor) {
+std::optional<ReliefMatch> search_relief(const FlatRig& rig, const WeldedMesh& mesh, const Anatomy& model) {
     std::vector<std::uint32_t> pieces = unwelded(mesh.islands.size()).point_of;
     std::erase_if(pieces,
                   [&](std::uint32_t p) { return mesh.islands[p].triangles.size() < 3 * fewest_triangles; });
     std::ranges::stable_sort(pieces, std::greater{},
                              [&](std::uint32_t p) { return mesh.islands[p].triangles.size(); });
     pieces.resize(std::min(pieces.size(), most_pieces));
-    const Relief relief = relief_of(donor);
+    const Relief relief = relief_of(model);
     const std::vector<FaceFrame> frames = views();
 
     // A clear face in the usual view spares the search of the others.
@@ -246,7 +244,7 @@ std::optional<ReliefMatch> search_relief(const FlatRig& rig, const WeldedMesh& m
         std::vector<std::optional<ReliefMatch>> found(view_count * pieces.size());
         parallel_for(found.size(), [&](std::size_t i) {
             const std::uint32_t piece = pieces[i % pieces.size()];
-            found[i] = search_view(rig, mesh.islands[piece], frames[i / pieces.size()], relief, donor);
+            found[i] = search_view(rig, mesh.islands[piece], frames[i / pieces.size()], relief, model);
         });
         const auto merit = [](const ReliefMatch& match) {
             return match.likeness - (match.placement.frame.up.y > 0 ? 0 : tilted_handicap);
@@ -260,15 +258,15 @@ std::optional<ReliefMatch> search_relief(const FlatRig& rig, const WeldedMesh& m
     }
     if (best)
         best->placement.frame =
-            turned_to_fit(rig, mesh.islands[best_piece].triangles, best->placement, relief, donor);
+            turned_to_fit(rig, mesh.islands[best_piece].triangles, best->placement, relief, model);
     return best;
 }
 
-Placement nodded_to_fit(const FlatRig& rig, Placement placement, const TracedFace& donor) {
-    /// More than 15 degrees means that the relief is too unlike the donor's to tell.
+Placement nodded_to_fit(const FlatRig& rig, Placement placement, const Anatomy& model) {
+    /// More than 15 degrees means that the relief is too unlike the model's to tell.
     constexpr float least_cosine = 0.966F;
     FaceFrame& frame = placement.frame;
-    const Vec3 up = turned_to_fit(rig, rig.triangles, placement, relief_of(donor), donor).up;
+    const Vec3 up = turned_to_fit(rig, rig.triangles, placement, relief_of(model), model).up;
     if (!(dot(up, frame.up) > least_cosine)) return placement;
     frame.forward = normalized(cross(frame.left, up));
     frame.up = cross(frame.forward, frame.left);

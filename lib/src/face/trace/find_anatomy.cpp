@@ -97,9 +97,9 @@ bool runs_round_eye(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, 
 float eye_area(const FlatRig& rig, const FaceFrame& frame, const Eye& eye) {
     const auto at = [&](const SurfacePoint& point) { return frame.to_face(point.in(rig.positions)); };
     float area = 0;
-    for (std::size_t i = 1; i < eye.lids.size() && !eye.ball.empty(); ++i)
-        area += (at(eye.lids[i].upper).x - at(eye.lids[i - 1].upper).x) *
-                (at(eye.lids[i].upper).y - at(eye.lids[i].lower).y);
+    for (std::size_t i = 1; i < eye.lids.contacts.size() && !eye.ball.empty(); ++i)
+        area += (at(eye.lids.contacts[i].upper).x - at(eye.lids.contacts[i - 1].upper).x) *
+                (at(eye.lids.contacts[i].upper).y - at(eye.lids.contacts[i].lower).y);
     return area;
 }
 
@@ -192,6 +192,7 @@ Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& s
         find_lips(mesh, anatomy);
         find_teeth_and_tongue(mesh, anatomy);
         find_attachments(mesh, anatomy);
+        for (Outline* outline : anatomy.outlines()) outline->is_open = !outline->contacts.empty();
         return anatomy;
     };
     std::vector<bool> parted = parted_by_shapes(rig, shapes, seams, placement.frame.eye_distance);
@@ -220,12 +221,13 @@ Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& s
         });
         anatomy = traced(parted);
     }
-    if (!anatomy.lips.empty() || shapes["jawOpen"].peak > 0 || shapes["viseme_aa"].peak > 0) return anatomy;
+    if (!anatomy.lips.contacts.empty() || shapes["jawOpen"].peak > 0 || shapes["viseme_aa"].peak > 0)
+        return anatomy;
     const std::vector<bool> with_lips =
         with_opened([&](const Seam& seam) { return runs_along_lips(rig, anatomy, seam); });
     if (with_lips == parted) return anatomy;
     Anatomy unsewn = traced(with_lips);
-    return unsewn.lips.empty() ? anatomy : unsewn;
+    return unsewn.lips.contacts.empty() ? anatomy : unsewn;
 }
 
 } // namespace morphkit

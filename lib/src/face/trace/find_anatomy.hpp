@@ -6,7 +6,8 @@
 
 namespace morphkit {
 
-/// Traces the parts of the face that a placement proposes. `seams` are the rig's `find_near_seams`.
+/// Traces the parts of the face that a placement proposes, in its frame. `seams` are the rig's
+/// `find_near_seams`.
 Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
                      std::span<const Seam> seams, const Placement& placement, const AnatomyHints& hints);
 

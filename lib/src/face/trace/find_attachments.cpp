@@ -35,8 +35,8 @@ std::vector<float> greatest_travel(const FaceMesh& mesh, const Anatomy& anatomy)
 }
 
 bool spans_eye(const FaceMesh& mesh, const Island& island, const Eye& eye) {
-    if (eye.lids.empty()) return false;
-    const Contact& middle = eye.lids[eye.lids.size() / 2];
+    if (eye.lids.contacts.empty()) return false;
+    const Contact& middle = eye.lids.contacts[eye.lids.contacts.size() / 2];
     const Vec3 upper = middle.upper.in(mesh.at), lower = middle.lower.in(mesh.at);
     if (island.bounds.max.y < upper.y - root_gap || island.bounds.min.y > lower.y + root_gap) return false;
     const FrontView view(mesh.at, island.triangles);
@@ -50,8 +50,9 @@ Attachment::Kind kind_by_place(const FaceMesh& mesh, const Anatomy& anatomy, con
     if (!around_eye.contains(half)) return other;
     constexpr float usual_lid = 0.07F;
     const Eye& eye = anatomy.eyes[island.bounds.centre().x > 0 ? 0 : 1];
-    const float lid =
-        eye.lids.empty() ? eye.centre.y + usual_lid : eye.lids[eye.lids.size() / 2].upper.in(mesh.at).y;
+    const float lid = eye.lids.contacts.empty()
+                          ? eye.centre.y + usual_lid
+                          : eye.lids.contacts[eye.lids.contacts.size() / 2].upper.in(mesh.at).y;
     if (half.centre().y > lid + brow_above_lid || half.min.x < lashes_from_midline) return brows;
     return spans_eye(mesh, island, eye) ? eye_film : lashes;
 }

@@ -205,21 +205,22 @@ void find_eyes(const FaceMesh& mesh, Anatomy& anatomy) {
         eye.centre =
             places.empty() ? across_opening(skin, eye.centre.x, 0).value_or(eye.centre) : median(places);
         find_ball(mesh, blink, places, eye, anatomy);
-        eye.lids = trace_lids(mesh, skin, eye);
-        if (eye.lids.empty()) continue;
+        eye.lids.contacts = trace_lids(mesh, skin, eye);
+        if (eye.lids.contacts.empty()) continue;
         const auto middle_of = [&](const Contact& lids) {
             return (lids.upper.in(mesh.at) + lids.lower.in(mesh.at)) / 2;
         };
-        eye.centre = middle_of(eye.lids[outline_columns / 2]);
+        eye.centre = middle_of(eye.lids.contacts[Outline::columns / 2]);
         // An anime iris is a flat card, and without a blink only the opening shows which island it is.
         if (!places.empty() || !eye.ball.empty()) continue;
         Vec3 between_lids = eye.centre;
-        for (const Contact& lids : eye.lids) between_lids.z = std::max(between_lids.z, middle_of(lids).z);
+        for (const Contact& lids : eye.lids.contacts)
+            between_lids.z = std::max(between_lids.z, middle_of(lids).z);
         find_ball(mesh, blink, {&between_lids, 1}, eye, anatomy);
         // The walls of the socket, which the ball hides, may have passed for lids.
         if (std::vector<Contact> lids = trace_lids(mesh, skin, eye); !lids.empty()) {
-            eye.lids = std::move(lids);
-            eye.centre = middle_of(eye.lids[outline_columns / 2]);
+            eye.lids.contacts = std::move(lids);
+            eye.centre = middle_of(eye.lids.contacts[Outline::columns / 2]);
         }
     }
     // A node that carries both eyes only groups them.

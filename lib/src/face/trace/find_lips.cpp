@@ -75,9 +75,9 @@ void find_lips(const FaceMesh& mesh, Anatomy& anatomy) {
         const int joint = own_joint(mesh.asset, mesh.rig, anatomy, {&*anatomy.chin, 1});
         if (is_skin_joint(mesh.asset, joint)) anatomy.jaw_joint = joint;
     }
-    anatomy.lips = trace_lips(mesh, view, anatomy);
-    if (!anatomy.lips.empty()) {
-        const Contact& middle = anatomy.lips[outline_columns / 2];
+    anatomy.lips.contacts = trace_lips(mesh, view, anatomy);
+    if (!anatomy.lips.contacts.empty()) {
+        const Contact& middle = anatomy.lips.contacts[Outline::columns / 2];
         anatomy.mouth = (middle.upper.in(mesh.at) + middle.lower.in(mesh.at)) / 2;
         anatomy.mouth.x = 0;
     }

@@ -81,10 +81,10 @@ std::vector<Contact> trace(const Probe& probe, Vec3 start, float first_reach, fl
             last = *next;
         }
     }
-    if (found.size() < outline_columns) return {};
+    if (found.size() < Outline::columns) return {};
     std::vector<Contact> contacts;
-    for (std::size_t i = 0; i < outline_columns; ++i)
-        contacts.push_back(found[(i * (found.size() - 1) + outline_columns / 2) / (outline_columns - 1)]);
+    for (std::size_t i = 0; i < Outline::columns; ++i)
+        contacts.push_back(found[(i * (found.size() - 1) + Outline::columns / 2) / (Outline::columns - 1)]);
     return contacts;
 }
 
@@ -197,8 +197,8 @@ std::vector<Contact> draw_outline(const FrontView& skin, Vec3 first, Vec3 last, 
     // The two edges of shut lips are told apart by looking a little above and below them.
     constexpr float apart = 0.004F;
     std::vector<Contact> contacts;
-    for (std::size_t i = 0; i < outline_columns; ++i) {
-        const float t = static_cast<float>(i) / (outline_columns - 1);
+    for (std::size_t i = 0; i < Outline::columns; ++i) {
+        const float t = static_cast<float>(i) / (Outline::columns - 1);
         const auto on_skin = [&](Vec3 middle, float rise) -> std::optional<SurfacePoint> {
             const Vec3 place = first + (last - first) * t + (middle - (first + last) / 2) * (4 * t * (1 - t));
             const auto seen = skin.look(place.x + off_midline, place.y + rise);

@@ -7,9 +7,7 @@
 
 namespace morphkit {
 
-inline constexpr std::size_t outline_columns = 17;
-
-/// The edges of an opening, in `outline_columns` from corner to corner. Empty if the skin has none there.
+/// The edges of an opening, in `Outline::columns` from corner to corner. Empty if the skin has none there.
 std::vector<Contact> trace_lids(const FaceMesh& mesh, const FrontView& skin, const Eye& eye);
 std::vector<Contact> trace_lips(const FaceMesh& mesh, const FrontView& skin, const Anatomy& anatomy);
 

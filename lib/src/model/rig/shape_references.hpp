@@ -7,7 +7,7 @@
 
 // What refers to a shape by its name: the pose clips of a rig from `bones`, their marks and their products.
 // What refers to a target by its index follows in edit_targets.hpp. To change what a shape on joints does,
-// make it a plain shape first, with `bones::poses_as_shapes`.
+// make it a plain shape first, with `bones::as_shapes`.
 namespace morphkit {
 
 /// The new name for an old one. All are given at once, so two shapes can change places.

@@ -69,7 +69,7 @@ private:
 } // namespace
 
 void close_lips(const Face& face, Take& take, AnimatedClip& report) {
-    if (!face.anatomy || face.anatomy->lips.empty() || !face.confidence.is_sure)
+    if (!face.anatomy || face.anatomy->lips.contacts.empty() || !face.confidence.is_sure)
         return report.notes.push_back({Note::Kind::warning, "take/no-lips",
                                        "no lips that part were found on the rig, so none were closed"});
     LipCloser closer(face, *face.anatomy, take);
@@ -114,7 +114,7 @@ void close_lids(const Face& face, Take& take, AnimatedClip& report) {
     std::array<std::size_t, 2> counts{};
     for (std::size_t side = 0; side < 2; ++side) {
         const std::string name = side == 0 ? "eyeBlinkLeft" : "eyeBlinkRight";
-        const GapModel model = face.anatomy && !face.anatomy->eyes[side].lids.empty()
+        const GapModel model = face.anatomy && !face.anatomy->eyes[side].lids.contacts.empty()
                                    ? lid_model(face.rig, *face.anatomy, face.shapes, face.anatomy->eyes[side])
                                    : GapModel{};
         if (!model.openings.contains(name) || model.openings.at(name) >= 0) {

@@ -7,6 +7,7 @@
 #include "base/core/text.hpp"
 #include "base/geometry/bounds.hpp"
 #include "face/deform/jaw.hpp"
+#include "face/proportions.hpp"
 #include "ops/bones/turns.hpp"
 
 namespace morphkit::bones {
@@ -16,8 +17,7 @@ namespace {
 constexpr double least_travel = 0.002;
 /// Teeth that travel this share of the chin's way are on the jawbone.
 constexpr float following_share = 0.5F;
-/// In face space, where a human jaw has its hinge. A shape that hardly turns the jaw says little about it.
-constexpr Vec3 usual_hinge{0, -0.45F, -1.3F};
+/// How firmly the usual hinge holds. A shape that hardly turns the jaw says little about it.
 constexpr double hinge_doubt = 0.003;
 
 /// The point nearest to `guess` that the motion moves least.
@@ -89,7 +89,7 @@ NewJoint jaw_joint(const InputRig& input, const Anatomy& anatomy, const Gathered
 
     NewJoint joint{.name = "jaw",
                    .anchor = anchor_of(gathered, {&*anatomy.chin, 1}),
-                   .pivot = hinge_of(track(open), to_double(anatomy.frame.to_world(usual_hinge)))};
+                   .pivot = hinge_of(track(open), to_double(anatomy.frame.to_world(jaw_hinge)))};
     for (const int shape : gathered.shapes) {
         const Mat4 matrix =
             teeth.empty() && !of_jaw.contains(shape) ? Mat4{} : track(rig.shapes[shape].deltas);

@@ -187,13 +187,13 @@ void stress_contacts(const InputRig& input, double weight, Gathered& gathered) {
     if (!input.anatomy) return;
     const Anatomy& anatomy = *input.anatomy;
     const auto emphasis = static_cast<float>(1 + weight);
-    stress(input, anatomy, anatomy.eyes[0].lids, flat_shapes_of(input, input.face["eyeBlinkLeft"]), emphasis,
-           gathered);
-    stress(input, anatomy, anatomy.eyes[1].lids, flat_shapes_of(input, input.face["eyeBlinkRight"]), emphasis,
-           gathered);
+    stress(input, anatomy, anatomy.eyes[0].lids.contacts, flat_shapes_of(input, input.face["eyeBlinkLeft"]),
+           emphasis, gathered);
+    stress(input, anatomy, anatomy.eyes[1].lids.contacts, flat_shapes_of(input, input.face["eyeBlinkRight"]),
+           emphasis, gathered);
     std::vector<int> sealing = flat_shapes_of(input, input.face["jawOpen"]);
     for (const int shape : flat_shapes_of(input, input.face["mouthClose"])) sealing.push_back(shape);
-    stress(input, anatomy, anatomy.lips, sealing, emphasis, gathered);
+    stress(input, anatomy, anatomy.lips.contacts, sealing, emphasis, gathered);
 }
 
 } // namespace morphkit::bones

@@ -9,6 +9,11 @@ namespace morphkit::bones {
 
 InputRig input_rig_of(Asset asset, const FaceHints& hints) {
     Face face = whole_asset_face(asset, hints);
+    // Joints are fitted to the targets as they are, whatever earlier poses they correct.
+    if (face.asset.get() != &asset) {
+        face.rig = flatten(asset);
+        face.shapes = face_shapes(asset, face.rig, hints.aliases);
+    }
     return {std::move(asset), std::move(face.rig), std::move(face.shapes), std::move(face.anatomy)};
 }
 

@@ -69,7 +69,7 @@ Errors Comparison::clip_errors(const Asset& asset, const Clip& clip,
     return {clip.name, apart.mean_mm(), apart.max_mm()};
 }
 
-Errors overall_errors(const Traded& traded) {
+Errors overall_errors(const BonesResult& traded) {
     const auto worst = std::ranges::max_element(traded.shapes, {}, &Errors::max_mm);
     return combined(worst == traded.shapes.end() ? "" : worst->name, traded.shapes);
 }

@@ -224,10 +224,10 @@ Asset with_poses_as_shapes(const Asset& asset, std::span<const ShapePose> poses)
     return shaped;
 }
 
-std::optional<Asset> poses_as_shapes(const Asset& asset) {
+std::shared_ptr<const Asset> as_shapes(const Asset& asset) {
     const std::vector<ShapePose> poses = shape_poses(asset);
-    if (poses.empty() || drawn_nodes(asset).empty()) return std::nullopt;
-    return with_poses_as_shapes(asset, poses);
+    if (poses.empty() || drawn_nodes(asset).empty()) return {std::shared_ptr<void>(), &asset};
+    return std::make_shared<Asset>(with_poses_as_shapes(asset, poses));
 }
 
 } // namespace morphkit::bones

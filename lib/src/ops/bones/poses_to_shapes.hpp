@@ -1,7 +1,8 @@
 #pragma once
 
+#include <memory>
+
 #include "ops/bones/pose_mixer.hpp"
-#include <optional>
 
 namespace morphkit::bones {
 
@@ -12,8 +13,8 @@ Shape deltas_between(std::span<const Vec3> from, std::span<const Vec3> to);
 /// keep their indices. Clips that moved those joints get the weight curves that come closest.
 Asset with_poses_as_shapes(const Asset& asset, std::span<const ShapePose> poses);
 
-/// The same for all its poses, so that an operation on shapes can take a rig from `bones`. Absent if it has
-/// none.
-std::optional<Asset> poses_as_shapes(const Asset& asset);
+/// The same for all its poses, so that an operation on shapes can take a rig from `bones`. For any other rig
+/// it points at `asset` itself.
+std::shared_ptr<const Asset> as_shapes(const Asset& asset);
 
 } // namespace morphkit::bones

@@ -72,7 +72,7 @@ ShapePose pose_for(const InputRig& input, int shape) {
     return pose;
 }
 
-Poses add_poses(Traded& traded, const InputRig& input, std::span<const int> shapes,
+Poses add_poses(BonesResult& traded, const InputRig& input, std::span<const int> shapes,
                 const SkinSolution& solution, std::span<const int> nodes) {
     Asset& asset = traded.asset;
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
@@ -220,7 +220,7 @@ void show_default_weights(Asset& asset, const Poses& all) {
         asset.nodes[entry.first.first].transform = shown.transforms[entry.first.first];
 }
 
-void measure_gaps(Traded& traded, const InputRig& input, const Anatomy& anatomy, const Poses& all,
+void measure_gaps(BonesResult& traded, const InputRig& input, const Anatomy& anatomy, const Poses& all,
                   const Comparison& comparison) {
     const auto measure = [&](std::initializer_list<const char*> names, const auto& gap_in) {
         std::vector<float> weights(all.poses.size());
@@ -239,16 +239,16 @@ void measure_gaps(Traded& traded, const InputRig& input, const Anatomy& anatomy,
         traded.gaps.push_back({*names.begin(), to_mm * gap_in(before).size, to_mm * gap_in(after).size});
     };
     for (const std::size_t side : {0, 1})
-        if (!anatomy.eyes[side].lids.empty())
+        if (!anatomy.eyes[side].lids.contacts.empty())
             measure({side == 0 ? "eyeBlinkLeft" : "eyeBlinkRight"}, [&](std::span<const Vec3> posed) {
                 return lid_gap(input.rig, anatomy, anatomy.eyes[side], posed);
             });
-    if (!anatomy.lips.empty())
+    if (!anatomy.lips.contacts.empty())
         measure({"mouthClose", "jawOpen"},
                 [&](std::span<const Vec3> posed) { return lip_gap(input.rig, anatomy, posed); });
 }
 
-void measure(Traded& traded, const InputRig& input, const Poses& all, const Comparison& comparison,
+void measure(BonesResult& traded, const InputRig& input, const Poses& all, const Comparison& comparison,
              std::span<const std::size_t> baked_clips) {
     const Asset& asset = traded.asset;
     const PoseMixer mixer(asset, all.poses);
@@ -289,10 +289,10 @@ void add_face_joints(const InputRig& input, const JointOptions& options, Gathere
 
 } // namespace
 
-Traded shapes_to_joints(Asset asset, const JointOptions& options) {
+BonesResult shapes_to_joints(Asset asset, const JointOptions& options) {
     check(asset, options);
     part_instances(asset, options.makes_eyes);
-    InputRig input = input_rig_of(std::move(asset), options.face);
+    InputRig input = input_rig_of(std::move(asset), options.hints);
     std::vector<bool> moves = moving_vertices(input.rig);
     if (std::ranges::find(moves, true) == moves.end()) fail("it has no shape that moves anything");
     if (options.makes_eyes && input.anatomy)
@@ -302,7 +302,7 @@ Traded shapes_to_joints(Asset asset, const JointOptions& options) {
     const Anchors anchors = find_anchors(input, moves);
     if (options.correctives_mm) share_targets(input, moves);
 
-    Traded traded{input.asset};
+    BonesResult traded{input.asset};
     Gathered gathered = gather(input, anchors, moves, options.influences, traded.notes);
     add_face_joints(input, options, gathered, traded.notes);
     const SkinSolution solution = decompose_skin(gathered.problem, options.count);

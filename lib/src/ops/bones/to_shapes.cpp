@@ -99,7 +99,7 @@ Pose with_shape(Pose pose, const Asset& asset, std::span<const ShapeSource> sour
     return pose;
 }
 
-void bake_pose(Traded& traded, const InputRig& input, const std::string& asked, const Pose& pose) {
+void bake_pose(BonesResult& traded, const InputRig& input, const std::string& asked, const Pose& pose) {
     const std::vector<ShapeSource> sources = sources_of(input, asked);
     // A mesh that gains the shape spells it as the others do.
     const std::string name =
@@ -159,8 +159,8 @@ std::vector<std::string> add_usual_poses(const InputRig& input, Baking& baking, 
     return clips;
 }
 
-Traded unbaked(const Asset& asset, std::span<const ShapePose> poses) {
-    Traded traded{with_poses_as_shapes(asset, poses)};
+BonesResult unbaked(const Asset& asset, std::span<const ShapePose> poses) {
+    BonesResult traded{with_poses_as_shapes(asset, poses)};
     const Asset& shaped = traded.asset;
     const FlatRig rig = flatten(shaped);
     const Comparison comparison(rig);
@@ -195,18 +195,18 @@ void split_matrices(Asset& asset) {
 
 } // namespace
 
-Traded joints_to_shapes(Asset asset, const BakeOptions& options) {
+BonesResult joints_to_shapes(Asset asset, const BakeOptions& options) {
     if (drawn_nodes(asset).empty()) fail("there is no geometry to bake");
     const bool is_automatic = options.poses.empty() && options.turns.empty() && options.volumes.empty();
     if (const std::vector<ShapePose> poses = shape_poses(asset); !poses.empty()) {
         if (is_automatic) return unbaked(asset, poses);
         fail("its shapes are on joints; run --bake alone first");
     }
-    Traded traded{std::move(asset)};
+    BonesResult traded{std::move(asset)};
     split_matrices(traded.asset);
     part_instances(traded.asset, true);
 
-    const InputRig input = input_rig_of(traded.asset, options.face);
+    const InputRig input = input_rig_of(traded.asset, options.hints);
     Baking baking(input);
     const std::vector<std::string> spent =
         is_automatic ? add_usual_poses(input, baking, traded.notes) : std::vector<std::string>();

@@ -136,7 +136,7 @@ std::map<int, int> add_shape(Asset& asset, const FlatRig& rig, const std::string
     return target_of_node;
 }
 
-void add_volume_shape(Traded& traded, const Asset& plain, const ClipMoment& moment,
+void add_volume_shape(BonesResult& traded, const Asset& plain, const ClipMoment& moment,
                       std::set<std::size_t>& clips) {
     Asset& asset = traded.asset;
     const Hinge hinge = hinge_of(plain, moment);
@@ -199,7 +199,7 @@ int find_node(const Asset& asset, const std::string& name) {
     return static_cast<int>(found - names.begin());
 }
 
-void add_volume_shapes(Traded& traded, std::span<const ClipMoment> joints) {
+void add_volume_shapes(BonesResult& traded, std::span<const ClipMoment> joints) {
     if (joints.empty()) return;
     const Asset plain = traded.asset;
     std::set<std::size_t> clips;

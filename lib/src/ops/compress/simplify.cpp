@@ -35,7 +35,8 @@ Bytes contact_locks(const Face& face) {
     Bytes is_locked(face.rig.positions.size());
     if (!face.anatomy) return is_locked;
     for (const std::vector<Contact>* contacts :
-         {&face.anatomy->lips, &face.anatomy->eyes[0].lids, &face.anatomy->eyes[1].lids})
+         {&face.anatomy->lips.contacts, &face.anatomy->eyes[0].lids.contacts,
+          &face.anatomy->eyes[1].lids.contacts})
         for (const Contact& contact : *contacts)
             for (const SurfacePoint& side : {contact.upper, contact.lower})
                 is_locked[side.nearest_vertex()] = 1;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/bones/poses_to_shapes.hpp"
+#include "face/face.hpp"
 #include "ops/diff/other_changes.hpp"
 #include "ops/preview/sheet.hpp"
 
@@ -38,11 +38,10 @@ ShapeChange change_of(const FlatRig& before, const FlatRig& after, const ShapeDi
 } // namespace
 
 Diff diff(const Asset& before, const Asset& after, const DiffOptions& options) {
-    const std::optional<Asset> shaped_before = bones::poses_as_shapes(before),
-                               shaped_after = bones::poses_as_shapes(after);
-    const Asset &earlier = shaped_before ? *shaped_before : before,
-                &later = shaped_after ? *shaped_after : after;
-    const FlatRig old_rig = flatten(earlier), new_rig = flatten(later);
+    const Face old = whole_asset_face(before, {options.hints.aliases}, Search::never),
+               now = whole_asset_face(after, options.hints, Search::never);
+    const Asset &earlier = *old.asset, &later = *now.asset;
+    const FlatRig &old_rig = old.rig, &new_rig = now.rig;
     const double tolerance_mm = std::max(options.tolerance_mm, rounding_mm);
     const Difference difference = difference_of(old_rig, new_rig, tolerance_mm, options.hints.aliases);
     Diff result{.neutral = difference.neutral,

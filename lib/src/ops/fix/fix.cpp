@@ -2,9 +2,9 @@
 
 #include "face/deform/write_back.hpp"
 #include "model/rig/edit_targets.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
+#include "model/rig/shape_poses.hpp"
 #include "ops/fix/on_joints.hpp"
-#include "ops/fix/workshop.hpp"
+#include "ops/fix/repairer.hpp"
 
 namespace morphkit {
 
@@ -33,23 +33,22 @@ void RepairContext::reshape(const FaceShape& shape, const Shape& deltas) {
 }
 
 Fixed fix(Asset asset, const FixOptions& options) {
-    if (const std::optional<Asset> shaped = bones::poses_as_shapes(asset))
-        return fix_on_joints(std::move(asset), *shaped, options);
-    Workshop workshop(std::move(asset), options);
+    if (!shape_poses(asset).empty()) return fix_on_joints(std::move(asset), options);
+    Repairer repairer(std::move(asset), options);
     // A cause is repaired before its effects, and names first, so that each shape is one target on a mesh.
     for (const RepairStep step : {scale_vrm_weights, unify_names, rebind_vrm_expressions})
-        workshop.apply(step);
-    workshop.attempt(swap_reversed_sides);
-    workshop.apply(rebind_vrm_expressions);
-    workshop.apply(zero_default_weights);
+        repairer.apply(step);
+    repairer.attempt(swap_reversed_sides);
+    repairer.apply(rebind_vrm_expressions);
+    repairer.apply(zero_default_weights);
     if (options.is_unsafe)
         for (const RepairStep step : {remove_shared_offset, take_jaw_out_of_mouth_close, seal_lips,
                                       mirror_sides, close_blinks, seat_teeth_and_tongue, carry_attachments})
-            workshop.attempt(step);
-    workshop.attempt(refresh_normals);
-    if (options.adds_visemes) workshop.apply(add_visemes);
-    workshop.apply(bind_vrm_expressions);
-    return workshop.finish();
+            repairer.attempt(step);
+    repairer.attempt(refresh_normals);
+    if (options.adds_visemes) repairer.apply(add_visemes);
+    repairer.apply(bind_vrm_expressions);
+    return repairer.finish();
 }
 
 } // namespace morphkit

@@ -33,14 +33,14 @@ void repair(RepairContext& context, std::string rule, const FaceShape& shape, co
 
 /// `shape` made larger until, on the whole, it shuts the opening that `start` has. That keeps the sculpt's
 /// own way of closing, and carries lashes and folds along.
-std::vector<Vec3> scaled_to_shut(const TracedFace& face, const std::vector<Vec3>& start, const Shape& shape,
+std::vector<Vec3> scaled_to_shut(const Anatomy& face, const std::vector<Vec3>& start, const Shape& shape,
                                  float open, float left) {
     constexpr float greatest_scale = 4; // A shape that must go further is not short, but wrong.
     const float scale = open > left ? std::min(open / (open - left), greatest_scale) : 1;
     return face.with_shape(start, add_shapes({}, shape, scale));
 }
 
-Shape shape_between(const TracedFace& face, std::span<const Vec3> start, std::span<const Vec3> posed) {
+Shape shape_between(const Anatomy& face, std::span<const Vec3> start, std::span<const Vec3> posed) {
     std::vector<Vec3> deltas;
     for (const std::uint32_t v : face.mesh.same_as)
         deltas.push_back(face.frame.vector_to_world(posed[v] - start[v]));
@@ -84,14 +84,13 @@ void seal_lips(RepairContext& context) {
     if (context.findings("mouth/close").empty() || jaw_in_mouth_close(context.face) > most_jaw_in_mouth_close)
         return;
     const FlatRig& rig = context.face.rig;
-    const Anatomy& anatomy = *context.face.anatomy;
-    const std::optional<TracedFace> face = traced_face(rig, anatomy);
-    if (!face || !face->lips.is_open) return;
+    std::optional<Anatomy> face = context.face.anatomy;
+    if (!face || !face->lips.is_open || !measure_skin(*face, rig)) return;
     const FaceShape &close = context.face.shapes["mouthClose"], &open = context.face.shapes["jawOpen"];
     const std::vector<Vec3> start = face->with_shape(face->at, open.deltas),
                             gaping = displaced(rig.positions, open.deltas);
-    std::vector<Vec3> posed = scaled_to_shut(*face, start, close.deltas, lip_gap(rig, anatomy, gaping).size,
-                                             lip_gap(rig, anatomy, displaced(gaping, close.deltas)).size);
+    std::vector<Vec3> posed = scaled_to_shut(*face, start, close.deltas, lip_gap(rig, *face, gaping).size,
+                                             lip_gap(rig, *face, displaced(gaping, close.deltas)).size);
     close_lips(*face, 1, posed);
     repair(context, "mouth/close", close, shape_between(*face, start, posed),
            "carried mouthClose on until the lips meet");
@@ -119,18 +118,17 @@ void mirror_sides(RepairContext& context) {
 void close_blinks(RepairContext& context) {
     const std::vector<const FaceShape*> blinks = context.shapes_found_by("eye/blink-gap");
     const FlatRig& rig = context.face.rig;
-    const std::optional<TracedFace> face =
-        blinks.empty() ? std::nullopt : traced_face(rig, *context.face.anatomy);
-    if (!face) return;
+    std::optional<Anatomy> face = blinks.empty() ? std::nullopt : context.face.anatomy;
+    if (!face || !measure_skin(*face, rig)) return;
     for (const FaceShape* blink : blinks) {
         const std::size_t side = eye_of(*blink->standard);
         const auto gap_in = [&](std::span<const Vec3> positions) {
-            return lid_gap(rig, face->anatomy, face->anatomy.eyes[side], positions).size;
+            return lid_gap(rig, *face, face->eyes[side], positions).size;
         };
         std::vector<Vec3> posed = scaled_to_shut(*face, face->at, blink->deltas, gap_in(rig.positions),
                                                  gap_in(displaced(rig.positions, blink->deltas)));
         const std::vector<Vec3> scaled = posed;
-        close_lids(*face, face->lids[side], 1, posed);
+        close_lids(*face, face->eyes[side].lids, 1, posed);
         Clearance(*face, side).apply(posed);
         AttachmentMotion(rig, *face).carry(scaled, std::vector<bool>(posed.size(), true), posed);
         repair(context, "eye/blink-gap", *blink, shape_between(*face, face->at, posed),

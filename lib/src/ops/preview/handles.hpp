@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "draw/portrait.hpp"
+#include "face/portrait.hpp"
 
 namespace morphkit {
 

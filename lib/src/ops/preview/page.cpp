@@ -7,6 +7,7 @@
 #include "base/core/json.hpp"
 #include "base/core/text.hpp"
 #include "draw/renderer.hpp"
+#include "face/landmarks.hpp"
 #include "io/engines.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/images/encode.hpp"
@@ -14,14 +15,12 @@
 #include "model/rig/shapes.hpp"
 #include "model/rig/standard_names.hpp"
 #include "morphkit/audit.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
 #include "ops/preview/handles.hpp"
 #include "ops/preview/page_clips.hpp"
 #include "ops/preview/page_files.hpp"
 #include "ops/preview/page_geometry.hpp"
 #include "ops/preview/tiles.hpp"
 #include "ops/retarget/donor_shapes.hpp"
-#include "ops/retarget/landmarks.hpp"
 
 namespace morphkit {
 namespace {
@@ -79,7 +78,7 @@ Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, 
     const auto turned = [&](Vec3 normal) {
         return to.vector_to_world(from.vector_to_face(normal)) * (from.eye_distance / to.eye_distance);
     };
-    const std::vector<DonorShape> theirs = donor_shapes(donor, whole_asset_face(donor, hints));
+    const std::vector<DonorShape> theirs = donor_shapes(whole_asset_face(donor, hints, Search::never));
     const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig, portrait.aliases);
     Json data{{"shapes", Json::array()}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
     for (std::size_t s = 0; s < matches.size(); ++s) {
@@ -99,7 +98,7 @@ Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, 
     }
     for (Vec3& position : beside.rig.positions) position = to.to_world(from.to_face(position));
     for (Vec3& normal : beside.rig.normals) normal = turned(normal);
-    add_geometry(donor, beside, pack, data);
+    add_geometry(*beside.asset, beside, pack, data);
     return data;
 }
 
@@ -212,9 +211,8 @@ std::string page_head() {
 
 RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Audit& audit,
                  const PageOptions& options) {
-    const std::optional<Asset> shaped = bones::poses_as_shapes(given);
-    const Asset& asset = shaped ? *shaped : given;
-    const Portrait portrait = portrait_of(asset, options.hints, options.is_clay);
+    const Portrait portrait = portrait_of(given, options.hints, options.is_clay);
+    const Asset& asset = *portrait.asset;
     constexpr std::array sections{"findings", "audit", "landmarks"};
     Pack pack;
     Json data{{"title", options.title},

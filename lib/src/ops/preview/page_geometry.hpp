@@ -1,6 +1,6 @@
 #pragma once
 
-#include "draw/portrait.hpp"
+#include "face/portrait.hpp"
 #include "ops/preview/page_pack.hpp"
 
 // What the page draws, in the form that page/rig.js describes.

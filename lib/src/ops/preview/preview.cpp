@@ -6,7 +6,6 @@
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
 #include "model/rig/curves.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
 #include "ops/preview/page.hpp"
 #include "ops/preview/sheet.hpp"
 
@@ -15,14 +14,13 @@ namespace morphkit {
 ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options) {
     constexpr std::uint32_t most_frames = 1000;
     if (!options.sliders.empty() + !options.shapes.empty() + !options.clip.empty() > 1)
-        fail(ErrorCode::invalid_options, "give only one of --set, --shapes and --clip");
+        fail(ErrorCode::invalid_options, "a sheet shows one pose, some shapes or a clip; choose only one");
     if (options.frames == 0 || options.frames > most_frames)
-        fail(ErrorCode::invalid_options, "--frames must be from 1 to {}", most_frames);
-    const std::optional<Asset> shaped = options.clip.empty() ? bones::poses_as_shapes(asset) : std::nullopt;
-    const Asset& shown = shaped ? *shaped : asset;
-    const Aliases& aliases = options.validation.aliases;
-    const Portrait portrait =
-        portrait_of(shown, {aliases, options.validation.anatomy}, options.picture.is_clay);
+        fail(ErrorCode::invalid_options, "a film strip has from 1 to {} frames", most_frames);
+    const Aliases& aliases = options.validation.hints.aliases;
+    const Portrait portrait = portrait_of(asset, options.validation.hints, options.picture.is_clay);
+    // A clip plays on the joints of a rig from `bones`, as it will in an engine.
+    const Asset& shown = options.clip.empty() ? *portrait.asset : asset;
     std::vector<Tile> tiles =
         !options.clip.empty()      ? clip_tiles(shown, find_clip(shown, options.clip), options.frames)
         : !options.sliders.empty() ? std::vector{tile_of(shown, portrait.rig, options.sliders, aliases)}
@@ -46,9 +44,8 @@ std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::sp
     if (std::ranges::all_of(findings,
                             [](const Finding& finding) { return !finding.place && finding.shape.empty(); }))
         return pictures;
-    const std::optional<Asset> shaped = bones::poses_as_shapes(asset);
-    const Asset& shown = shaped ? *shaped : asset;
-    const Portrait portrait = portrait_of(shown, hints, picture.is_clay);
+    const Portrait portrait = portrait_of(asset, hints, picture.is_clay);
+    const Asset& shown = *portrait.asset;
     parallel_for(findings.size(), [&](std::size_t f) {
         const Finding& finding = findings[f];
         const Tile tile{joined(finding.pose.empty() || finding.seconds

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "draw/portrait.hpp"
+#include "face/portrait.hpp"
 #include "io/images/png.hpp"
 #include "model/rig/difference.hpp"
 #include "ops/preview/tiles.hpp"

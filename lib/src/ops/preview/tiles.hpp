@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "draw/portrait.hpp"
+#include "face/portrait.hpp"
 #include "model/rig/sliders.hpp"
 #include "morphkit/validate.hpp"
 

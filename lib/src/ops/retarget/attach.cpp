@@ -5,6 +5,7 @@
 #include "face/face.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/retarget/install.hpp"
+#include "ops/retarget/verdict.hpp"
 
 namespace morphkit {
 namespace {
@@ -30,17 +31,15 @@ std::vector<bool> loose_vertices(const FlatRig& rig, const Anatomy& anatomy, con
 
 Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOptions& options) {
     // The rig and the accessory become one rig, the accessory's vertices last.
-    Face rigged = std::move(find_faces(rig, options.donor_hints).front());
+    Face rigged = with_skin_measured(std::move(find_faces(rig, options.donor_hints).front()));
     FlatRig& both = rigged.rig;
     const FlatRig added = flatten(accessory);
     std::optional<Anatomy>& anatomy = rigged.anatomy;
     if (!anatomy)
         fail("the rig's shapes do not show where its face is: it needs blinks and a jawOpen under known "
              "names");
-    const std::vector<DonorShape> shapes = donor_shapes(rig, rigged);
+    const std::vector<DonorShape> shapes = donor_shapes(rigged);
     const std::vector<bool> is_loose = loose_vertices(both, *anatomy, added);
-    std::optional<TracedFace> face = traced_face(both, *anatomy);
-    if (!face) fail("the rig's face could not be measured");
 
     const auto first = static_cast<std::uint32_t>(both.positions.size());
     both.positions.insert(both.positions.end(), added.positions.begin(), added.positions.end());
@@ -53,24 +52,23 @@ Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOption
     anatomy->welding.point_count += seams.point_count;
     anatomy->tissues.resize(both.positions.size(), Tissue::other);
     const FaceShapes still = no_face_shapes();
-    FaceMesh mesh = face_mesh(rig, both, still, *anatomy);
+    FaceMesh mesh = face_mesh(*rigged.asset, both, still, *anatomy);
     std::fill_n(mesh.hinted.begin(), first, Tissue::other);
     anatomy->attachments.clear();
     find_attachments(mesh, *anatomy);
-    face->anatomy = *anatomy;
-    for (const Vec3 position : added.positions) face->at.push_back(face->frame.to_face(position));
-    face->mesh = welded_mesh(face->at, both.triangles, anatomy->welding);
-    face->depths.resize(face->at.size(), Bounds::far);
+    for (const Vec3 position : added.positions) anatomy->at.push_back(anatomy->frame.to_face(position));
+    anatomy->mesh = welded_mesh(anatomy->at, both.triangles, anatomy->welding);
+    anatomy->depths.resize(anatomy->at.size(), Bounds::far);
     Retargeted result{.reason = "no mesh without shapes lies on the rig's face; both files must stand in the "
                                 "same place, at the same scale"};
     if (anatomy->attachments.empty()) return result;
-    const AttachmentMotion attachments(both, *face);
+    const AttachmentMotion attachments(both, *anatomy);
     const auto deltas_of = [&](const DonorShape& shape) {
-        std::vector<Vec3> posed = face->with_shape(face->at, shape.deltas), deltas;
-        attachments.carry(face->at, std::vector<bool>(posed.size()), posed);
+        std::vector<Vec3> posed = anatomy->with_shape(anatomy->at, shape.deltas), deltas;
+        attachments.carry(anatomy->at, std::vector<bool>(posed.size()), posed);
         if (!shape.is("mouthClose")) attachments.keep_out_of_skin(posed);
-        for (const std::uint32_t v : std::span(face->mesh.same_as).subspan(first))
-            deltas.push_back(face->frame.vector_to_world(posed[v] - face->at[v]));
+        for (const std::uint32_t v : std::span(anatomy->mesh.same_as).subspan(first))
+            deltas.push_back(anatomy->frame.vector_to_world(posed[v] - anatomy->at[v]));
         return deltas;
     };
     result.reason = "the accessory rides on the rig's skin";
@@ -79,7 +77,10 @@ Retargeted attach(const Asset& rig, const Asset& accessory, const RetargetOption
     names.reserve(shapes.size());
     for (const DonorShape& shape : shapes) names.push_back(shape.name);
     check_shape_globs(names, options.only);
-    install_shapes(rig, chosen_shapes(shapes, {}, options), accessory, added, {}, options, deltas_of, result);
+    install_shapes(*rigged.asset, chosen_shapes(shapes, {}, options), accessory, added, {}, options,
+                   deltas_of, result);
+    // An accessory alone is no face to judge.
+    if (!added.shapes.empty()) judge_result({&rig, 1}, options, result);
     return result;
 }
 

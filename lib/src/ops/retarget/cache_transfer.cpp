@@ -14,7 +14,7 @@ namespace {
 /// The third of the captured skin above the mouth that the donor's shapes move least.
 std::vector<std::size_t> skull_points(const Pairing& pairing, const Capture& capture) {
     if (!pairing.donor) return {};
-    const TracedFace& donor = *pairing.donor;
+    const Anatomy& donor = *pairing.donor;
     std::vector<float> mobility(donor.at.size()), candidates;
     for (const FlatShape& shape : pairing.donor_rig.shapes)
         for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
@@ -22,7 +22,7 @@ std::vector<std::size_t> skull_points(const Pairing& pairing, const Capture& cap
     std::vector<std::size_t> points;
     for (std::size_t p = 0; p < capture.vertices.size(); ++p)
         if (const std::uint32_t v = capture.vertices[p];
-            donor.areas[donor.mesh.same_as[v]] > 0 && donor.at[v].y > donor.mouth().y / 2) {
+            donor.areas[donor.mesh.same_as[v]] > 0 && donor.at[v].y > donor.mouth.y / 2) {
             points.push_back(p);
             candidates.push_back(mobility[v]);
         }
@@ -49,7 +49,7 @@ CacheTransfer::CacheTransfer(const Asset& donor, const Pairing& pairing, const C
     : donor_(&donor), pairing_(&pairing), capture_(&capture), transfer_(pairing, corrections),
       layout_(point_layout(donor, pairing.donor_rig)), skull_points_(skull_points(pairing, capture)) {
     if (!pairing.donor) return;
-    const Anatomy& anatomy = pairing.donor->anatomy;
+    const Anatomy& anatomy = *pairing.donor;
     std::vector<bool> is_captured(layout_.vertex_of_point.size());
     for (const std::uint32_t v : capture.vertices) is_captured[layout_.point_of_vertex[v]] = true;
     const auto is_seen = [&](std::uint32_t v) { return is_captured[layout_.point_of_vertex[v]]; };
@@ -89,7 +89,7 @@ Shape CacheTransfer::captured(std::size_t frame) const {
     for (const std::uint32_t point : layout_.point_of_vertex) deltas.push_back(of_point[point]);
     Shape shape = with_bound_motion(sparse_shape(deltas), unseen_attachments_);
     if (unseen_jaw_.empty()) return shape;
-    return with_rigid_part(rig, shape, unseen_jaw_, track_jaw(rig, pairing_->donor->anatomy, shape));
+    return with_rigid_part(rig, shape, unseen_jaw_, track_jaw(rig, *pairing_->donor, shape));
 }
 
 std::vector<Vec3> CacheTransfer::operator()(std::size_t frame) const {
@@ -110,7 +110,9 @@ std::vector<Vec3> CacheTransfer::operator()(std::size_t frame) const {
 Asset with_anatomy(Asset donor, const Asset& head, const FaceHints& head_hints) {
     if (!flatten(donor).shapes.empty()) return donor;
     if (!find_faces(head, head_hints).front().anatomy) return donor;
-    return retarget(head, donor, {.corrections = {.normals = false}, .donor_hints = head_hints})
+    return retarget(
+               head, donor,
+               {.corrections = {.normals = false}, .donor_hints = head_hints, .validation = std::nullopt})
         .asset.value_or(donor);
 }
 

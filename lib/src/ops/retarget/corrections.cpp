@@ -20,16 +20,16 @@ bool is_tooth(Tissue tissue) {
 
 /// For a lining that is no part of the skin, how much each vertex goes with the jaw: as the teeth or tongue
 /// that it joins do, and else by its height.
-std::vector<Vec3> loose_lining_shares(const TracedFace& head) {
+std::vector<Vec3> loose_lining_shares(const Anatomy& head) {
     constexpr float reach = 0.4F;
     const std::vector<Vec3> areas = vertex_areas(head.at, head.mesh.triangles);
     std::vector<float> pulls(head.at.size(), SmoothField::fixed);
     std::vector<Vec3> shares(head.at.size());
     for (std::size_t v = 0; v < shares.size(); ++v) {
-        const Tissue tissue = head.anatomy.tissues[v];
+        const Tissue tissue = head.tissues[v];
         const bool is_loose = tissue == Tissue::cavity && head.mesh.island_of[v] != head.skin_island;
         if (is_loose) pulls[v] = length(areas[v]) / (reach * reach);
-        shares[v].x = (is_loose ? head.at[v].y < head.mouth().y
+        shares[v].x = (is_loose ? head.at[v].y < head.mouth.y
                                 : tissue == Tissue::lower_teeth || tissue == Tissue::tongue)
                           ? 1
                           : 0;
@@ -37,9 +37,9 @@ std::vector<Vec3> loose_lining_shares(const TracedFace& head) {
     return SmoothField(head.at, head.mesh.triangles, pulls).solve(std::move(shares));
 }
 
-Mat4 gaze_turn(const TracedFace& donor, std::size_t side, const DonorShape& shape) {
+Mat4 gaze_turn(const Anatomy& donor, std::size_t side, const DonorShape& shape) {
     std::vector<Vec3> from, to;
-    for (const std::uint32_t v : donor.balls[side].vertices) {
+    for (const std::uint32_t v : donor.eyes[side].turning) {
         from.push_back(donor.at[v]);
         to.push_back(donor.at[v] + donor.frame.vector_to_face(delta_at(shape.deltas, v)));
     }
@@ -58,10 +58,10 @@ Mat4 gaze_turn(const TracedFace& donor, std::size_t side, const DonorShape& shap
 }
 
 /// The cornea takes the lids a little with it. This makes up what the donor's lids lack of that sideways.
-void drag_lids(const TracedFace& head, std::size_t side, const Mat4& turn, std::vector<Vec3>& posed) {
+void drag_lids(const Anatomy& head, std::size_t side, const Mat4& turn, std::vector<Vec3>& posed) {
     constexpr float least_share = 0.1F, on_lids = 0.08F, off_lids = 0.3F;
-    const Contact& middle = head.lids[side].middle();
-    const float wanted = least_share * head.balls[side].sphere.radius * static_cast<float>(column(turn, 2).x);
+    const Contact& middle = head.eyes[side].lids.middle();
+    const float wanted = least_share * head.eyes[side].pivot().radius * static_cast<float>(column(turn, 2).x);
     const float lack = wanted - (middle.upper.in(posed).x - middle.upper.in(head.at).x);
     if (lack * wanted <= 0 || std::abs(lack) > std::abs(2 * wanted)) return;
     const Vec3 centre = head.middle_of(middle);
@@ -70,7 +70,7 @@ void drag_lids(const TracedFace& head, std::size_t side, const Mat4& turn, std::
 }
 
 /// By inverse distance weighting, so that its edge stays on the lids.
-void carry_white(const TracedFace& head, const Eyeball& ball, std::vector<Vec3>& posed) {
+void carry_white(const Anatomy& head, const Eye& ball, std::vector<Vec3>& posed) {
     constexpr float least_distance = 1e-4F;
     for (const std::uint32_t v : ball.white) {
         Vec3 sum;
@@ -91,7 +91,7 @@ CorrectedTransfer::CorrectedTransfer(const Pairing& pairing, std::span<const Don
     : pairing_(&pairing), corrections_(corrections), jaw_open_(find_shape(shapes, "jawOpen")),
       skin_(pairing, jaw_open_), attachments_(pairing.head_rig, *pairing.head), tongue_(pairing, skin_.jaw()),
       lining_shares_(loose_lining_shares(*pairing.head)) {
-    const TracedFace& head = *pairing.head;
+    const Anatomy& head = *pairing.head;
     for (const auto& place : pairing.correspondence.places) is_placed_.push_back(place.has_value());
     for (std::size_t side = 0; side < 2 && corrections.eyes; ++side) clearances_.emplace_back(head, side);
     if (corrections.lips)
@@ -106,16 +106,16 @@ CorrectedTransfer::CorrectedTransfer(const Pairing& pairing, std::span<const Don
 }
 
 bool CorrectedTransfer::is_hard(std::uint32_t vertex) const {
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     return head.mesh.island_of[vertex] == head.skin_island ? skin_.lining().is_bony[vertex]
-                                                           : is_tooth(head.anatomy.tissues[vertex]);
+                                                           : is_tooth(head.tissues[vertex]);
 }
 
 void CorrectedTransfer::move_mouth_parts(HeadPose& pose) const {
     constexpr float with_skull = 0.2F, with_jaw = 0.8F;
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     for (std::uint32_t v = 0; v < pose.at.size(); ++v) {
-        const Tissue tissue = head.anatomy.tissues[v];
+        const Tissue tissue = head.tissues[v];
         // A head of the donor's topology has the donor's own soft gums and tongue.
         if (is_placed_[v] && pairing_->method == RetargetMethod::frames) continue;
         if (head.mesh.island_of[v] == head.skin_island) continue;
@@ -133,39 +133,40 @@ void CorrectedTransfer::turn_eyeballs(const DonorShape& shape, std::vector<Vec3>
     // Eyeballs of the donor's own topology can do whatever a shape of its own asks, such as widen their
     // pupils.
     if (shape.standard == nullptr && !shape.is_frame && pairing_->method == RetargetMethod::frames) return;
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     for (std::size_t side = 0; side < 2; ++side) {
-        const Eyeball& ball = head.balls[side];
+        const Eye& ball = head.eyes[side];
         const bool is_looking =
             shape.standard == nullptr || (shape.is("eyeLook") && eye_of(*shape.standard) == side);
-        const bool turns = shape.is_frame || (is_looking && !is_skin_joint(*pairing_->head_asset,
-                                                                           head.anatomy.eyes[side].joint));
+        const bool turns =
+            shape.is_frame || (is_looking && !is_skin_joint(*pairing_->head_asset, head.eyes[side].joint));
         const Mat4 turn = turns ? gaze_turn(*pairing_->donor, side, shape) : Mat4{};
         // A flat iris slides over its white, and sinks back to let the lid past.
         constexpr float iris_retreat = 0.12F;
         const bool is_flat = !ball.white.empty(),
                    retreats = is_flat && shape.is("eyeBlink") && eye_of(*shape.standard) == side;
-        for (const std::uint32_t v : ball.vertices) {
-            const Vec3 arm = is_flat ? Vec3{0, 0, ball.sphere.radius / 2} : head.at[v] - ball.sphere.centre;
+        for (const std::uint32_t v : ball.turning) {
+            const Vec3 arm = is_flat ? Vec3{0, 0, ball.pivot().radius / 2} : head.at[v] - ball.pivot().centre;
             posed[v] =
                 head.at[v] + (transform_vector(turn, arm) - arm) - Vec3{0, 0, retreats ? iris_retreat : 0};
         }
-        if (shape.is("eyeLook") && is_looking && !ball.vertices.empty() &&
+        if (shape.is("eyeLook") && is_looking && !ball.turning.empty() &&
             pairing_->method != RetargetMethod::frames)
             drag_lids(head, side, gaze_turn(*pairing_->donor, side, shape), posed);
     }
 }
 
 void CorrectedTransfer::make_contact(const DonorShape& shape, std::vector<Vec3>& posed) const {
-    const TracedFace &donor = *pairing_->donor, &head = *pairing_->head;
+    const Anatomy &donor = *pairing_->donor, &head = *pairing_->head;
     const std::vector<Vec3> on_donor = donor.with_shape(donor.at, shape.deltas);
     for (std::size_t side = 0; side < 2; ++side) {
         // A full blink may leave a seventh of the opening; a squint leaves half.
         constexpr float blinking = 0.15F, squinting = 0.35F;
-        const float left_open = gap_of(donor.lids[side], on_donor) / gap_of(donor.lids[side], donor.at);
+        const float left_open =
+            gap_of(donor.eyes[side].lids, on_donor) / gap_of(donor.eyes[side].lids, donor.at);
         const bool may_blink =
-            shape.standard == nullptr && donor.lids[side].is_open && std::isfinite(left_open);
-        close_lids(head, head.lids[side],
+            shape.standard == nullptr && donor.eyes[side].lids.is_open && std::isfinite(left_open);
+        close_lids(head, head.eyes[side].lids,
                    shape.is("eyeBlink") && eye_of(*shape.standard) == side ? 1
                    : may_blink ? ramp(left_open, squinting, blinking)
                                : 0,
@@ -189,7 +190,7 @@ void CorrectedTransfer::make_contact(const DonorShape& shape, std::vector<Vec3>&
 }
 
 std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<const Vec3> base) const {
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     HeadPose pose = skin_(shape);
     const std::vector<Vec3> carried = pose.at;
     std::vector<Vec3>& posed = pose.at;
@@ -204,7 +205,7 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
     for (const Clearance& clearance : clearances_) clearance.apply(posed);
     if (corrections_.eyes && shape.is("eyeBlink")) clearances_[eye_of(*shape.standard)].apply_halfway(posed);
     for (std::size_t v = 0; v < base.size(); ++v) posed[v] -= base[v] - head.at[v];
-    for (const Eyeball& ball : head.balls) carry_white(head, ball, posed);
+    for (const Eye& ball : head.eyes) carry_white(head, ball, posed);
 
     // The tongue comes last, since the lips must not give way to it as they do to teeth.
     if (corrections_.jaw && pairing_->method != RetargetMethod::frames &&
@@ -223,7 +224,7 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
 }
 
 std::vector<Vec3> CorrectedTransfer::operator()(const DonorShape& shape) const {
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     if (shape.is("tongueOut") && !tongue_.exists() && pairing_->method != RetargetMethod::frames)
         return std::vector<Vec3>(head.at.size());
     std::vector<Vec3> deltas = pose_of(shape, shape.is("mouthClose") ? opened_ : std::span<const Vec3>{});

@@ -31,7 +31,7 @@ bool covers_motion(const Pairing& pairing, const WeldedMesh& donor, const Places
 
 /// The placement that the head's own copies of the donor's eyes and mouth give.
 std::optional<Placement> placement_by_topology(const Pairing& pairing) {
-    const TracedFace& donor = *pairing.donor;
+    const Anatomy& donor = *pairing.donor;
     std::vector<Vec3> on_head(donor.at.size());
     const Places& places = pairing.correspondence.places;
     for (std::size_t v = 0; v < places.size(); ++v)
@@ -39,7 +39,7 @@ std::optional<Placement> placement_by_topology(const Pairing& pairing) {
     const auto middle = [&](const Outline& outline) {
         return (outline.middle().upper.in(on_head) + outline.middle().lower.in(on_head)) / 2;
     };
-    return placement_by_features(middle(donor.lids[0]), middle(donor.lids[1]), middle(donor.lips));
+    return placement_by_features(middle(donor.eyes[0].lids), middle(donor.eyes[1].lids), middle(donor.lips));
 }
 
 void give_up(Pairing& pairing, std::string reason) {
@@ -47,20 +47,7 @@ void give_up(Pairing& pairing, std::string reason) {
     pairing.reason = std::move(reason);
 }
 
-void match_surfaces(const Asset& donor, Pairing& pairing, const HeadFinder& finder,
-                    const PairingOptions& options) {
-    const RetargetMethod method = options.method;
-    const Landmarks& given = options.landmarks;
-    if (!pairing.donor)
-        fail("the topologies differ, and the donor's shapes do not show where its face is: it needs blinks "
-             "and a jawOpen under known names");
-    pairing.head = options.known_face ? finder.trace(*options.known_face) : finder.search(*pairing.donor);
-    if (!pairing.head) return give_up(pairing, "no face was found on the head");
-    if (options.needs_openings && given.empty() &&
-        std::ranges::all_of(pairing.head->outlines(), &Outline::is_guessed))
-        return give_up(pairing, "the head has something like a face, but no lids or lips were found on it");
-    if (options.only_finds_faces) return;
-
+void match_surfaces(const Asset& donor, Pairing& pairing, RetargetMethod method) {
     Places& places = pairing.correspondence.places;
     places = method == RetargetMethod::fit ? Places{} : match_uvs(donor, *pairing.head_asset, pairing);
     if (!places.empty()) {
@@ -68,7 +55,7 @@ void match_surfaces(const Asset& donor, Pairing& pairing, const HeadFinder& find
         pairing.reason = "the head has the donor's UV layout";
     } else {
         if (method == RetargetMethod::uv)
-            fail("the head does not have the donor's UV layout; use --method fit");
+            fail("the head does not have the donor's UV layout; the method fit takes any head");
         Fit fit = fit_faces(*pairing.donor, *pairing.head);
         places = std::move(fit.places);
         pairing.fit_error = fit.error;
@@ -83,17 +70,17 @@ void match_surfaces(const Asset& donor, Pairing& pairing, const HeadFinder& find
 
 /// Lids travel in step with the height of the opening, which varies more than the face around it.
 void scale_lid_travel(Pairing& pairing) {
-    const TracedFace &donor = *pairing.donor, &head = *pairing.head;
-    const auto opening = [](const TracedFace& face, const Outline& lids) {
+    const Anatomy &donor = *pairing.donor, &head = *pairing.head;
+    const auto opening = [](const Anatomy& face, const Outline& lids) {
         return face.frame.up * (lids.middle().upper.in(face.at).y - lids.middle().lower.in(face.at).y) *
                face.frame.eye_distance;
     };
     std::vector<Linear>& transforms = pairing.correspondence.transforms;
     for (std::size_t side = 0; side < 2; ++side) {
-        const Outline& lids = head.lids[side];
+        const Outline& lids = head.eyes[side].lids;
         const float carried =
-            length(transforms[lids.middle().upper.nearest_vertex()](opening(donor, donor.lids[side])));
-        if (!lids.is_open || !donor.lids[side].is_open || !(carried > 0)) continue;
+            length(transforms[lids.middle().upper.nearest_vertex()](opening(donor, donor.eyes[side].lids)));
+        if (!lids.is_open || !donor.eyes[side].lids.is_open || !(carried > 0)) continue;
         constexpr float greatest_ratio = 2, on_lids = 0.2F, off_lids = 0.45F;
         const float excess =
             std::clamp(length(opening(head, lids)) / carried, 1 / greatest_ratio, greatest_ratio) - 1;
@@ -114,9 +101,9 @@ void find_transforms(Pairing& pairing) {
         from[v] = places[v]->in(pairing.donor_rig.positions);
         weights[v] = 1;
         if (!pairing.head) continue;
-        const TracedFace& head = *pairing.head;
+        const Anatomy& head = *pairing.head;
         const bool is_face = head.depths[v] == 0 && head.at[v].y < 1 &&
-                             head.at[v].y > head.chin.y + top_of_neck && head.at[v].z > behind_ears;
+                             head.at[v].y > head.chin_tip.y + top_of_neck && head.at[v].z > behind_ears;
         weights[v] = is_face ? head.areas[v] : 0;
     }
     const GradientField proportions(from, pairing.head_rig.positions, weights);
@@ -127,10 +114,10 @@ void find_transforms(Pairing& pairing) {
     scale_lid_travel(pairing);
     if (pairing.method == RetargetMethod::frames) return;
     // The donor's neck and shoulders say nothing about the head's.
-    const TracedFace& head = *pairing.head;
+    const Anatomy& head = *pairing.head;
     for (std::size_t v = 0; v < places.size(); ++v)
         for (Vec3& column : pairing.correspondence.transforms[v].columns)
-            column *= ramp(head.at[v].y - head.chin.y, foot_of_neck, top_of_neck);
+            column *= ramp(head.at[v].y - head.chin_tip.y, foot_of_neck, top_of_neck);
 }
 
 } // namespace
@@ -142,45 +129,57 @@ std::vector<Vec3> Correspondence::carry(std::span<const Vec3> donor_deltas) cons
     return deltas;
 }
 
-Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options) {
-    const RetargetMethod method = options.method;
-    Pairing pairing{&head};
-    const bool is_whole = options.head_nodes.empty();
-    Face donor_face = is_whole ? whole_asset_face(donor, options.donor_hints)
-                               : std::move(find_faces(donor, options.donor_hints).front());
-    const Face head_face = is_whole ? whole_asset_face(head, options.head_hints)
-                                    : face_of_nodes(head, options.head_nodes, options.head_hints);
-    pairing.donor_shapes = donor_shapes(donor, donor_face);
-    pairing.head_shapes = donor_shapes(head, head_face);
-    pairing.donor_rig = std::move(donor_face.rig);
-    pairing.head_rig = head_face.rig;
-    const FlatRig& theirs = pairing.donor_rig;
-    if (theirs.triangles.empty()) fail("the donor has no triangles");
-    if (pairing.head_rig.triangles.empty()) fail("the head has no triangles");
-    const WeldedMesh donor_mesh =
-        welded_mesh(theirs.positions, theirs.triangles,
-                    donor_face.anatomy ? donor_face.anatomy->welding
-                                       : weld_seams(find_near_seams(theirs.positions, theirs.triangles),
-                                                    theirs.positions.size()));
-    if (donor_face.anatomy && donor_face.confidence.is_sure)
-        pairing.donor = traced_face(theirs, *donor_face.anatomy);
+std::string place_face(Face& head, const FaceFinder& finder, const Face& donor,
+                       const PairingOptions& options) {
+    if (!donor.anatomy)
+        fail("the topologies differ, and the donor's shapes do not show where its face is: it needs blinks "
+             "and a jawOpen under known names");
+    if (head.anatomy) return "";
+    std::optional<Candidate> found =
+        options.known_face ? finder.trace(*options.known_face) : finder.search(*donor.anatomy);
+    if (!found) return "no face was found on the head";
+    head.confidence = found->confidence;
+    if (!head.confidence.is_sure)
+        return "the head has something like a face, but " + head.confidence.doubts.at(0);
+    head.anatomy = std::move(found->anatomy);
+    return options.needs_openings && std::ranges::all_of(head.anatomy->outlines(), &Outline::is_guessed)
+               ? "the head has something like a face, but no lids or lips were found on it"
+               : "";
+}
 
-    const HeadFinder finder(head, head_face, options.landmarks);
+Pairing pair_up(const Face& donor, Face head, const PairingOptions& options) {
+    const RetargetMethod method = options.method;
+    Pairing pairing{head.asset, donor.rig, head.rig, donor_shapes(donor), donor_shapes(head), donor.anatomy};
+    if (donor.rig.triangles.empty()) fail("the donor has no triangles");
+    if (head.rig.triangles.empty()) fail("the head has no triangles");
+    const WeldedMesh donor_mesh =
+        welded_mesh(donor.rig.positions, donor.rig.triangles,
+                    donor.anatomy ? donor.anatomy->welding
+                                  : weld_seams(find_near_seams(donor.rig.positions, donor.rig.triangles),
+                                               donor.rig.positions.size()));
+    const FaceFinder finder(head);
     Places& places = pairing.correspondence.places;
     const bool needs_topology = method == RetargetMethod::delta || method == RetargetMethod::frames;
     if (needs_topology || method == RetargetMethod::automatic)
-        places = match_topology(donor, pairing.donor_rig, donor_mesh, head, pairing.head_rig, finder.mesh());
+        places = match_topology(*donor.asset, donor.rig, donor_mesh, *head.asset, head.rig, finder.mesh());
     if (!places.empty() && covers_motion(pairing, donor_mesh, places)) {
         pairing.method = needs_topology ? method : RetargetMethod::frames;
         pairing.reason = "the head has the donor's topology";
         if (const auto placement = pairing.donor ? placement_by_topology(pairing) : std::nullopt)
-            pairing.head = finder.trace({*placement});
-        if (!pairing.head) pairing.donor.reset();
+            place_face(head, finder, donor, {.known_face = Proposal{*placement, Proposal::Support::firm}});
+        pairing.head = std::move(head.anatomy);
+        if (!pairing.head || !pairing.donor) pairing.head = pairing.donor = std::nullopt;
     } else {
-        if (needs_topology) fail("the head does not have the donor's topology; use --method fit");
-        match_surfaces(donor, pairing, finder, options);
+        if (needs_topology)
+            fail("the head does not have the donor's topology; the method fit takes any head");
+        const std::string refusal = place_face(head, finder, donor, options);
+        pairing.head = std::move(head.anatomy);
+        if (refusal.empty())
+            match_surfaces(*donor.asset, pairing, method);
+        else
+            give_up(pairing, refusal);
     }
-    if (pairing.is_poor || options.only_finds_faces) return pairing;
+    if (pairing.is_poor) return pairing;
     if (method != RetargetMethod::automatic) pairing.reason = "it was asked for";
     pairing.correspondence.transforms.resize(places.size());
     if (pairing.method != RetargetMethod::delta) find_transforms(pairing);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "face/propose/find_head.hpp"
-#include "face/trace/traced_face.hpp"
+#include "face/propose/face_finder.hpp"
+#include "face/trace/skin.hpp"
 #include "morphkit/retarget.hpp"
 #include "ops/retarget/donor_shapes.hpp"
 #include "ops/retarget/gradient_field.hpp"
@@ -24,11 +24,11 @@ struct Correspondence {
 
 /// A donor and a head, measured and matched.
 struct Pairing {
-    const Asset* head_asset = nullptr;
+    std::shared_ptr<const Asset> head_asset;
     FlatRig donor_rig, head_rig;
     std::vector<DonorShape> donor_shapes, head_shapes;
     /// Both are there, or neither: meshes of one topology need not be faces.
-    std::optional<TracedFace> donor, head;
+    std::optional<Anatomy> donor, head;
     Correspondence correspondence;
     RetargetMethod method = RetargetMethod::fit;
     std::string reason; ///< Why this method, or why the pairing is poor.
@@ -38,19 +38,17 @@ struct Pairing {
 
 struct PairingOptions {
     RetargetMethod method = RetargetMethod::automatic;
-    Landmarks landmarks;
-    FaceHints donor_hints, head_hints;
-    /// Pairs the face that these nodes of the head make with the donor's first. With none, the rigs hold
-    /// every mesh, as point caches do.
-    std::vector<int> head_nodes;
     /// A scan has a closed surface over its eyes and mouth. It can be matched, but not made to blink.
     bool needs_openings = true;
-    std::optional<FaceGuess> known_face; ///< Spares the search.
-    bool only_finds_faces = false;       ///< Leaves out the correspondence.
+    std::optional<Proposal> known_face; ///< Spares the search.
 };
 
-/// Chooses a method and matches the head to the donor. `head` must outlive the result. Throws `Error`.
-Pairing pair_up(const Asset& donor, const Asset& head, const PairingOptions& options);
+/// Gives the head its anatomy, measured, unless it has one. Returns why there is none to rig, or nothing.
+std::string place_face(Face& head, const FaceFinder& finder, const Face& donor,
+                       const PairingOptions& options);
+
+/// Chooses a method and matches the head to the donor, whose skin is measured. Throws `Error`.
+Pairing pair_up(const Face& donor, Face head, const PairingOptions& options);
 
 /// Places for the pieces of the head that are pieces of the donor, in whatever order and however split.
 Places match_topology(const Asset& donor, const FlatRig& donor_rig, const WeldedMesh& donor_mesh,
@@ -63,7 +61,7 @@ struct Fit {
 };
 
 /// Bends the head's skin onto the donor's.
-Fit fit_faces(const TracedFace& donor, const TracedFace& head);
+Fit fit_faces(const Anatomy& donor, const Anatomy& head);
 
 /// Places for the head's skin by its texture coordinates. Empty unless both use one layout.
 Places match_uvs(const Asset& donor, const Asset& head, const Pairing& pairing);

@@ -5,7 +5,8 @@
 
 namespace morphkit {
 
-std::vector<DonorShape> donor_shapes(const Asset& donor, const Face& face) {
+std::vector<DonorShape> donor_shapes(const Face& face) {
+    const Asset& donor = *face.asset;
     const FlatRig& rig = face.rig;
     std::vector<DonorShape> shapes;
     std::set<std::pair<int, int>> taken;

@@ -18,7 +18,7 @@ struct DonorShape {
 };
 
 /// The standard shapes in their order, then the others. Identity shapes and in-betweens are left out.
-std::vector<DonorShape> donor_shapes(const Asset& donor, const Face& face);
+std::vector<DonorShape> donor_shapes(const Face& face);
 
 /// Null if there is none of that standard name.
 const DonorShape* find_shape(std::span<const DonorShape> shapes, std::string_view name);

@@ -19,7 +19,7 @@ constexpr float pulling_cosine = 0.6F, skin_cosine = 0.3F, edge_cosine = -0.2F;
 enum Edge : std::size_t { neither, upper, lower };
 
 /// Which lid or lip a vertex belongs to, going by the way along the skin.
-Edge edge_of(const TracedFace& face, std::uint32_t v) {
+Edge edge_of(const Anatomy& face, std::uint32_t v) {
     constexpr float lip_height = 0.3F, lid_height = 0.1F, least_lead = 0.03F;
     for (const Outline* outline : face.outlines()) {
         const float above = outline->from_upper[v], below = outline->from_lower[v];
@@ -30,7 +30,7 @@ Edge edge_of(const TracedFace& face, std::uint32_t v) {
     return neither;
 }
 
-bool is_outer(const TracedFace& face, std::uint32_t v) {
+bool is_outer(const Anatomy& face, std::uint32_t v) {
     const bool is_lip = face.lips.distance_of(v) < 2 * rim_depth;
     return face.depths[v] <= (is_lip ? rim_depth : 0);
 }
@@ -38,7 +38,7 @@ bool is_outer(const TracedFace& face, std::uint32_t v) {
 /// The donor's outer skin, offered to each vertex without the opposite lip or lid.
 class DonorSkin {
 public:
-    explicit DonorSkin(const TracedFace& donor) : donor_(&donor) {
+    explicit DonorSkin(const Anatomy& donor) : donor_(&donor) {
         for (const Edge barred : {neither, lower, upper}) {
             std::vector<std::uint32_t> triangles;
             for (std::size_t i = 0; i < donor.skin.size(); i += 3) {
@@ -65,7 +65,7 @@ public:
     }
 
 private:
-    const TracedFace* donor_;
+    const Anatomy* donor_;
     std::vector<TriangleTree> trees_;
 };
 
@@ -74,7 +74,7 @@ struct Pin {
     Vec3 on_donor;
 };
 
-std::vector<Pin> outline_pins(const TracedFace& donor, const TracedFace& head) {
+std::vector<Pin> outline_pins(const Anatomy& donor, const Anatomy& head) {
     std::vector<Pin> pins;
     for (std::size_t o = 0; o < 3; ++o)
         for (std::size_t i = 0; i < Outline::columns && !head.outlines()[o]->is_guessed; ++i) {
@@ -85,12 +85,11 @@ std::vector<Pin> outline_pins(const TracedFace& donor, const TracedFace& head) {
     return pins;
 }
 
-std::vector<Vec3> warped_by_landmarks(const TracedFace& donor, const TracedFace& head,
-                                      std::span<const Pin> pins) {
-    const float stretch = donor.chin.y / head.chin.y;
+std::vector<Vec3> warped_by_landmarks(const Anatomy& donor, const Anatomy& head, std::span<const Pin> pins) {
+    const float stretch = donor.chin_tip.y / head.chin_tip.y;
     const auto stretched = [&](Vec3 p) { return Vec3{p.x, p.y * stretch, p.z}; };
-    std::vector<Vec3> from{stretched(head.nose_tip), stretched(head.nose_base), stretched(head.chin)};
-    std::vector<Vec3> to{donor.nose_tip, donor.nose_base, donor.chin};
+    std::vector<Vec3> from{stretched(head.nose_tip), stretched(head.nose_base), stretched(head.chin_tip)};
+    std::vector<Vec3> to{donor.nose_tip, donor.nose_base, donor.chin_tip};
     for (const Pin& pin : pins) {
         from.push_back(stretched(pin.on_head.in(head.at)));
         to.push_back(pin.on_donor);
@@ -102,14 +101,14 @@ std::vector<Vec3> warped_by_landmarks(const TracedFace& donor, const TracedFace&
 }
 
 /// From the brows to the chin and from cheek to cheek, where the fit must be good.
-bool is_on_mask(const TracedFace& face, std::uint32_t v) {
-    const Bounds mask{{-0.8F, face.chin.y, -0.6F}, {0.8F, 0.5F, 4}};
+bool is_on_mask(const Anatomy& face, std::uint32_t v) {
+    const Bounds mask{{-0.8F, face.chin_tip.y, -0.6F}, {0.8F, 0.5F, 4}};
     return face.depths[v] == 0 && mask.contains(face.at[v]);
 }
 
 } // namespace
 
-Fit fit_faces(const TracedFace& donor, const TracedFace& head) {
+Fit fit_faces(const Anatomy& donor, const Anatomy& head) {
     const DonorSkin skin(donor);
     const std::vector<Pin> pins = outline_pins(donor, head);
     const std::vector<Vec3> start = warped_by_landmarks(donor, head, pins);

@@ -49,7 +49,7 @@ Mat4 best_map(const Moments& sums, const Mat4& prior, double doubt) {
            inverse(from_columns(spread[0], spread[1], spread[2]));
 }
 
-/// The turn and the one scale that a sample of the points suggests.
+/// Similarity transform, fitted to a sample of the points.
 Mat4 best_similarity(std::span<const Vec3> from, std::span<const Vec3> to, std::span<const float> weights) {
     constexpr std::size_t samples = 20000;
     std::vector<Vec3> a, b;

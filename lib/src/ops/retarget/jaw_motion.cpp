@@ -6,20 +6,18 @@
 namespace morphkit {
 namespace {
 
-/// In face space: just before the ears.
-constexpr Vec3 hinge{0, -0.4F, -1.3F};
 /// From the height of the chin: where the skin of the throat stops going with the jaw.
 constexpr float on_jaw = -0.3F, under_jaw = -0.6F;
 
 /// The mean over the face, from the donor's face space to the head's.
 Linear mean_stretch(const Pairing& pairing) {
-    const TracedFace &head = *pairing.head, &donor = *pairing.donor;
+    const Anatomy &head = *pairing.head, &donor = *pairing.donor;
     Linear mean{{}};
     float area = 0;
     for (const std::uint32_t v : head.skin_vertices) {
         const Vec3 at = head.at[v];
-        if (!pairing.correspondence.places[v] || head.depths[v] > 0 || at.y > hinge.y || at.y < head.chin.y ||
-            at.z < hinge.z)
+        if (!pairing.correspondence.places[v] || head.depths[v] > 0 || at.y > jaw_hinge.y ||
+            at.y < head.chin_tip.y || at.z < jaw_hinge.z)
             continue;
         area += head.areas[v];
         for (std::size_t k = 0; k < 3; ++k)
@@ -35,11 +33,11 @@ Linear mean_stretch(const Pairing& pairing) {
 
 JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
     : pairing_(&pairing), stretch_(mean_stretch(pairing)), shares_(pairing.head->at.size()) {
-    const TracedFace& donor = *pairing.donor;
-    donor_chin_ = chin_patch(donor.anatomy, pairing.donor_rig.positions);
+    const Anatomy& donor = *pairing.donor;
+    donor_chin_ = chin_patch(donor, pairing.donor_rig.positions);
     if (jaw_open == nullptr) return;
-    const float chin_travel = length(delta_at(jaw_open->deltas, *pairing.donor->anatomy.chin));
-    const std::vector<std::uint32_t> teeth = vertices_of(donor.anatomy, Tissue::lower_teeth);
+    const float chin_travel = length(delta_at(jaw_open->deltas, *pairing.donor->chin));
+    const std::vector<std::uint32_t> teeth = vertices_of(donor, Tissue::lower_teeth);
     for (const std::uint32_t v : teeth)
         if (length(delta_at(jaw_open->deltas, v)) > chin_travel / 4) donor_teeth_.push_back(v);
     if (2 * donor_teeth_.size() < teeth.size()) donor_teeth_.clear();
@@ -52,14 +50,14 @@ JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
         const float share = dot(donor.frame.vector_to_face(delta_at(jaw_open->deltas, *place)), with_jaw) /
                             (dot(with_jaw, with_jaw) + 1e-3F);
         shares_[v] = std::clamp(share, 0.0F, 1.0F) *
-                     ramp(pairing.head->at[v].y - pairing.head->chin.y, under_jaw, on_jaw);
+                     ramp(pairing.head->at[v].y - pairing.head->chin_tip.y, under_jaw, on_jaw);
     }
 }
 
 Mat4 JawMotion::on_donor(const DonorShape& shape) const {
     // Skin slides over the bone, and the lower lip alone can pull the chin. So where the donor has teeth that
     // move, they show its jaw better.
-    const TracedFace& donor = *pairing_->donor;
+    const Anatomy& donor = *pairing_->donor;
     if (donor_teeth_.empty() && !shape.is("jaw") && !shape.is("viseme") && shape.standard != nullptr)
         return {};
     std::vector<Vec3> from, to;
@@ -71,19 +69,19 @@ Mat4 JawMotion::on_donor(const DonorShape& shape) const {
 }
 
 Vec3 JawMotion::in_head(Vec3 donor_place) const {
-    return pairing_->head->mouth() + stretch_(donor_place - pairing_->donor->mouth());
+    return pairing_->head->mouth + stretch_(donor_place - pairing_->donor->mouth);
 }
 
 Mat4 JawMotion::on_head(const Mat4& donor_jaw) const {
     if (donor_jaw == Mat4{}) return {};
     const Vec3 shift =
-        in_head(transform_point(donor_jaw, hinge)) - transform_vector(donor_jaw, in_head(hinge));
+        in_head(transform_point(donor_jaw, jaw_hinge)) - transform_vector(donor_jaw, in_head(jaw_hinge));
     return from_columns(column(donor_jaw, 0), column(donor_jaw, 1), column(donor_jaw, 2), to_double(shift));
 }
 
 void JawMotion::make_rigid(const Mat4& donor_jaw, std::vector<Vec3>& posed) const {
     if (donor_jaw == Mat4{}) return;
-    const TracedFace &head = *pairing_->head, &donor = *pairing_->donor;
+    const Anatomy &head = *pairing_->head, &donor = *pairing_->donor;
     const Mat4 jaw = on_head(donor_jaw);
     for (std::size_t v = 0; v < posed.size(); ++v) {
         if (shares_[v] == 0) continue;

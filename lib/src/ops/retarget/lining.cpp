@@ -10,7 +10,7 @@ constexpr float least_bone_depth = 0.17F;
 constexpr float clearly_facing = 0.5F, ray_margin = 0.01F, same_lip_slack = 0.01F;
 
 /// Where the skin carries rows of teeth, what lies beyond them is the palate and the floor of the mouth.
-void spread_past_teeth(const TracedFace& head, Lining& lining) {
+void spread_past_teeth(const Anatomy& head, Lining& lining) {
     std::vector<std::uint32_t> bony = head.skin_vertices;
     std::erase_if(bony, [&](std::uint32_t v) { return !lining.is_bony[v]; });
     if (bony.size() < lining.backings.size() / 2) return;
@@ -27,7 +27,7 @@ void spread_past_teeth(const TracedFace& head, Lining& lining) {
 
 } // namespace
 
-Lining find_lining(const TracedFace& head, const Places& places) {
+Lining find_lining(const Anatomy& head, const Places& places) {
     const auto lead = [&](std::uint32_t v) { return head.lips.from_upper[v] - head.lips.from_lower[v]; };
     const TriangleTree whole(head.at, head.skin),
         outer(head.at,

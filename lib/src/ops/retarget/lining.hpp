@@ -18,6 +18,6 @@ struct Lining {
     std::vector<bool> is_bony;
 };
 
-Lining find_lining(const TracedFace& head, const Places& places);
+Lining find_lining(const Anatomy& head, const Places& places);
 
 } // namespace morphkit

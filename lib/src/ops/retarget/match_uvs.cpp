@@ -28,7 +28,7 @@ std::vector<Vec3> uvs_of(const Asset& asset, const FlatRig& rig) {
 }
 
 /// For each vertex: how deep it is hidden, and which lip and which lid it is nearer to.
-std::vector<Vec3> bearings_of(const TracedFace& face) {
+std::vector<Vec3> bearings_of(const Anatomy& face) {
     constexpr float greatest_lead = 0.2F, greatest_depth = 0.5F;
     const auto side = [&](const Outline& outline, std::uint32_t v) {
         const float lead = outline.from_upper[v] - outline.from_lower[v];
@@ -38,7 +38,7 @@ std::vector<Vec3> bearings_of(const TracedFace& face) {
     bearings.reserve(face.at.size());
     for (const std::uint32_t v : face.mesh.same_as)
         bearings.push_back({std::min(face.depths[v], greatest_depth), side(face.lips, v),
-                            side(face.lids[face.at[v].x > 0 ? 0 : 1], v)});
+                            side(face.eyes[face.at[v].x > 0 ? 0 : 1].lids, v)});
     return bearings;
 }
 
@@ -87,7 +87,7 @@ private:
     std::vector<std::vector<std::uint32_t>> cells_{side * side};
 };
 
-float distance_to(const TracedFace& face, const Outline& outline, Vec3 place) {
+float distance_to(const Anatomy& face, const Outline& outline, Vec3 place) {
     float least = Bounds::far;
     for (const Contact& contact : outline.contacts)
         least = std::min(
@@ -95,7 +95,7 @@ float distance_to(const TracedFace& face, const Outline& outline, Vec3 place) {
     return least;
 }
 
-bool outlines_agree(const TracedFace& donor, const TracedFace& head, const Places& places) {
+bool outlines_agree(const Anatomy& donor, const Anatomy& head, const Places& places) {
     for (std::size_t o = 0; o < 3; ++o) {
         std::vector<float> misses;
         for (const Contact& contact : head.outlines()[o]->contacts)
@@ -116,14 +116,14 @@ bool outlines_agree(const TracedFace& donor, const TracedFace& head, const Place
 } // namespace
 
 Places match_uvs(const Asset& donor_asset, const Asset& head_asset, const Pairing& pairing) {
-    const TracedFace &donor = *pairing.donor, &head = *pairing.head;
+    const Anatomy &donor = *pairing.donor, &head = *pairing.head;
     const UvGrid grid(uvs_of(donor_asset, pairing.donor_rig),
                       triangles_where(pairing.donor_rig.triangles, [&](std::uint32_t v) {
                           return donor.areas[donor.mesh.same_as[v]] > 0;
                       }));
     const std::vector<Vec3> uvs = uvs_of(head_asset, pairing.head_rig), theirs = bearings_of(donor),
                             ours = bearings_of(head);
-    const float stretch = donor.chin.y / head.chin.y;
+    const float stretch = donor.chin_tip.y / head.chin_tip.y;
     Places places(head.at.size());
     for (const std::uint32_t v : head.skin_vertices) {
         const Vec3 at{head.at[v].x, head.at[v].y * stretch, head.at[v].z};

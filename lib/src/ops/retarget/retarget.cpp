@@ -5,45 +5,60 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "face/face_shapes.hpp"
-#include "face/propose/face_model.hpp"
+#include "face/landmarks.hpp"
 #include "model/generator/head.hpp"
 #include "model/names/selection.hpp"
 #include "model/rig/shapes.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
 #include "ops/retarget/complete/complete.hpp"
 #include "ops/retarget/install.hpp"
-#include "ops/retarget/landmarks.hpp"
-#include "ops/retarget/ruin.hpp"
 #include "ops/retarget/transfer.hpp"
+#include "ops/retarget/verdict.hpp"
 
 namespace morphkit {
 namespace {
 
+/// One LOD of the head.
+struct Level {
+    std::vector<int> nodes;
+    FaceHints hints;
+    std::optional<Anatomy> anatomy; ///< Once it is found, and for as long as the mesh stays as it is.
+};
+
 /// The head, as it stands before it gets any shape.
 struct Subject {
     Asset asset;
-    std::vector<PairingOptions> levels; ///< One for each LOD, the most detailed first.
+    std::vector<Level> levels; ///< The most detailed first.
+    PairingOptions pairing;
     std::array<bool, 2> is_eye_shut{};
     std::set<std::string> given; ///< The shapes that earlier donors gave.
+    std::optional<SearchedFace> searched;
+
+    Face face_of(const Level& level) const {
+        Face face = face_of_nodes(asset, level.nodes, level.hints);
+        face.anatomy = level.anatomy;
+        return face;
+    }
+
+    /// The face of the first LOD then stands in for the search, and for the landmarks that guided it.
+    void remember(const Anatomy& face, Retargeted& result) {
+        if (pairing.known_face) return;
+        pairing.known_face = proposal_from(face);
+        result.landmarks = landmarks_of(face);
+        // A file of these must lead to the same result again.
+        for (const auto& [name, place] : levels[0].hints.landmarks) result.landmarks[name] = place;
+        for (Level& level : levels) level.hints.landmarks.clear();
+    }
 };
 
-Retargeted refused(Retargeted result, std::string reason) {
-    result.asset.reset();
-    result.added.clear();
-    result.replaced.clear();
-    result.changes.clear();
-    result.reason = std::move(reason);
-    if (!has_face_model())
-        result.notes.push_back(
-            {Note::Kind::warning, "retarget/no-model",
-             "this build has no face landmark model, so only the head's relief was searched"});
-    return result;
-}
-
 Subject subject_of(const Asset& head, const RetargetOptions& options, Retargeted& result) {
-    Subject subject{head};
+    const std::vector<Face> faces = find_faces(head, options.hints, Search::never);
+    Subject subject{.asset = *faces[0].asset, .pairing = {options.method}};
+    if (faces[0].asset.get() != &head)
+        result.notes.push_back(
+            {Note::Kind::loss, "bones/undone",
+             "the head's shapes were on joints, and are plain shapes now; run bones last"});
     std::vector<std::string> others;
-    for (const Face& face : find_faces(head, options.head_hints)) {
+    for (const Face& face : faces) {
         if (face.rig.triangles.empty()) fail("the head has no triangles");
         if (!subject.levels.empty() && face.lod_of != 0) {
             others.push_back(face.name);
@@ -51,11 +66,7 @@ Subject subject_of(const Asset& head, const RetargetOptions& options, Retargeted
         }
         std::set<int> nodes;
         for (const FlatPart& part : face.rig.parts) nodes.insert(part.node);
-        subject.levels.push_back({options.method,
-                                  options.landmarks,
-                                  options.donor_hints,
-                                  face.hints,
-                                  {nodes.begin(), nodes.end()}});
+        subject.levels.push_back({{nodes.begin(), nodes.end()}, face.hints});
     }
     if (!others.empty())
         result.notes.push_back(
@@ -69,36 +80,29 @@ void describe(const Pairing& pairing, Retargeted& result) {
     Retargeted report = report_of(pairing);
     report.notes.insert(report.notes.begin(), result.notes.begin(), result.notes.end());
     report.changes = std::move(result.changes);
+    if (!result.landmarks.empty()) report.landmarks = std::move(result.landmarks);
     result = std::move(report);
 }
 
 /// Returns whether every LOD could be completed.
-bool complete_levels(const Asset& donor, Subject& subject, Retargeted& result) {
-    for (PairingOptions& level : subject.levels) {
+bool complete_levels(const Face& donor, Subject& subject, Retargeted& result) {
+    for (Level& level : subject.levels) {
         const bool is_first = &level == &subject.levels.front();
-        PairingOptions search = level;
-        search.method = RetargetMethod::fit;
-        search.only_finds_faces = true;
-        const Pairing pairing = pair_up(donor, subject.asset, search);
-        Completed done = !pairing.is_poor ? complete_head(subject.asset, pairing.head_rig, *pairing.head,
-                                                          !level.landmarks.empty())
-                                          : Completed{.refusal = pairing.reason};
+        Face head = subject.face_of(level);
+        Completed done{.refusal = place_face(head, FaceFinder(head), donor, subject.pairing)};
+        if (head.anatomy) subject.remember(*head.anatomy, result);
+        if (done.refusal.empty()) done = complete_head(subject.asset, head.rig, *head.anatomy);
         if (!done.refusal.empty()) {
-            if (pairing.head) result.landmarks = landmarks_of(*pairing.head);
             result = refused(std::move(result), (is_first ? "" : "on a lower LOD, ") + done.refusal);
             return false;
         }
         for (auto node = std::ssize(subject.asset.nodes); node < std::ssize(done.asset.nodes); ++node)
-            level.head_nodes.push_back(static_cast<int>(node));
+            level.nodes.push_back(static_cast<int>(node));
         subject.asset = std::move(done.asset);
+        if (done.changes.empty()) level.anatomy = std::move(head.anatomy);
         if (!is_first) continue;
         result.changes = done.changes;
         subject.is_eye_shut = done.is_eye_shut;
-        for (PairingOptions& each : subject.levels) {
-            each.known_face = guess_from(*pairing.head);
-            // Given landmarks have placed the cuts, and the edges of those are now the better guide.
-            if (!done.changes.empty()) each.landmarks.clear();
-        }
     }
     if (subject.is_eye_shut[0] || subject.is_eye_shut[1])
         result.notes.push_back({Note::Kind::warning, "retarget/shut-eyes",
@@ -107,11 +111,11 @@ bool complete_levels(const Asset& donor, Subject& subject, Retargeted& result) {
 }
 
 /// Why these shapes would only stretch this head, or nothing.
-std::string sealed_against(const TracedFace& head, std::span<const DonorShape> shapes) {
+std::string sealed_against(const Anatomy& head, std::span<const DonorShape> shapes) {
     if (!head.lips.is_open && find_shape(shapes, "jawOpen") != nullptr)
         return "the face's lips are one surface, so they could only stretch";
-    if ((!head.lids[0].is_open && find_shape(shapes, "eyeBlinkLeft") != nullptr) ||
-        (!head.lids[1].is_open && find_shape(shapes, "eyeBlinkRight") != nullptr))
+    if ((!head.eyes[0].lids.is_open && find_shape(shapes, "eyeBlinkLeft") != nullptr) ||
+        (!head.eyes[1].lids.is_open && find_shape(shapes, "eyeBlinkRight") != nullptr))
         return "the face has no opening at an eye, so a blink could only drag it";
     return "";
 }
@@ -155,21 +159,22 @@ std::vector<std::string> shapes_to_judge(const Pairing& pairing, std::span<const
     for (const DonorShape& shape : chosen)
         if (contact && eyes && jaw && gain_of(shape.name, options) == 1 &&
             largest_delta(shape.deltas) > least_travel * pairing.donor->frame.eye_distance &&
-            !(shape.is("jaw") && pairing.donor->anatomy.jaw_joint != none &&
-              length(delta_at(shape.deltas, *pairing.donor->anatomy.chin)) <
+            !(shape.is("jaw") && pairing.donor->jaw_joint != none &&
+              length(delta_at(shape.deltas, *pairing.donor->chin)) <
                   least_travel * pairing.donor->frame.eye_distance))
             names.push_back(shape.name);
     return names;
 }
 
 /// One donor's shapes, on every LOD.
-Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptions& options,
-                       Retargeted result, std::vector<std::string>& offered) {
+Retargeted give_shapes(const Face& donor, Subject& subject, const RetargetOptions& options, Retargeted result,
+                       std::vector<std::string>& offered) {
     std::set<int> done_meshes;
-    std::optional<std::pair<TracedFace, std::vector<std::string>>> searched;
-    for (const PairingOptions& level : subject.levels) {
+    for (Level& level : subject.levels) {
         const bool is_first = &level == &subject.levels.front();
-        const Pairing pairing = pair_up(donor, subject.asset, level);
+        const Pairing pairing = pair_up(donor, subject.face_of(level), subject.pairing);
+        level.anatomy = pairing.head;
+        if (pairing.head) subject.remember(*pairing.head, result);
         if (is_first) describe(pairing, result);
         if (pairing.is_poor)
             return refused(std::move(result), (is_first ? "" : "on a lower LOD, ") + pairing.reason);
@@ -184,28 +189,20 @@ Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptio
             is_first && pairing.head &&
             (pairing.method == RetargetMethod::fit || pairing.method == RetargetMethod::uv);
         const std::string sealed = was_searched ? sealed_against(*pairing.head, chosen) : "";
-        // Whoever places landmarks on a sealed head has been warned, and may want it stretched.
-        if (!sealed.empty() && (options.complete || options.landmarks.empty()))
-            return refused(std::move(result), sealed + (options.complete ? "" : "; --complete opens it"));
+        if (!sealed.empty()) return refused(std::move(result), sealed);
 
         Retargeted lower; // Its lists repeat those of the first.
         Retargeted& made = is_first ? result : lower;
-        rig_level(donor, pairing, chosen, options, done_meshes, is_first ? subject.asset : *result.asset,
-                  made);
+        rig_level(*donor.asset, pairing, chosen, options, done_meshes,
+                  is_first ? subject.asset : *result.asset, made);
         if (!is_first) result.asset = std::move(lower.asset);
         for (const FlatPart& part : pairing.head_rig.parts) done_meshes.insert(part.mesh);
-        if (was_searched && sealed.empty())
-            searched.emplace(*pairing.head, shapes_to_judge(pairing, chosen, options));
+        if (was_searched && !subject.searched)
+            subject.searched = {*pairing.head, shapes_to_judge(pairing, chosen, options)};
         if (is_first && was_searched && !options.complete && !has_teeth(*pairing.head))
             result.notes.push_back({Note::Kind::info, "retarget/no-teeth",
-                                    "the head has no teeth; --complete adds them, and a tongue"});
-        for (PairingOptions& each : subject.levels)
-            if (is_first && pairing.head && !each.known_face) each.known_face = guess_from(*pairing.head);
+                                    "the head has no teeth; completing it adds them, and a tongue"});
     }
-    const std::string ruin = searched ? find_ruin(*result.asset, options.head_hints, searched->first,
-                                                  searched->second, donor, options.donor_hints)
-                                      : "";
-    if (!ruin.empty()) return refused(std::move(result), "the face would be ruined: " + ruin);
     return result;
 }
 
@@ -213,14 +210,6 @@ Retargeted give_shapes(const Asset& donor, Subject& subject, const RetargetOptio
 
 Retargeted retarget_from(std::span<const Asset> donors, const Asset& head, const RetargetOptions& options) {
     if (donors.empty()) fail("there is no donor");
-    if (const std::optional<Asset> shaped = bones::poses_as_shapes(head)) {
-        Retargeted result = retarget_from(donors, *shaped, options);
-        result.notes.push_back(
-            {Note::Kind::warning, "bones/undone",
-             "the head's shapes were on joints, and are plain shapes now; run bones last"});
-        return result;
-    }
-    check_landmarks(options.landmarks);
     std::vector<std::string> globs = options.only, offered;
     for (const auto& [glob, factor] : options.gains) {
         if (!(factor > 0 && std::isfinite(factor)))
@@ -230,8 +219,7 @@ Retargeted retarget_from(std::span<const Asset> donors, const Asset& head, const
     Retargeted result;
     Subject subject = subject_of(head, options, result);
     for (const Asset& given : donors) {
-        const std::optional<Asset> shaped = bones::poses_as_shapes(given);
-        const Asset& donor = shaped ? *shaped : given;
+        const Face donor = with_skin_measured(std::move(find_faces(given, options.donor_hints).front()));
         const bool is_first = &given == &donors.front();
         if (is_first && options.complete && !complete_levels(donor, subject, result)) return result;
         Retargeted step = give_shapes(donor, subject, options,
@@ -248,6 +236,7 @@ Retargeted retarget_from(std::span<const Asset> donors, const Asset& head, const
     check_shape_globs(offered, globs);
     std::erase_if(result.left_out, [&](const std::string& name) { return subject.given.contains(name); });
     result.asset = std::move(subject.asset);
+    judge_result(donors, options, result, subject.searched);
     return result;
 }
 

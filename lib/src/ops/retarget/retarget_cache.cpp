@@ -29,9 +29,9 @@ Retargeted retarget_cache(FileSet& written, const fs::path& output, Asset donor,
     if (!is_pc2 && output.has_extension())
         fail(ErrorCode::invalid_options, "{}: a cache is written as .pc2, or into a folder", output.string());
     const RetargetOptions& retarget = options.retarget;
-    donor = with_anatomy(std::move(donor), head, retarget.head_hints);
-    const Pairing pairing = pair_up(
-        donor, head, {retarget.method, retarget.landmarks, retarget.donor_hints, retarget.head_hints});
+    donor = with_anatomy(std::move(donor), head, retarget.hints);
+    const Pairing pairing = pair_up(with_skin_measured(whole_asset_face(donor, retarget.donor_hints)),
+                                    whole_asset_face(head, retarget.hints, Search::never), {retarget.method});
     Retargeted made = report_of(pairing);
     if (pairing.is_poor) return made;
     const Capture capture = naming_file(cache.path(), [&] {

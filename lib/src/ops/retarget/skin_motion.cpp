@@ -18,13 +18,13 @@ constexpr float skull_share = 0.3F, jaw_share = 0.7F;
 constexpr float roof_height = 0.1F, floor_height = -0.17F;
 
 bool is_settled(const Pairing& pairing, std::uint32_t v) {
-    const TracedFace& head = *pairing.head;
-    return pairing.correspondence.places[v] || head.at[v].y < head.chin.y + foot_of_neck ||
+    const Anatomy& head = *pairing.head;
+    return pairing.correspondence.places[v] || head.at[v].y < head.chin_tip.y + foot_of_neck ||
            head.at[v].y > top_of_forehead || std::abs(head.at[v].x) > beyond_ears;
 }
 
 std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
-    const TracedFace& head = *pairing.head;
+    const Anatomy& head = *pairing.head;
     std::vector<float> pulls(head.at.size());
     for (const std::uint32_t v : head.skin_vertices) {
         // The rim of a lid must keep up with its outer edge, so the pull starts behind it.
@@ -42,7 +42,7 @@ std::vector<float> fill_pulls(const Pairing& pairing, const Lining& lining) {
 
 /// Between the vertices of a coarse donor its motion is flat, which would show as facets on a finer head.
 SmoothField facet_smoother(const Pairing& pairing) {
-    const TracedFace &head = *pairing.head, &donor = *pairing.donor;
+    const Anatomy &head = *pairing.head, &donor = *pairing.donor;
     constexpr float share_of_edge = 0.35F, rim_width = 0.03F, corner_radius = 0.12F, corner_blur = 0.025F;
     const Places& places = pairing.correspondence.places;
     std::vector<float> pulls(head.at.size(), SmoothField::fixed);
@@ -78,7 +78,7 @@ SkinMotion::SkinMotion(const Pairing& pairing, const DonorShape* jaw_open)
 }
 
 HeadPose SkinMotion::carried(const DonorShape& shape) const {
-    const TracedFace &head = *pairing_->head, &donor = *pairing_->donor;
+    const Anatomy &head = *pairing_->head, &donor = *pairing_->donor;
     const std::vector<Vec3> deltas = dense_deltas(shape.deltas, shape.deltas.positions, donor.at.size());
     const Mat4 donor_jaw = jaw_.on_donor(shape);
     HeadPose pose{facets_.solve(pairing_->correspondence.carry(deltas)), jaw_.on_head(donor_jaw)};
@@ -89,16 +89,16 @@ HeadPose SkinMotion::carried(const DonorShape& shape) const {
 }
 
 void SkinMotion::find_jaw_shares(const DonorShape& jaw_open) {
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     const HeadPose open = carried(jaw_open);
     std::vector<float> pulls(head.at.size());
     std::vector<Vec3> shares(head.at.size());
     for (const std::uint32_t v : head.skin_vertices) {
-        const float height = head.at[v].y - head.mouth().y;
+        const float height = head.at[v].y - head.mouth.y;
         if (is_settled(*pairing_, v)) {
             pulls[v] = SmoothField::fixed;
             const Vec3 with_jaw = transform_point(open.jaw, head.at[v]) - head.at[v];
-            if (head.at[v].y < head.mouth().y / 2)
+            if (head.at[v].y < head.mouth.y / 2)
                 shares[v].x = std::clamp(
                     dot(open.at[v] - head.at[v], with_jaw) / (dot(with_jaw, with_jaw) + 1e-3F), 0.0F, 1.0F);
         } else if (is_in_mouth(head, v) && head.depths[v] > lip_thickness &&
@@ -123,7 +123,7 @@ Vec3 SkinMotion::on_bone(std::uint32_t vertex, const Mat4& jaw) const {
 }
 
 HeadPose SkinMotion::operator()(const DonorShape& shape) const {
-    const TracedFace& head = *pairing_->head;
+    const Anatomy& head = *pairing_->head;
     HeadPose pose = carried(shape);
 
     std::vector<Vec3> slides(head.at.size());

@@ -11,11 +11,11 @@ constexpr float tongue_length = 0.9F, half_width = 0.2F;
 constexpr float tooth_thickness = 0.09F;
 
 /// For each vertex, how freely it moves with the tongue. Empty unless the tongue is whole pieces.
-std::vector<float> loose_tongue(const TracedFace& head) {
+std::vector<float> loose_tongue(const Anatomy& head) {
     std::vector<float> freedom;
     for (const Island& piece : head.mesh.islands) {
         if (piece.triangles.empty() || std::ranges::any_of(piece.vertices, [&](std::uint32_t v) {
-                return head.anatomy.tissues[v] != Tissue::tongue;
+                return head.tissues[v] != Tissue::tongue;
             }))
             continue;
         freedom.resize(head.at.size());
@@ -25,14 +25,13 @@ std::vector<float> loose_tongue(const TracedFace& head) {
 }
 
 /// Places along the top of whatever lies on the floor of the mouth, from its middle forward to its tip.
-std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const TriangleTree& inside) {
+std::vector<SurfacePoint> trace_ridge(const Anatomy& head, const TriangleTree& inside) {
     constexpr float step = 0.01F, steepest_fall = 0.05F;
     constexpr Vec3 down{0, -1, 0}, over_tongue{off_midline, 0.35F, -0.6F};
-    const Vec3 mouth = head.mouth();
+    const Vec3 mouth = head.mouth;
     float end = mouth.z - 2 * tooth_thickness;
-    if (!head.anatomy.lower_incisors.empty())
-        end = head.anatomy.lower_incisors[head.anatomy.lower_incisors.size() / 2].in(head.at).z -
-              tooth_thickness;
+    if (!head.lower_incisors.empty())
+        end = head.lower_incisors[head.lower_incisors.size() / 2].in(head.at).z - tooth_thickness;
     Vec3 above = mouth + over_tongue;
     auto top = inside.cast(above, down);
     // The roof of the mouth is met from behind.
@@ -50,12 +49,11 @@ std::vector<SurfacePoint> trace_ridge(const TracedFace& head, const TriangleTree
 }
 
 /// The same for a tongue that runs on into the gums: free along its ridge, and fast where teeth could stand.
-std::vector<float> joined_tongue(const TracedFace& head) {
+std::vector<float> joined_tongue(const Anatomy& head) {
     constexpr float arch_flare = 0.6F, ridge_width = 0.1F, upward = 0.3F, lift = 0.002F, wholly_free = 0.7F;
     const auto is_inside = [&](std::uint32_t v) {
         const bool is_outer_skin = head.mesh.island_of[v] == head.skin_island && !(head.depths[v] > 0);
-        return !is_outer_skin && head.anatomy.tissues[v] != Tissue::attachment &&
-               length(head.at[v] - head.mouth()) < 2;
+        return !is_outer_skin && head.tissues[v] != Tissue::attachment && length(head.at[v] - head.mouth) < 2;
     };
     const std::vector<std::uint32_t> triangles = triangles_where(head.mesh.triangles, is_inside);
     const TriangleTree inside(head.at, triangles);
@@ -92,9 +90,9 @@ std::vector<float> joined_tongue(const TracedFace& head) {
 } // namespace
 
 Tongue::Tongue(const Pairing& pairing, const JawMotion& jaw) : pairing_(&pairing), jaw_(&jaw) {
-    const TracedFace &donor = *pairing.donor, &head = *pairing.head;
+    const Anatomy &donor = *pairing.donor, &head = *pairing.head;
     const std::vector<std::uint32_t> theirs = triangles_where(
-        donor.mesh.triangles, [&](std::uint32_t v) { return donor.anatomy.tissues[v] == Tissue::tongue; });
+        donor.mesh.triangles, [&](std::uint32_t v) { return donor.tissues[v] == Tissue::tongue; });
     if (theirs.empty()) return;
     std::vector<float> freedom = loose_tongue(head);
     const bool is_loose = !freedom.empty();
@@ -128,7 +126,7 @@ Tongue::Tongue(const Pairing& pairing, const JawMotion& jaw) : pairing_(&pairing
 
 void Tongue::move(std::span<const Vec3> donor_deltas, bool is_out, HeadPose& pose) const {
     if (points_.empty()) return;
-    const TracedFace& donor = *pairing_->donor;
+    const Anatomy& donor = *pairing_->donor;
     const auto own_motion = [&](Vec3 donor_place, Vec3 donor_delta) {
         const Vec3 place = jaw_->in_head(donor_place);
         return jaw_->in_head(donor_place + donor.frame.vector_to_face(donor_delta)) -

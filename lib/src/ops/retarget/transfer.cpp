@@ -7,25 +7,17 @@ namespace morphkit {
 namespace {
 
 void describe_face(const Pairing& pairing, Retargeted& result) {
-    const TracedFace& head = *pairing.head;
+    const Anatomy& head = *pairing.head;
     const double mm = head.frame.eye_distance * mm_per_metre;
     result.landmarks = landmarks_of(head);
     result.measures_mm["eye_distance"] = mm;
     if (pairing.fit_error) result.measures_mm["fit_error"] = *pairing.fit_error * mm;
     if (pairing.is_poor) return;
-    if (!head.lids[0].is_open || !head.lids[1].is_open)
-        result.notes.push_back(
-            {Note::Kind::warning, "retarget/no-lids",
-             "the head's skin has no opening at an eye; --complete cuts one, unless the eye is shut"});
     constexpr float widest_resting_gap = 0.12F;
     if (gap_of(head.lips, head.at) > widest_resting_gap)
         result.notes.push_back(
             {Note::Kind::warning, "retarget/open-mouth",
              "the head rests with its mouth open, and every shape is added to that; shut it first"});
-    if (!head.lips.is_open)
-        result.notes.push_back(
-            {Note::Kind::warning, "retarget/sealed-lips",
-             "the head's lips are one surface, so they stretch and cannot part; --complete cuts them apart"});
 }
 
 } // namespace

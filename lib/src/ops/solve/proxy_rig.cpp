@@ -10,12 +10,12 @@ namespace morphkit {
 
 ProxyRig proxy_rig_for(const Asset& rig, const Asset& mesh, RetargetMethod method, const Landmarks& landmarks,
                        const FaceHints& rig_hints) {
-    const Pairing pairing = pair_up(
-        rig, mesh,
-        {.method = method, .landmarks = landmarks, .donor_hints = rig_hints, .needs_openings = false});
+    const Face donor = with_skin_measured(whole_asset_face(rig, rig_hints));
+    const Pairing pairing = pair_up(donor, whole_asset_face(mesh, {.landmarks = landmarks}, Search::never),
+                                    {.method = method, .needs_openings = false});
     if (pairing.is_poor) fail("it could not be matched to the rig: {}; give landmarks on it", pairing.reason);
     const Transfer transfer(pairing, {});
-    const std::vector<NameMatch> matches = match_shapes(rig, pairing.donor_rig, rig_hints.aliases);
+    const std::vector<NameMatch> matches = match_shapes(*donor.asset, pairing.donor_rig, rig_hints.aliases);
     ProxyRig proxy{.rig = pairing.head_rig, .method = pairing.method};
     proxy.rig.shapes.resize(matches.size());
     parallel_for(matches.size(), [&](std::size_t s) {
@@ -25,7 +25,7 @@ ProxyRig proxy_rig_for(const Asset& rig, const Asset& mesh, RetargetMethod metho
         proxy.rig.shapes[s] = {name, sparse_shape(transfer({name, standard, deltas}))};
     });
     for (const auto& place : pairing.correspondence.places) proxy.is_matched.push_back(place.has_value());
-    if (pairing.head) proxy.chin = chin_patch(pairing.head->anatomy, pairing.head_rig.positions);
+    if (pairing.head) proxy.chin = chin_patch(*pairing.head, pairing.head_rig.positions);
     std::erase_if(proxy.chin, [&](std::uint32_t v) { return !proxy.is_matched[v]; });
     return proxy;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "face/landmarks.hpp"
 #include "morphkit/retarget.hpp"
-#include "ops/retarget/landmarks.hpp"
 #include "ops/solve/solve.hpp"
 
 namespace morphkit {

@@ -4,8 +4,8 @@
 #include "face/face.hpp"
 #include "face/propose/life_scale.hpp"
 #include "io/capture.hpp"
+#include "model/hybrid/poses_to_shapes.hpp"
 #include "morphkit/animate.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
 #include "ops/solve/proxy_rig.hpp"
 #include <algorithm>
 
@@ -55,8 +55,8 @@ Loaded read_cache_mesh(const fs::path& path, const CacheScale& scale, ReadOption
 }
 
 Solved solve(const Asset& rig, const PointCache& cache, const SolveOptions& options) {
-    const std::optional<Asset> shaped = bones::poses_as_shapes(rig);
-    const Asset& asset = shaped ? *shaped : rig;
+    const std::shared_ptr<const Asset> shaped = as_shapes(rig);
+    const Asset& asset = *shaped;
     std::vector<Note> notes;
     Solved solved;
     if (options.cache_mesh) {

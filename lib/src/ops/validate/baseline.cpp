@@ -23,6 +23,27 @@ bool is_worse(const Finding& finding, std::optional<double> before) {
     return change > drift * std::max(std::abs(*before), std::abs(*finding.limit));
 }
 
+void excuse(std::span<const Finding> baseline, std::vector<Finding>& findings) {
+    for (Finding& finding : findings) {
+        const auto known = std::ranges::find_if(baseline, [&](const Finding& entry) {
+            // One finding may stand for missing shapes that are recorded one by one.
+            const bool sums_up =
+                finding.rule == "names/missing" && finding.value &&
+                double(std::ranges::count(baseline, finding.rule, &Finding::rule)) >= *finding.value;
+            return entry.rule == finding.rule && (entry.shape == finding.shape || sums_up) &&
+                   (entry.face.empty() || entry.face == finding.face);
+        });
+        if (known == baseline.end() || finding.severity == Severity::info) continue;
+        if (is_worse(finding, known->value)) {
+            finding.message += fmt::format(" (worse than in the baseline: {} against {})",
+                                           finding.value.value_or(0), known->value.value_or(0));
+        } else {
+            finding.is_in_baseline = true;
+            finding.severity = Severity::info;
+        }
+    }
+}
+
 Baseline Baseline::read(const fs::path& path) {
     return naming_file(path, [&] {
         const Json root = parse_json(decoded_text(read_file(path)));
@@ -41,10 +62,11 @@ Baseline Baseline::read(const fs::path& path) {
                     !(value.is_null() || value.is_number()) || !(unit.is_null() || unit.is_string()))
                     fail("a finding of \"{}\" is malformed: {}", rig.key(), dump_json(entry));
                 baseline.rigs_[rig.key()].push_back(
-                    {rule, shape.is_null() ? "" : shape.get<std::string>(),
-                     value.is_null() ? std::nullopt : std::optional(value.get<double>()),
-                     unit.is_null() ? "" : unit.get<std::string>(),
-                     face.is_string() ? face.get<std::string>() : ""});
+                    {.rule = rule,
+                     .shape = shape.is_null() ? "" : shape.get<std::string>(),
+                     .value = value.is_null() ? std::nullopt : std::optional(value.get<double>()),
+                     .unit = unit.is_null() ? "" : unit.get<std::string>(),
+                     .face = face.is_string() ? face.get<std::string>() : ""});
             }
         }
         return baseline;
@@ -54,7 +76,7 @@ Baseline Baseline::read(const fs::path& path) {
 void Baseline::write() const {
     Json rigs = Json::object();
     for (const auto& [rig, entries] : rigs_) {
-        for (const Entry& entry : entries) {
+        for (const Finding& entry : entries) {
             Json& written = rigs[rig].emplace_back(Json{{"rule", entry.rule}});
             if (!entry.shape.empty()) written["shape"] = entry.shape;
             if (!entry.face.empty()) written["face"] = entry.face;
@@ -66,35 +88,15 @@ void Baseline::write() const {
 
 void Baseline::accept(const fs::path& rig, std::span<const Finding> findings,
                       const std::set<std::string>& rules_run) {
-    std::vector<Entry>& entries = rigs_[key_of(rig)];
-    std::erase_if(entries, [&](const Entry& entry) { return rules_run.contains(entry.rule); });
+    std::vector<Finding>& entries = rigs_[key_of(rig)];
+    std::erase_if(entries, [&](const Finding& entry) { return rules_run.contains(entry.rule); });
     for (const Finding& finding : findings)
-        if (finding.severity != Severity::info)
-            entries.push_back({finding.rule, finding.shape, finding.value, finding.unit, finding.face});
+        if (finding.severity != Severity::info) entries.push_back(finding);
 }
 
-void Baseline::excuse(const fs::path& rig, std::vector<Finding>& findings) const {
+std::vector<Finding> Baseline::findings_of(const fs::path& rig) const {
     const auto entries = rigs_.find(key_of(rig));
-    if (entries == rigs_.end()) return;
-    for (Finding& finding : findings) {
-        const auto known = std::ranges::find_if(entries->second, [&](const Entry& entry) {
-            // One finding may stand for missing shapes that are recorded one by one.
-            const bool sums_up =
-                finding.rule == "names/missing" && finding.value &&
-                double(std::ranges::count(entries->second, finding.rule, &Entry::rule)) >= *finding.value;
-            return entry.rule == finding.rule && (entry.shape == finding.shape || sums_up) &&
-                   (entry.face.empty() || entry.face == finding.face);
-        });
-        if (known == entries->second.end() || finding.severity == Severity::info) continue;
-        if (is_worse(finding, known->value)) {
-            finding.message += fmt::format(" (worse than in the baseline: {} against {})",
-                                           finding.value.value_or(0), known->value.value_or(0));
-        } else {
-            finding.is_in_baseline = true;
-            finding.severity = Severity::info;
-        }
-    }
-    std::ranges::stable_sort(findings, std::greater{}, &Finding::severity);
+    return entries == rigs_.end() ? std::vector<Finding>() : entries->second;
 }
 
 bool Baseline::misses_all(std::span<const fs::path> rigs) const {

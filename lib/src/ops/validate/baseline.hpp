@@ -11,6 +11,9 @@ namespace morphkit {
 /// Whether the finding is further past its limit than `before` was, by more than exporting again explains.
 bool is_worse(const Finding& finding, std::optional<double> before);
 
+/// Makes info of each finding that the baseline has, and that is no worse than it was.
+void excuse(std::span<const Finding> baseline, std::vector<Finding>& findings);
+
 /// Findings that have been accepted, with what was measured then. Rigs are known by their paths from the
 /// baseline's own folder, so it can be committed.
 class Baseline {
@@ -26,24 +29,16 @@ public:
     void accept(const fs::path& rig, std::span<const Finding> findings,
                 const std::set<std::string>& rules_run);
 
-    /// Makes info of each finding that is known and no worse than it was.
-    void excuse(const fs::path& rig, std::vector<Finding>& findings) const;
+    std::vector<Finding> findings_of(const fs::path& rig) const;
 
     /// Whether it lists some rigs, and none of these.
     bool misses_all(std::span<const fs::path> rigs) const;
 
 private:
-    struct Entry {
-        std::string rule, shape;
-        std::optional<double> value;
-        std::string unit;
-        std::string face; ///< Empty for all.
-    };
-
     std::string key_of(const fs::path& rig) const;
 
     fs::path path_;
-    std::map<std::string, std::vector<Entry>> rigs_;
+    std::map<std::string, std::vector<Finding>> rigs_;
 };
 
 } // namespace morphkit

@@ -22,7 +22,7 @@ void for_each_blink(Check& check, Measure measure) {
     for (const auto& [name, eye] :
          {std::pair{"eyeBlinkLeft", &check.anatomy().eyes[0]}, {"eyeBlinkRight", &check.anatomy().eyes[1]}}) {
         const FaceShape* blink = check.need(name);
-        if (blink != nullptr && eye->lids.empty())
+        if (blink != nullptr && eye->lids.contacts.empty())
             check.skip(fmt::format("no opening was found between the lids that {} moves", name));
         else if (blink != nullptr)
             measure(*eye, *blink, displaced(check.face.rig.positions, blink->deltas));

@@ -59,7 +59,7 @@ void report_each(Check& check, std::span<const std::pair<const FaceShape*, Gap>>
 }
 
 void check_lips_cross(Check& check) {
-    if (check.anatomy().lips.empty()) return check.skip("no lips were found");
+    if (check.anatomy().lips.contacts.empty()) return check.skip("no lips were found");
     std::vector<const FaceShape*> shapes = check.shapes_to_judge();
     // Lips that roll in hide where they meet.
     std::erase_if(shapes, [](const FaceShape* shape) {
@@ -113,7 +113,7 @@ void check_combinations(Check& check) {
     const Anatomy& anatomy = check.anatomy();
     for (const Blend& blend : blink_blends)
         if (const Eye& eye = anatomy.eyes[eye_of(*find_standard(blend.names[0]))];
-            !eye.lids.empty() && !eye.ball.empty())
+            !eye.lids.contacts.empty() && !eye.ball.empty())
             try_blend(check, blend, "eye/intersection", "the eyeball stands through the lid",
                       [&](const Shape& deltas) {
                           return lid_penetration(rig, anatomy, eye, displaced(rig.positions, deltas));

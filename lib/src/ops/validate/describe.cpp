@@ -59,13 +59,13 @@ void describe_anatomy(const Inspection& face, const Anatomy& anatomy, Validation
     if (anatomy.chin)
         measure("chin_travel",
                 length(delta_at(face.shapes["jawOpen"].deltas, *anatomy.chin)) / frame.eye_distance);
-    if (!anatomy.lips.empty())
+    if (!anatomy.lips.contacts.empty())
         measure("lip_gap_at_rest", lip_gap(face.rig, anatomy, face.rig.positions).size);
     for (const auto& [name, eye] :
          {std::pair{"left_eye", &anatomy.eyes[0]}, {"right_eye", &anatomy.eyes[1]}}) {
-        if (eye->lids.empty()) continue;
+        if (eye->lids.contacts.empty()) continue;
         validation.landmarks[name] = frame.to_world(eye->centre);
-        const Contact& middle = eye->lids[eye->lids.size() / 2];
+        const Contact& middle = eye->lids.contacts[eye->lids.contacts.size() / 2];
         measure(
             std::string(name) + "_opening",
             frame.vector_to_face(middle.upper.in(face.rig.positions) - middle.lower.in(face.rig.positions))

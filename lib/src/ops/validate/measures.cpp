@@ -53,7 +53,7 @@ bool may_stay(const Inspection& face, const Attachment& attachment, const FaceSh
     if (attachment.kind != Attachment::Kind::lashes) return true;
     // Lashes stand out along the lid's edge. An anime face draws a crease above it, and glints behind it.
     constexpr float root_reach = 0.06F;
-    const std::vector<Contact>& lids = face.anatomy->eyes[eye_of(*shape.standard)].lids;
+    const std::vector<Contact>& lids = face.anatomy->eyes[eye_of(*shape.standard)].lids.contacts;
     const auto has_lagging_root = [&](const Contact& contact) {
         const Vec3 edge = contact.upper.in(face.rig.positions), way = delta_at(shape.deltas, contact.upper);
         bool has_root = false;
@@ -89,7 +89,9 @@ std::set<std::pair<int, int>> raised_targets(const Inspection& face) {
 
 JawTravel jaw_travel(const Anatomy& anatomy, const Shape& shape) {
     const Vec3 chin = anatomy.chin ? delta_at(shape, *anatomy.chin) : Vec3{};
-    return {chin, anatomy.lips.empty() ? chin : delta_at(shape, anatomy.lips[anatomy.lips.size() / 2].lower)};
+    return {chin, anatomy.lips.contacts.empty()
+                      ? chin
+                      : delta_at(shape, anatomy.lips.contacts[anatomy.lips.contacts.size() / 2].lower)};
 }
 
 double share_of_jaw_travel(const Anatomy& anatomy, const Shape& shape, std::span<const SurfacePoint> points) {

@@ -63,8 +63,8 @@ void check_certainty(Check& check) {
         std::ranges::none_of(check.shapes_to_judge(), [](const FaceShape* shape) { return shape->peak > 0; }))
         return;
     const std::vector<std::string>& doubts = face.confidence.doubts;
-    check.report(fmt::format("the shapes' motion was not judged: {}",
-                             doubts.empty() ? "too few move to place a face"
+    check.report(fmt::format("no face was found, so the shapes' motion could not be judged: {}",
+                             doubts.empty() ? "neither they nor the surface show one"
                                             : "they suggest a face, but " + doubts[0]));
 }
 
@@ -133,15 +133,17 @@ std::vector<Rule> rig_rules() {
          .remedy = "Zero the sliders before exporting, or run: morphkit fix",
          .needs_anatomy = false},
         {.id = "face/uncertain",
-         .severity = warning,
+         .severity = error,
          .stage = effects,
          .run = check_certainty,
          .summary = "It is not sure where the face is",
          .explanation =
              "The place that the shapes suggest is held against the lids, lips, nose and chin, the two "
              "sides, the skeleton and the file's axes. "
-             "If too few agree, the rules that need the face are skipped, and fix changes no motion.",
-         .remedy = "Give left-eye, right-eye and mouth under [anatomy] in morphkit.toml.",
+             "If too few agree, the face is searched for by its looks. If that fails too, the rules that "
+             "need the face are skipped, and a rig that could not be checked is not accepted.",
+         .remedy = "Check that the names are on the right shapes. If they are, give left-eye, right-eye and "
+                   "mouth under [anatomy] in morphkit.toml, or lower this rule there.",
          .needs_anatomy = false},
         {.id = "texture/missing",
          .severity = warning,

@@ -79,7 +79,7 @@ void check_shut_lids(Check& check) {
     const FlatRig& rig = check.face.rig;
     const Anatomy& anatomy = check.anatomy();
     for_each_eye(check, [&](const Eye& eye, const FaceShape& blink) {
-        if (!eye.lids.empty() || !eye.ball.empty()) return;
+        if (!eye.lids.contacts.empty() || !eye.ball.empty()) return;
         const std::vector<Vec3> posed = displaced(rig.positions, blink.deltas);
         float turned_area = 0;
         Peak largest;

@@ -12,10 +12,8 @@
 
 namespace morphkit {
 
-/// A face, with all that is worked out once for every rule. Its shapes are without their shared offset,
-/// and it has no anatomy unless that is sure.
+/// A face, with all that is worked out once for every rule. Its shapes are without their shared offset.
 struct Inspection : Face {
-    const Asset* asset = nullptr;
     Profile profile;
     std::vector<Action> actions;             ///< One for each standard shape, if there is an anatomy.
     std::vector<NormalMisses> normal_misses; ///< Likewise.
@@ -146,6 +144,7 @@ std::vector<Rule> ruin_rules();
 Validation judge(const Inspection& inspection, const ValidateOptions& options);
 
 /// One verdict for a file. What holds for only some of its faces says which.
-Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Validation> verdicts);
+Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Validation> verdicts,
+                          const ValidateOptions& options);
 
 } // namespace morphkit

@@ -89,11 +89,11 @@ bool is_between_lips(const Inspection& face, std::uint32_t v) {
     const Anatomy& anatomy = *face.anatomy;
     const Vec3 at = anatomy.frame.to_face(face.rig.positions[v]);
     Vec3 nearest = anatomy.mouth;
-    for (const Contact& contact : anatomy.lips)
+    for (const Contact& contact : anatomy.lips.contacts)
         if (const Vec3 lip = anatomy.frame.to_face(contact.upper.in(face.rig.positions));
             std::abs(lip.x - at.x) < std::abs(nearest.x - at.x))
             nearest = lip;
-    return std::abs(at.x - nearest.x) < (anatomy.lips.empty() ? 0.6F : 0.3F) &&
+    return std::abs(at.x - nearest.x) < (anatomy.lips.contacts.empty() ? 0.6F : 0.3F) &&
            std::abs(at.y - nearest.y) < 0.1F && std::abs(at.z - nearest.z) < 0.5F;
 }
 
@@ -104,7 +104,7 @@ bool is_at_lids(const Inspection& face, std::uint32_t v) {
                0.08F * face.anatomy->frame.eye_distance;
     };
     return std::ranges::any_of(face.anatomy->eyes, [&](const Eye& eye) {
-        return std::ranges::any_of(eye.lids, [&](const Contact& contact) {
+        return std::ranges::any_of(eye.lids.contacts, [&](const Contact& contact) {
             return is_near(contact.upper) || is_near(contact.lower);
         });
     });

@@ -83,7 +83,8 @@ void check_depths(Check& check, const std::string& what, IsChosen is_chosen, Mea
 
 void check_lids(Check& check) {
     const auto& eyes = check.anatomy().eyes;
-    if (eyes[0].ball.empty() || eyes[1].ball.empty() || eyes[0].lids.empty() || eyes[1].lids.empty())
+    if (eyes[0].ball.empty() || eyes[1].ball.empty() || eyes[0].lids.contacts.empty() ||
+        eyes[1].lids.contacts.empty())
         return check.skip("no lids over eyeballs were found");
     check_depths(
         check, "the eyeball shows through a lid",
@@ -104,7 +105,7 @@ void check_teeth(Check& check) {
 
 void check_lip_overlap(Check& check) {
     const Anatomy& anatomy = check.anatomy();
-    if (anatomy.lips.empty()) return check.skip("no lips that part were found");
+    if (anatomy.lips.contacts.empty()) return check.skip("no lips that part were found");
     for (const Take& take : check.face.takes) {
         std::vector<Moment> moments;
         for (const float gap : lip_model(check.face.rig, anatomy, check.face.shapes).gaps(take))
@@ -116,7 +117,7 @@ void check_lip_overlap(Check& check) {
 
 void check_closures(Check& check) {
     const Anatomy& anatomy = check.anatomy();
-    if (anatomy.lips.empty()) return check.skip("no lips that part were found");
+    if (anatomy.lips.contacts.empty()) return check.skip("no lips that part were found");
     for (const Take& take : check.face.takes) {
         const Driven driven = driven_shapes(check.face, take);
         const std::vector<float> gaps = lip_model(check.face.rig, anatomy, check.face.shapes).gaps(take);

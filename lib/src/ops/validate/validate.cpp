@@ -6,7 +6,7 @@
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/face.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
+#include "ops/validate/baseline.hpp"
 #include "ops/validate/describe.hpp"
 #include "ops/validate/rule.hpp"
 
@@ -23,12 +23,11 @@ double guess_eye_distance(const FaceShapes& shapes) {
     return peaks.empty() ? life_size_mm / mm_per_metre : median(peaks) / usual_peak;
 }
 
-Inspection inspection_of(Face found, const Asset& asset, const ValidateOptions& options) {
-    Inspection face{std::move(found), &asset, find_profile(options.profile, options.profiles)};
+Inspection inspection_of(Face found, const ValidateOptions& options) {
+    Inspection face{std::move(found), find_profile(options.profile, options.profiles)};
     face.takes = options.takes;
     face.read_notes = options.read_notes;
     face.shapes = without_offset(std::move(face.shapes), face.offset);
-    if (!face.confidence.is_sure) face.anatomy.reset();
     face.eye_distance_mm =
         mm_per_metre * (face.anatomy ? face.anatomy->frame.eye_distance : guess_eye_distance(face.shapes));
     if (face.anatomy) {
@@ -70,14 +69,14 @@ void run_rule(const Inspection& inspection, const Rule& rule, const RuleSettings
     const std::size_t first = validation.findings.size();
     rule.run(check);
     for (Finding& finding : std::span(validation.findings).subspan(first))
-        if (settings.severity && finding.severity != Severity::info) finding.severity = *settings.severity;
+        finding.severity = settings.severity.value_or(finding.severity);
 }
 
 } // namespace
 
 void check_options(const ValidateOptions& options) {
     find_profile(options.profile, options.profiles);
-    check_aliases(options.aliases);
+    check_aliases(options.hints.aliases);
     for (const Take& take : options.takes)
         if (std::ranges::none_of(take.curves,
                                  [](const Curve& curve) { return find_standard(curve.name) != nullptr; }))
@@ -92,8 +91,8 @@ void check_options(const ValidateOptions& options) {
 std::vector<Inspection> inspect(const Asset& asset, const ValidateOptions& options) {
     check_options(options);
     std::vector<Inspection> faces;
-    for (Face& face : find_faces(asset, {options.aliases, options.anatomy}))
-        faces.push_back(inspection_of(std::move(face), asset, options));
+    for (Face& face : find_faces(asset, options.hints))
+        faces.push_back(inspection_of(std::move(face), options));
     for (Inspection& face : faces)
         if (face.lod_of != none) face.most_detailed = &faces[face.lod_of];
     return faces;
@@ -118,7 +117,8 @@ Validation judge(const Inspection& inspection, const ValidateOptions& options) {
     return validation;
 }
 
-Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Validation> verdicts) {
+Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Validation> verdicts,
+                          const ValidateOptions& options) {
     Validation whole = verdicts[0];
     whole.present_shapes =
         std::ranges::min_element(verdicts, {}, &Validation::present_shapes)->present_shapes;
@@ -131,17 +131,18 @@ Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Val
     whole.skipped =
         gathered(verdicts, &Validation::skipped, &Skipped::reason,
                  [&](Skipped& entry, std::size_t face) { entry.reason.insert(0, in_face(face)); });
+    excuse(options.baseline, whole.findings);
     std::ranges::stable_sort(whole.findings, std::greater{}, &Finding::severity);
+    whole.is_accepted = !has_any(whole.findings, options.fail_on);
     return whole;
 }
 
 Validation validate(const Asset& asset, const ValidateOptions& options) {
-    const std::optional<Asset> shaped = bones::poses_as_shapes(asset);
-    const std::vector<Inspection> faces = inspect(shaped ? *shaped : asset, options);
+    const std::vector<Inspection> faces = inspect(asset, options);
     std::vector<Validation> verdicts;
     verdicts.reserve(faces.size());
     for (const Inspection& face : faces) verdicts.push_back(judge(face, options));
-    return merge_verdicts(faces, verdicts);
+    return merge_verdicts(faces, verdicts, options);
 }
 
 } // namespace morphkit

@@ -4,8 +4,7 @@
 
 namespace morphkit {
 
-Completed complete_head(const Asset& head, const FlatRig& rig, const TracedFace& face,
-                        bool has_given_landmarks) {
+Completed complete_head(const Asset& head, const FlatRig& rig, const Anatomy& face) {
     Completed done{head};
     const FlatPart& host = part_of(rig, face.skin_vertices.front());
     if (std::ranges::any_of(rig.parts, [&](const FlatPart& part) {
@@ -18,13 +17,8 @@ Completed complete_head(const Asset& head, const FlatRig& rig, const TracedFace&
         if (const std::span corners(&face.skin[i], 3);
             std::ranges::any_of(corners, [&](std::uint32_t v) { return face.depths[v] == 0; }))
             showing.insert(showing.end(), corners.begin(), corners.end());
-    Workpiece work{rig,
-                   face,
-                   paint,
-                   FrontView(face.at, showing),
-                   done.asset,
-                   SurfaceEdit(done.asset, rig, face),
-                   has_given_landmarks};
+    Workpiece work{
+        rig, face, paint, FrontView(face.at, showing), done.asset, SurfaceEdit(done.asset, rig, face)};
     done.refusal = complete_mouth(work);
     if (done.refusal.empty()) done.refusal = complete_eyes(work, done.is_eye_shut);
     work.skin.commit();

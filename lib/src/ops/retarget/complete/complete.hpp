@@ -1,6 +1,6 @@
 #pragma once
 
-#include "face/trace/traced_face.hpp"
+#include "face/trace/skin.hpp"
 
 namespace morphkit {
 
@@ -13,10 +13,9 @@ struct Completed {
 
 /// Opens sealed lips and lids, and adds the lining, teeth, tongue and eyeballs that the head lacks. `rig` was
 /// flattened from `head`, and `face` traced on it.
-Completed complete_head(const Asset& head, const FlatRig& rig, const TracedFace& face,
-                        bool has_given_landmarks);
+Completed complete_head(const Asset& head, const FlatRig& rig, const Anatomy& face);
 
 /// Whether the mouth has teeth of its own.
-bool has_teeth(const TracedFace& face);
+bool has_teeth(const Anatomy& face);
 
 } // namespace morphkit

@@ -157,7 +157,7 @@ void add_rims(SurfaceEdit& skin, const SurfaceEdit::Loop& hole, const Sphere& ba
 }
 
 /// An eye that is a card, or a ball that is no sphere, shows itself just behind the opening.
-bool has_something_behind(const TracedFace& face, const Edges& edges) {
+bool has_something_behind(const Anatomy& face, const Edges& edges) {
     constexpr float deepest_eye = 0.3F;
     const FrontView others(face.at, triangles_where(face.mesh.triangles, [&](std::uint32_t v) {
                                return face.mesh.island_of[v] != face.skin_island;
@@ -170,23 +170,25 @@ bool has_something_behind(const TracedFace& face, const Edges& edges) {
 } // namespace
 
 std::string complete_eyes(Workpiece& work, std::array<bool, 2>& is_shut) {
-    const TracedFace& face = work.face;
-    std::array outlines{work.edges_of(face.lids[0]), work.edges_of(face.lids[1])};
+    const Anatomy& face = work.face;
+    std::array outlines{work.edges_of(face.eyes[0].lids), work.edges_of(face.eyes[1].lids)};
     Grooves grooves;
-    for (std::size_t side = 0; side < 2 && !work.has_given_landmarks; ++side)
-        if (!face.lids[side].is_open && !shows_iris(work, outlines[side]))
+    for (std::size_t side = 0; side < 2; ++side)
+        if (!face.eyes[side].lids.is_open && !face.eyes[side].lids.is_given &&
+            !shows_iris(work, outlines[side]))
             follow_grooves(work, outlines[side], grooves);
     const bool are_both_shut = grooves.eyes == 2 && (grooves.above < shut_groove_share * grooves.below ||
                                                      grooves.below < least_groove);
     for (std::size_t side = 0; side < 2; ++side) {
-        const Outline& lids = face.lids[side];
+        const Outline& lids = face.eyes[side].lids;
         const std::string which = side == 0 ? "left" : "right", name = side == 0 ? "EyeLeft" : "EyeRight";
         if (lids.is_guessed)
             return "the eyes are one surface with the skin, and nothing shows where their lids are";
         if (!are_both_shut && grooves.eyes == 2 && grooves.above < open_groove_share * grooves.below)
-            return "it cannot be told whether the eyes are open or shut";
+            return "it cannot be told whether the eyes are open or shut; move a landmark of each eye to say "
+                   "that it is open";
         const Edges& edges = outlines[side];
-        const bool has_ball = !face.balls[side].vertices.empty();
+        const bool has_ball = !face.eyes[side].turning.empty();
         if (lids.is_open && (has_ball || has_something_behind(face, edges))) continue;
         is_shut[side] = !lids.is_open && (has_ball || are_both_shut || edges.gap() < shut_gap);
         if (is_shut[side]) continue;

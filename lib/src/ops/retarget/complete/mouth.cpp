@@ -125,10 +125,10 @@ std::optional<Mat4> seat_of(const Workpiece& work, const Mouth& mouth, std::span
 }
 
 /// Anything that stands near the height of the bite, between the back teeth, is taken for one.
-bool has_tongue(const TracedFace& face, const Mouth& mouth) {
+bool has_tongue(const Anatomy& face, const Mouth& mouth) {
     constexpr Vec3 over_tongue{off_midline, 0.08F, -0.55F};
     constexpr float lowest_tongue = 0.3F;
-    return std::ranges::count(face.anatomy.tissues, Tissue::tongue) > 0 ||
+    return std::ranges::count(face.tissues, Tissue::tongue) > 0 ||
            TriangleTree(face.at, face.mesh.triangles)
                .cast(mouth.centre + over_tongue * mouth.size, {0, -1, 0}, lowest_tongue * mouth.size);
 }
@@ -136,7 +136,7 @@ bool has_tongue(const TracedFace& face, const Mouth& mouth) {
 /// Lips that are modelled apart may lead into a pocket with no room for teeth. Returns whether they did.
 bool remove_pocket(Workpiece& work, const Mouth& mouth) {
     constexpr float least_width_share = 0.7F;
-    const TracedFace& face = work.face;
+    const Anatomy& face = work.face;
     std::vector<float> excess(work.skin.places().size(), -kept_rim);
     Bounds pocket;
     for (const std::uint32_t v : face.skin_vertices) {
@@ -163,7 +163,7 @@ SurfaceEdit::Loop open_lips(Workpiece& work, Mouth& mouth, bool is_toothless, bo
     if (mouth.lips.gap() > parted_gap) return carve(work.skin, mouth.lips);
     std::vector<Vec3>& line = mouth.lips.upper;
     for (std::size_t i = 0; i < line.size(); ++i) line[i] = (line[i] + mouth.lips.lower[i]) / 2;
-    if (!work.has_given_landmarks) snap_to_crease(work, line, crease_reach);
+    if (!work.face.lips.is_given) snap_to_crease(work, line, crease_reach);
     mouth.lips.lower = line;
     mouth.centre = mouth.lips.centre();
     return slit_along(work.skin, line);
@@ -172,24 +172,24 @@ SurfaceEdit::Loop open_lips(Workpiece& work, Mouth& mouth, bool is_toothless, bo
 } // namespace
 
 // The back of a shallow pocket passes for teeth that are welded to the head, but has no mouth behind it.
-bool has_teeth(const TracedFace& face) {
+bool has_teeth(const Anatomy& face) {
     const TriangleTree mouth(
         face.at, triangles_where(face.skin, [&](std::uint32_t v) { return is_in_mouth(face, v); }));
     const auto is_tooth = [&](const SurfacePoint& point) {
         return face.mesh.island_of[point.vertices[0]] != face.skin_island ||
                mouth.cast(point.in(face.at) - Vec3{0, 0, lip_thickness}, {0, 0, -1});
     };
-    return std::ranges::any_of(
-        std::array{&face.anatomy.upper_incisors, &face.anatomy.lower_incisors},
-        [&](const auto* row) { return 2 * std::ranges::count_if(*row, is_tooth) > std::ssize(*row); });
+    return std::ranges::any_of(std::array{&face.upper_incisors, &face.lower_incisors}, [&](const auto* row) {
+        return 2 * std::ranges::count_if(*row, is_tooth) > std::ssize(*row);
+    });
 }
 
 std::string complete_mouth(Workpiece& work) {
     constexpr float smallest_mouth = 0.45F, largest_mouth = 1.15F;
-    const TracedFace& face = work.face;
+    const Anatomy& face = work.face;
     if (face.lips.is_guessed) return "the lips are one surface, and nothing shows where they meet";
-    Mouth mouth{work.edges_of(face.lips), face.mouth()};
-    const float room_below = (mouth.centre.y - face.chin.y) / usual_chin_drop;
+    Mouth mouth{work.edges_of(face.lips), face.mouth};
+    const float room_below = (mouth.centre.y - face.chin_tip.y) / usual_chin_drop;
     mouth.size = std::clamp(std::min(std::sqrt(mouth.lips.width() / usual_mouth_width), 1.1F * room_below),
                             smallest_mouth, largest_mouth);
     const bool is_toothless = !has_teeth(face), is_tongueless = is_toothless || !has_tongue(face, mouth);
@@ -210,8 +210,7 @@ std::string complete_mouth(Workpiece& work) {
     for (std::size_t p = 0; p < parts.size(); ++p) {
         if (!(&parts[p] == &parts.back() ? is_tongueless : is_toothless)) continue;
         for (sample::Vertex& vertex : parts[p].vertices) vertex.at = transform_point(*seat, vertex.at);
-        work.add_part(parts[p], p > 0 && face.anatomy.jaw_joint != none ? face.anatomy.chin.value_or(0)
-                                                                        : work.nose_bridge());
+        work.add_part(parts[p], p > 0 && face.jaw_joint != none ? face.chin.value_or(0) : work.nose_bridge());
     }
     if (is_toothless) work.changes.emplace_back("added teeth and gums");
     if (is_tongueless) work.changes.emplace_back("added a tongue");

@@ -41,7 +41,7 @@ void drop_unused_vertices(Mesh& mesh, std::uint32_t vertex_set) {
 
 } // namespace
 
-SurfaceEdit::SurfaceEdit(Asset& asset, const FlatRig& rig, const TracedFace& face)
+SurfaceEdit::SurfaceEdit(Asset& asset, const FlatRig& rig, const Anatomy& face)
     : asset_(&asset), rig_(&rig), face_(&face), world_from_node_(world_matrices(asset, neutral_pose(asset))),
       places_(face.at) {
     for (std::uint32_t part = 0; part < rig.parts.size(); ++part) {

@@ -3,7 +3,7 @@
 #include <functional>
 #include <map>
 
-#include "face/trace/traced_face.hpp"
+#include "face/trace/skin.hpp"
 
 namespace morphkit {
 
@@ -21,7 +21,7 @@ public:
     using Loop = std::vector<Edge>;
 
     /// Takes the face's triangles out of the asset, until `commit`. The arguments must outlive this.
-    SurfaceEdit(Asset& asset, const FlatRig& rig, const TracedFace& face);
+    SurfaceEdit(Asset& asset, const FlatRig& rig, const Anatomy& face);
 
     /// One for each point. The first are the rig's vertices.
     const std::vector<Vec3>& places() const { return places_; }
@@ -72,7 +72,7 @@ private:
 
     Asset* asset_;
     const FlatRig* rig_;
-    const TracedFace* face_;
+    const Anatomy* face_;
     std::vector<Mat4> world_from_node_;
     std::vector<Vec3> places_;
     std::vector<Vertex> vertices_;

@@ -11,12 +11,11 @@ namespace morphkit {
 /// A head as it came, and the copy of it that is being changed.
 struct Workpiece {
     const FlatRig& rig;
-    const TracedFace& face;
+    const Anatomy& face;
     const Paint& paint;
     FrontView outer_skin; ///< The skin that shows.
     Asset& asset;
     SurfaceEdit skin;
-    bool has_given_landmarks = false; ///< The outlines are then cut as they are.
     std::vector<std::string> changes; ///< In words.
 
     /// The colours of the skin with no light on them, over a square that is seen from the front. Absent for a

@@ -1,4 +1,4 @@
-#include "face/trace/traced_face.hpp"
+#include "face/trace/skin.hpp"
 #include <set>
 
 namespace morphkit {
@@ -19,18 +19,17 @@ constexpr Bounds behind_lips{{-0.03F, -0.25F, -1.7F}, {0.03F, 0.25F, -0.12F}};
 /// Its floor is the chin's height. Skin in here that faces backward is inside the head.
 constexpr Bounds inside_head{{-0.85F, 0.15F, -1.2F}, {0.85F, 0.4F, 4}};
 
-std::array<Vec3, 4> marks_of(const TracedFace& face, const Outline& outline) {
+std::array<Vec3, 4> marks_of(const Anatomy& face, const Outline& outline) {
     return {face.middle_of(outline.contacts.front()), face.middle_of(outline.contacts.back()),
             outline.middle().upper.in(face.at), outline.middle().lower.in(face.at)};
 }
 
-void set_frame(TracedFace& face, const FlatRig& rig, const FaceFrame& frame) {
-    face.frame = frame;
+void place_in_frame(Anatomy& face, const FlatRig& rig) {
     face.at.clear();
-    for (const Vec3 position : rig.positions) face.at.push_back(frame.to_face(position));
+    for (const Vec3 position : rig.positions) face.at.push_back(face.frame.to_face(position));
 }
 
-void cut_out_skin(TracedFace& face) {
+void cut_out_skin(Anatomy& face) {
     face.skin = triangles_where(face.mesh.islands[face.skin_island].triangles,
                                 [&](std::uint32_t v) { return head_region.contains(face.at[v]); });
     face.skin_vertices = face.skin;
@@ -40,9 +39,8 @@ void cut_out_skin(TracedFace& face) {
 }
 
 /// Keeps what was traced unless a landmark contradicts it. `usual` stands in where nothing was traced.
-void settle(Outline& outline, const TracedFace& face, const FrontView& skin, std::array<Vec3, 4> usual,
+void settle(Outline& outline, const Anatomy& face, const FrontView& skin, std::array<Vec3, 4> usual,
             const std::array<const char*, 4>& names, const Landmarks& given) {
-    outline.is_open = !outline.contacts.empty();
     std::array<Vec3, 4> marks = outline.is_open ? marks_of(face, outline) : usual;
     bool is_kept = outline.is_open;
     for (std::size_t i = 0; i < marks.size(); ++i)
@@ -56,16 +54,13 @@ void settle(Outline& outline, const TracedFace& face, const FrontView& skin, std
     if (!is_kept) outline.contacts = draw_outline(skin, marks[0], marks[1], marks[2], marks[3]);
 }
 
-bool settle_outlines(TracedFace& face, const Landmarks& given) {
+bool settle_outlines(Anatomy& face, const Landmarks& given) {
     const FrontView skin(face.at, face.skin);
-    const Anatomy& anatomy = face.anatomy;
-    const std::array outlines{&face.lids.front(), &face.lids.back(), &face.lips};
+    const std::array outlines = face.outlines();
     for (std::size_t o = 0; o < outlines.size(); ++o) {
-        const bool is_eye = o < anatomy.eyes.size();
-        const Vec3 place = is_eye ? anatomy.eyes[o].centre : anatomy.mouth,
-                   half = is_eye ? usual_eye : usual_mouth;
+        const bool is_eye = o < face.eyes.size();
+        const Vec3 place = is_eye ? face.eyes[o].centre : face.mouth, half = is_eye ? usual_eye : usual_mouth;
         const Vec3 centre = across_opening(skin, place.x, place.y).value_or(place);
-        outlines[o]->contacts = is_eye ? anatomy.eyes[o].lids : anatomy.lips;
         settle(*outlines[o], face, skin,
                {centre - Vec3{half.x, 0, half.z}, centre + Vec3{half.x, 0, -half.z},
                 centre + Vec3{0, half.y, 0}, centre - Vec3{0, half.y, 0}},
@@ -75,52 +70,19 @@ bool settle_outlines(TracedFace& face, const Landmarks& given) {
     return true;
 }
 
-Eyeball eyeball_of(const TracedFace& face, const Eye& eye) {
-    constexpr float flat_eye_radius = 0.25F;
-    const FaceFrame& old = face.anatomy.frame;
-    const Sphere sphere =
-        eye.sphere.value_or(Sphere{eye.centre - Vec3{0, 0, flat_eye_radius}, flat_eye_radius});
-    Eyeball ball{eye.ball,
-                 {},
-                 {face.frame.to_face(old.to_world(sphere.centre)),
-                  sphere.radius * old.eye_distance / face.frame.eye_distance}};
-    const auto is_in_ball = [&](std::uint32_t v) { return std::ranges::binary_search(ball.vertices, v); };
+void part_white_from_ball(const Anatomy& face, Eye& eye) {
+    const auto is_in_ball = [&](std::uint32_t v) { return std::ranges::binary_search(eye.ball, v); };
     std::set<std::uint32_t> sewn_islands;
-    for (const Seam& seam : face.anatomy.parting_seams)
+    for (const Seam& seam : face.parting_seams)
         for (const auto& [lid, white] :
              {std::pair(seam.here[0], seam.there[0]), std::pair(seam.there[1], seam.here[1])})
             if (!eye.sphere && face.mesh.island_of[lid] == face.skin_island && is_in_ball(white)) {
-                ball.rim.push_back(face.mesh.same_as[lid]);
+                eye.rim.push_back(face.mesh.same_as[lid]);
                 sewn_islands.insert(face.mesh.island_of[white]);
             }
-    ball.vertices.clear();
     for (const std::uint32_t v : eye.ball)
-        (sewn_islands.contains(face.mesh.island_of[v]) ? ball.white : ball.vertices).push_back(v);
-    ball.triangles = triangles_where(face.mesh.triangles, is_in_ball);
-    return ball;
-}
-
-/// Puts the origin between the eyes, and the symmetry plane square to the line that joins them.
-bool centre_on_eyes(TracedFace& face, const FlatRig& rig) {
-    /// The sine of a tilt that is the face's own asymmetry rather than its pose.
-    constexpr float natural_tilt = 0.04F;
-    const auto centre = [&](const Outline& lids) {
-        const std::array<Vec3, 4> marks = marks_of(face, lids);
-        return face.frame.to_world((marks[2] + marks[3]) / 2);
-    };
-    const FaceFrame old = face.frame;
-    FaceFrame frame = old;
-    const Vec3 left = centre(face.lids[0]), right = centre(face.lids[1]);
-    frame.origin = (left + right) / 2;
-    frame.eye_distance = length(left - right);
-    if (!(frame.eye_distance > old.eye_distance / 3)) return false;
-    if (length(cross(normalized(left - right), frame.left)) > natural_tilt) {
-        frame.left = normalized(left - right);
-        frame.forward = normalized(cross(frame.left, frame.up));
-        frame.up = cross(frame.forward, frame.left);
-    }
-    set_frame(face, rig, frame);
-    return true;
+        (sewn_islands.contains(face.mesh.island_of[v]) ? eye.white : eye.turning).push_back(v);
+    eye.ball_triangles = triangles_where(face.mesh.triangles, is_in_ball);
 }
 
 /// Where the midline stands out furthest in a direction, between two heights.
@@ -136,8 +98,8 @@ std::optional<Vec3> furthest_on_profile(const FrontView& skin, float top, float 
     return best;
 }
 
-bool find_profile(TracedFace& face, const FrontView& skin, const Landmarks& given) {
-    const float mouth_y = face.mouth().y;
+bool find_profile(Anatomy& face, const FrontView& skin, const Landmarks& given) {
+    const float mouth_y = face.mouth.y;
     const auto mark = [&](const char* name, std::optional<Vec3> found) {
         if (!given.contains(name)) return found;
         const Vec3 place = face.frame.to_face(given.at(name));
@@ -145,17 +107,17 @@ bool find_profile(TracedFace& face, const FrontView& skin, const Landmarks& give
     };
     const auto tip =
         mark("noseTip", furthest_on_profile(skin, highest_nose * mouth_y, lowest_nose * mouth_y, nose_way));
-    const Vec3 jut = face.at[*face.anatomy.chin];
+    const Vec3 jut = face.at[*face.chin];
     const auto chin = mark("chin", Vec3{0, jut.y, jut.z});
     if (!tip || !chin) return false;
     face.nose_tip = *tip;
-    face.chin = *chin;
+    face.chin_tip = *chin;
     face.nose_base =
         furthest_on_profile(skin, tip->y, (tip->y + 2 * mouth_y) / 3, nose_base_way).value_or(*tip);
     return true;
 }
 
-void find_normals(TracedFace& face, const FrontView& skin) {
+void find_normals(Anatomy& face, const FrontView& skin) {
     const auto brow = skin.look(off_midline, face.nose_tip.y);
     if (brow && !brow->is_front)
         for (std::size_t i = 0; i < face.skin.size(); i += 3) std::swap(face.skin[i], face.skin[i + 1]);
@@ -166,20 +128,20 @@ void find_normals(TracedFace& face, const FrontView& skin) {
     }
 }
 
-bool is_behind_lips(const TracedFace& face, Vec3 at) {
+bool is_behind_lips(const Anatomy& face, Vec3 at) {
     const Contact* nearest = &*std::ranges::min_element(face.lips.contacts, {}, [&](const Contact& contact) {
         return std::abs(face.middle_of(contact).x - at.x);
     });
     return behind_lips.contains(at - face.middle_of(*nearest));
 }
 
-void find_depths(TracedFace& face) {
+void find_depths(Anatomy& face) {
     constexpr float lift = 0.002F, backward = -0.2F;
     Bounds inside = inside_head;
-    inside.min.y += face.chin.y;
+    inside.min.y += face.chin_tip.y;
     std::vector<std::uint32_t> cover = face.skin, showing;
-    for (const Eyeball& ball : face.balls)
-        cover.insert(cover.end(), ball.triangles.begin(), ball.triangles.end());
+    for (const Eye& ball : face.eyes)
+        cover.insert(cover.end(), ball.ball_triangles.begin(), ball.ball_triangles.end());
     const TriangleTree tree(face.at, cover);
     for (const std::uint32_t v : face.skin_vertices) {
         const Vec3 at = face.at[v], normal = face.normals[v];
@@ -193,7 +155,7 @@ void find_depths(TracedFace& face) {
     face.depths = geodesic_distances(face.at, face.skin, showing);
 }
 
-void find_edge_distances(Outline& outline, const TracedFace& face) {
+void find_edge_distances(Outline& outline, const Anatomy& face) {
     constexpr float least_weight = 0.2F;
     const auto distances = [&](SurfacePoint Contact::*edge) {
         std::vector<std::uint32_t> seeds;
@@ -208,41 +170,35 @@ void find_edge_distances(Outline& outline, const TracedFace& face) {
 
 } // namespace
 
-std::vector<Vec3> TracedFace::with_shape(std::vector<Vec3> posed, const Shape& shape) const {
-    for (std::size_t i = 0; i < shape.vertices.size(); ++i)
-        posed[shape.vertices[i]] += frame.vector_to_face(shape.positions[i]);
-    return posed;
-}
-
-std::optional<TracedFace> traced_face(const FlatRig& rig, Anatomy anatomy, const Landmarks& given) {
+bool measure_skin(Anatomy& face, const FlatRig& rig, const Landmarks& marks) {
     constexpr float highest_mouth = -0.2F;
-    if (!anatomy.chin) return std::nullopt;
-    TracedFace face{std::move(anatomy)};
-    set_frame(face, rig, face.anatomy.frame);
-    face.mesh = welded_mesh(face.at, rig.triangles, face.anatomy.welding);
-    face.skin_island = face.mesh.island_of[*face.anatomy.chin];
+    if (!face.chin) return false;
+    place_in_frame(face, rig);
+    face.mesh = welded_mesh(face.at, rig.triangles, face.welding);
+    face.skin_island = face.mesh.island_of[*face.chin];
     cut_out_skin(face);
-    if (!settle_outlines(face, given) || !centre_on_eyes(face, rig) || !(face.mouth().y < highest_mouth))
-        return std::nullopt;
+    if (!settle_outlines(face, marks) || !centre_on_eyes(face, rig.positions)) return false;
+    place_in_frame(face, rig);
+    face.mouth = face.middle_of(face.lips.middle());
+    if (!(face.mouth.y < highest_mouth)) return false;
     for (Island& island : face.mesh.islands) island.bounds = bounds_of(face.at, island.vertices);
-    face.balls = {eyeball_of(face, face.anatomy.eyes[0]), eyeball_of(face, face.anatomy.eyes[1])};
+    for (Eye& eye : face.eyes) part_white_from_ball(face, eye);
     const FrontView skin(face.at, face.skin);
-    if (!find_profile(face, skin, given)) return std::nullopt;
+    if (!find_profile(face, skin, marks)) return false;
     find_normals(face, skin);
     find_depths(face);
-    for (Outline* outline : {&face.lids.front(), &face.lids.back(), &face.lips})
-        find_edge_distances(*outline, face);
-    return face;
+    for (Outline* outline : face.outlines()) find_edge_distances(*outline, face);
+    return true;
 }
 
-bool is_in_mouth(const TracedFace& face, std::uint32_t vertex) {
+bool is_in_mouth(const Anatomy& face, std::uint32_t vertex) {
     constexpr float detour = 0.15F; // From the line of the lips to the nearest skin that shows.
     const float from_lips = face.lips.distance_of(vertex);
     return face.depths[vertex] > 0 && from_lips < face.depths[vertex] + detour;
 }
 
-Landmarks landmarks_of(const TracedFace& face) {
-    Landmarks landmarks{{"noseTip", face.nose_tip}, {"chin", face.chin}};
+Landmarks landmarks_of(const Anatomy& face) {
+    Landmarks landmarks{{"noseTip", face.nose_tip}, {"chin", face.chin_tip}};
     for (std::size_t o = 0; o < outline_names.size(); ++o) {
         const std::array<Vec3, 4> marks = marks_of(face, *face.outlines()[o]);
         for (std::size_t i = 0; i < marks.size(); ++i) landmarks[outline_names[o][i]] = marks[i];

@@ -1,4 +1,4 @@
-#include "ops/retarget/landmarks.hpp"
+#include "face/landmarks.hpp"
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
@@ -34,7 +34,7 @@ Landmarks read_landmarks(const fs::path& path) {
     return naming_file(path, [&] {
         const Json file = parse_json(decoded_text(read_file(path, largest_file_bytes)));
         if (!member(file, "version").is_number() || !member(file, "landmarks").is_object())
-            fail(R"(a landmark file needs "version" and "landmarks"; make one with --write-landmarks)");
+            fail(R"(a landmark file needs "version" and "landmarks"; retarget can write one)");
         if (file["version"] != version)
             fail("it has version {}, and this morphkit reads version {}", dump_json(file["version"]),
                  version);

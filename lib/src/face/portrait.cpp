@@ -1,4 +1,4 @@
-#include "draw/portrait.hpp"
+#include "face/portrait.hpp"
 
 #include <algorithm>
 
@@ -67,7 +67,7 @@ void paint_tissues(const FlatRig& rig, const Anatomy& anatomy, Paint& paint) {
 Framing framing_of(const FlatRig& rig, const Anatomy& anatomy) {
     const FaceFrame& frame = anatomy.frame;
     const float chin = anatomy.chin ? frame.to_face(rig.positions[*anatomy.chin]).y : 1.6F * anatomy.mouth.y;
-    const float top = 0.95F, bottom = std::min(chin, anatomy.mouth.y) - 0.75F;
+    const float top = 1.02F, bottom = std::min(chin, anatomy.mouth.y) - 0.75F;
     return {frame.to_world({0, (top + bottom) / 2, -0.4F}), std::max(top - bottom, 2.6F) * frame.eye_distance,
             frame.up, frame.forward};
 }
@@ -75,12 +75,14 @@ Framing framing_of(const FlatRig& rig, const Anatomy& anatomy) {
 } // namespace
 
 Portrait portrait_of(const Asset& asset, const FaceHints& hints, bool is_clay) {
-    Face face = whole_asset_face(asset, hints);
-    Portrait portrait{
-        .rig = std::move(face.rig), .anatomy = std::move(face.anatomy), .aliases = hints.aliases};
+    Face face = whole_asset_face(asset, hints, Search::if_needed);
+    Portrait portrait{.asset = face.asset,
+                      .rig = std::move(face.rig),
+                      .anatomy = std::move(face.anatomy),
+                      .aliases = hints.aliases};
     const FlatRig& rig = portrait.rig;
     if (rig.triangles.empty()) fail("there are no triangles to draw");
-    portrait.paint = (is_clay ? material_paint : engine_paint)(asset, rig);
+    portrait.paint = (is_clay ? material_paint : engine_paint)(*face.asset, rig);
     portrait.framing = portrait.anatomy ? framing_of(rig, *portrait.anatomy) : frame_motion(rig);
     if (portrait.anatomy) paint_tissues(rig, *portrait.anatomy, portrait.paint);
     return portrait;

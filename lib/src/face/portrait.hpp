@@ -11,6 +11,7 @@ namespace morphkit {
 /// A rig ready to be drawn: framed on its face. Teeth, tongue and eyes without a texture get colours of their
 /// own.
 struct Portrait {
+    std::shared_ptr<const Asset> asset; ///< As `Face::asset`.
     FlatRig rig;
     std::optional<Anatomy> anatomy;
     Paint paint;

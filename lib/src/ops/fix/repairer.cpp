@@ -1,4 +1,4 @@
-#include "ops/fix/workshop.hpp"
+#include "ops/fix/repairer.hpp"
 
 #include <algorithm>
 
@@ -31,17 +31,17 @@ bool is_harm(const Finding& finding, const Validation& before, std::span<const R
 
 } // namespace
 
-Workshop::Workshop(Asset asset, const FixOptions& options) : options_(options), result_{std::move(asset)} {
+Repairer::Repairer(Asset asset, const FixOptions& options) : options_(options), result_{std::move(asset)} {
     look_again();
 }
 
-void Workshop::look_again() {
+void Repairer::look_again() {
     faces_ = inspect(result_.asset, options_.validation);
     verdicts_.clear();
     for (const Inspection& face : faces_) verdicts_.push_back(judge(face, options_.validation));
 }
 
-bool Workshop::run(RepairStep step, std::size_t face, const std::set<std::string>& spared) {
+bool Repairer::run(RepairStep step, std::size_t face, const std::set<std::string>& spared) {
     const std::size_t first = result_.repairs.size();
     RepairContext context{options_, result_, faces_[face], verdicts_[face], spared};
     step(context);
@@ -52,18 +52,18 @@ bool Workshop::run(RepairStep step, std::size_t face, const std::set<std::string
     return true;
 }
 
-void Workshop::apply(RepairStep step) {
+void Repairer::apply(RepairStep step) {
     for (std::size_t face = 0; face < faces_.size(); ++face) run(step, face, {});
 }
 
-void Workshop::attempt(RepairStep step) {
+void Repairer::attempt(RepairStep step) {
     for (std::size_t face = 0; face < faces_.size(); ++face)
         if (std::ranges::any_of(verdicts_[face].findings,
                                 [](const Finding& finding) { return finding.severity != Severity::info; }))
             attempt_on(step, face);
 }
 
-void Workshop::attempt_on(RepairStep step, std::size_t face) {
+void Repairer::attempt_on(RepairStep step, std::size_t face) {
     const Asset untouched = result_.asset;
     const Validation before = verdicts_[face];
     const std::size_t first = result_.repairs.size(), face_count = faces_.size();
@@ -95,8 +95,8 @@ void Workshop::attempt_on(RepairStep step, std::size_t face) {
     }
 }
 
-Fixed Workshop::finish() {
-    result_.validation = merge_verdicts(faces_, verdicts_);
+Fixed Repairer::finish() {
+    result_.validation = merge_verdicts(faces_, verdicts_, options_.validation);
     return std::move(result_);
 }
 

@@ -7,11 +7,11 @@ namespace morphkit {
 using RepairStep = void (*)(RepairContext&);
 
 /// A rig under repair. Runs each step on each of its faces, and looks again after every change.
-class Workshop {
+class Repairer {
 public:
-    Workshop(Asset asset, const FixOptions& options);
-    Workshop(const Workshop&) = delete;
-    Workshop& operator=(const Workshop&) = delete;
+    Repairer(Asset asset, const FixOptions& options);
+    Repairer(const Repairer&) = delete;
+    Repairer& operator=(const Repairer&) = delete;
 
     /// For a step that cannot harm, or that the user asked for outright.
     void apply(RepairStep step);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "face/anatomy.hpp"
+#include "morphkit/retarget.hpp"
+
+// Whether a retargeted head may be handed back.
+
+namespace morphkit {
+
+/// A face that was searched for, and those of its new shapes that are as the search made them.
+struct SearchedFace {
+    Anatomy anatomy;
+    std::vector<std::string> shapes;
+};
+
+/// Validates the result, which finds its face anew from how the shapes move. Takes its asset away if a shape
+/// that was made is at fault and its donor's is not, or if it does not move where `searched` is.
+void judge_result(std::span<const Asset> donors, const RetargetOptions& options, Retargeted& result,
+                  const std::optional<SearchedFace>& searched = {});
+
+/// The result without an asset, for this reason.
+Retargeted refused(Retargeted result, std::string reason);
+
+} // namespace morphkit
