@@ -6,6 +6,9 @@ option(MORPHKIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJ
 option(MORPHKIT_SANITIZE "Build with AddressSanitizer and UBSan, and under Clang the fuzzer" OFF)
 option(MORPHKIT_LIGHT "Use Eigen's BVH and plain threads in place of Embree and oneTBB" ${CMAKE_CROSSCOMPILING})
 
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile each folder as one unit. OFF is quicker after an edit, and slower from nothing" ON)
+endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
@@ -26,18 +29,19 @@ endif()
 function(morphkit_set_warnings target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # Designated initializers leave defaulted members out on purpose.
-    target_compile_options(${target} PRIVATE -Wall -Wextra $<$<NOT:$<BOOL:${CMAKE_UNITY_BUILD}>>:-Wshadow>
+    target_compile_options(${target} PRIVATE -Wall -Wextra
                            -Wno-missing-field-initializers $<$<BOOL:${MORPHKIT_WARNINGS_AS_ERRORS}>:-Werror>)
     # Fused multiply-adds would make the output depend on the processor.
     target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # In a unity build a local name may well be that of another file's function.
+    target_compile_options(${target} PRIVATE $<IF:$<BOOL:${CMAKE_UNITY_BUILD}>,-Wshadow=local,-Wshadow>)
     # GCC 12 raises these inside the standard library on correct code.
     target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-free-nonheap-object)
   endif()
 endfunction()
 
-# With CMAKE_UNITY_BUILD each folder is compiled as one unit, which halves a build from nothing.
 function(morphkit_group_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)

@@ -56,7 +56,7 @@ use_sanitizers() {
   apt_install clang libclang-rt-dev llvm
   build_dir=$root/build-sanitize
   export CC=clang CXX=clang++ MORPHKIT_BUILD_DIR=$build_dir
-  export MORPHKIT_CMAKE_FLAGS="-DMORPHKIT_SANITIZE=ON -DCMAKE_UNITY_BUILD=ON"
+  export MORPHKIT_CMAKE_FLAGS=-DMORPHKIT_SANITIZE=ON
   # A report must not pass for exit code 1, which stands for findings.
   export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
 }

@@ -25,7 +25,7 @@ jobs:
           init-shell: none
       - run: ${{ matrix.script }}
         env:
-          MORPHKIT_CMAKE_FLAGS: -DCMAKE_UNITY_BUILD=ON -DMORPHKIT_BUILD_TESTS=OFF
+          MORPHKIT_CMAKE_FLAGS: -DMORPHKIT_BUILD_TESTS=OFF
       - run: mkdir dist && cp ${{ matrix.files }} dist
       - uses: actions/upload-artifact@v4
         with:

@@ -28,7 +28,7 @@ void for_each_include(const char* root, const std::function<void(const fs::path&
 TEST_CASE("each group of the library includes only from those before it") {
     const std::vector<std::string> order{
         "morphkit/",  "base/platform/",   "base/core/", "base/geometry/", "model/names/",
-        "model/rig/", "model/generator/", "io/",        "draw/",          "face/",
+        "model/rig/", "model/hybrid/", "model/generator/", "io/",        "draw/",          "face/",
         "ops/"};
     const auto rank = [&](const fs::path& path) {
         const auto is_home = [&](const std::string& group) { return path.string().starts_with(group); };
@@ -37,9 +37,20 @@ TEST_CASE("each group of the library includes only from those before it") {
     for (const char* root : {"lib/src", "lib/include"})
         for_each_include(root, [&](const fs::path& file, const fs::path& header) {
             CHECK_MESSAGE(rank(file) < std::ssize(order), file.string());
-            if (!file.string().starts_with("draw/portrait"))
-                CHECK_MESSAGE(rank(header) <= rank(file), file.string(), " includes ", header.string());
+            CHECK_MESSAGE(rank(header) <= rank(file), file.string(), " includes ", header.string());
         });
+}
+
+TEST_CASE("operations use each other through their public headers") {
+    // These stand on another's parts: fix mends what the rules measure, solve carries shapes to the cache's
+    // mesh, and diff draws a contact sheet.
+    const std::map<std::string, std::string> built_on{
+        {"fix", "validate"}, {"solve", "retarget"}, {"diff", "preview"}};
+    for_each_include("lib/src/ops", [&](const fs::path& file, const fs::path& header) {
+        if (*header.begin() != "ops") return;
+        const std::string own = file.begin()->string(), other = std::next(header.begin())->string();
+        CHECK_MESSAGE((own == other || (built_on.contains(own) && built_on.at(own) == other)), file.string());
+    });
 }
 
 // The linker would take the two for one, without a word, and mix their templates.

@@ -8,7 +8,7 @@
 #include "face/deform/jaw.hpp"
 #include "face/deform/mirror.hpp"
 #include "face/deform/surface_binding.hpp"
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "face/face.hpp"
 #include "model/rig/shapes.hpp"
 #include "support/faces.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/geometry/transform.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/vrm.hpp"

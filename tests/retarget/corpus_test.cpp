@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"
 #include "support/retargeting.hpp"

@@ -5,7 +5,7 @@
 #include "base/geometry/bounds.hpp"
 #include "base/geometry/islands.hpp"
 #include "base/geometry/transform.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "face/landmarks.hpp"
 #include "model/rig/flat_rig.hpp"
 #include "model/rig/shapes.hpp"

@@ -1,6 +1,6 @@
 #include <doctest/doctest.h>
 
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "morphkit/fix.hpp"
 #include "morphkit/io.hpp"
 #include "ops/validate/rule.hpp"

@@ -77,4 +77,7 @@ struct BakeOptions {
 
 BonesResult joints_to_shapes(Asset asset, const BakeOptions& options);
 
+/// How far `jointed` under its clip `baked` is from `shaped`, its form with shapes, under `clip`.
+Errors clip_errors(const Asset& jointed, const Clip& baked, const Asset& shaped, const Clip& clip);
+
 } // namespace morphkit::bones

@@ -10,7 +10,7 @@
 #include "face/trace/find_anatomy.hpp"
 #include "model/generator/head.hpp"
 #include "model/names/profiles.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
+#include "model/hybrid/poses_to_shapes.hpp"
 
 namespace morphkit {
 namespace {

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "face/anatomy.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "face/propose/confidence.hpp"
 #include "morphkit/hints.hpp"
 

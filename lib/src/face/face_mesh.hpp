@@ -6,7 +6,7 @@
 
 #include "base/geometry/welded_mesh.hpp"
 #include "face/anatomy.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "face/proportions.hpp"
 
 // The stages of `find_anatomy`, and what they share. Each adds to the anatomy, in the order given here. They

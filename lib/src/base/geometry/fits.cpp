@@ -1,5 +1,6 @@
 #include "base/geometry/fits.hpp"
 
+#include <Eigen/Cholesky>
 #include <Eigen/LU>
 #include <Eigen/SVD>
 
@@ -62,6 +63,13 @@ std::optional<Sphere> fit_sphere(std::span<const Vec3> points) {
     for (const Vec3 point : points) squares += std::pow((to_eigen(point) - centre).norm() - radius, 2);
     return Sphere{to_float({centre.x(), centre.y(), centre.z()}), static_cast<float>(radius),
                   static_cast<float>(std::sqrt(squares / count))};
+}
+
+void solve_symmetric(std::span<double> matrix, std::span<double> values) {
+    if (values.empty()) return;
+    Eigen::Map<Eigen::MatrixXd> columns(matrix.data(), std::ssize(values), std::ssize(values));
+    Eigen::Map<Eigen::VectorXd> sides(values.data(), std::ssize(values));
+    Eigen::LDLT<Eigen::Ref<Eigen::MatrixXd>>(columns).solveInPlace(sides);
 }
 
 } // namespace morphkit

@@ -20,4 +20,8 @@ struct Sphere {
 /// The least-squares sphere through points that may cover only a cap of it. Absent if they lie in a plane.
 std::optional<Sphere> fit_sphere(std::span<const Vec3> points);
 
+/// Replaces `values` with the x of `matrix * x = values`. The matrix is dense and positive definite. Only the
+/// upper half of its rows is read, and it is overwritten.
+void solve_symmetric(std::span<double> matrix, std::span<double> values);
+
 } // namespace morphkit

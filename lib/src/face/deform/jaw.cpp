@@ -2,7 +2,7 @@
 
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 namespace morphkit {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "model/rig/shapes.hpp"
 
 namespace morphkit {

@@ -4,7 +4,7 @@
 
 #include "base/geometry/bounds.hpp"
 #include "base/geometry/statistics.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "model/rig/shapes.hpp"
 
 namespace morphkit {

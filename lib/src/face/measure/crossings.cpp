@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/geometry/statistics.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 namespace morphkit {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "face/anatomy.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 // What each of the 52 shapes should do, and what one does.
 namespace morphkit {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "face/anatomy.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 namespace morphkit {
 

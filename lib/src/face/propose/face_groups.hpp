@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 // Which nodes of an asset belong to which character, and to which of its levels of detail (LODs).
 

@@ -6,7 +6,8 @@
 #include "base/geometry/transform.hpp"
 #include "face/propose/life_scale.hpp"
 #include "ops/animate/take_clip.hpp"
-#include "ops/bones/driver.hpp"
+#include "model/hybrid/driver.hpp"
+#include "morphkit/bones.hpp"
 
 namespace morphkit {
 
@@ -28,7 +29,7 @@ Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& opt
         });
         if (driver) {
             Clip baked = driver->on_joints(made.clip, budget_mm / mm_per_metre);
-            const bones::Errors errors = driver->errors(made.clip, baked);
+            const bones::Errors errors = bones::clip_errors(asset, baked, driver->shaped(), made.clip);
             made.mean_error_mm = errors.mean_mm;
             made.max_error_mm = errors.max_mm;
             made.clip = std::move(baked);

@@ -6,7 +6,7 @@
 
 #include "base/core/parallel.hpp"
 #include "ops/bones/fit.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -4,20 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "morphkit/asset.hpp"
+#include "model/hybrid/joint_weights.hpp"
+#include "model/hybrid/turns.hpp"
 
 // Smooth skinning decomposition with rigid joints, after Le and Deng 2012. An anchor is a joint that the
 // skin already has. It stands still under every shape, and a point can hand its weight only to the new
-// joints below it, so whatever moves the anchor moves the point as before.
+// joints below it, so whatever moves the anchor moves the point as before. Anchors are numbered first.
 namespace morphkit::bones {
 
 inline constexpr std::size_t most_influences = 8;
-
-/// Anchors are numbered first, and the new joints after them.
-struct JointWeight {
-    std::uint32_t joint = 0;
-    float weight = 0;
-};
 
 struct SkinPoint {
     Vec3 position;
@@ -26,12 +21,6 @@ struct SkinPoint {
     std::vector<JointWeight> shares; ///< Its weights on anchors, heaviest first.
     std::uint32_t slots = 0;         ///< The influences that those may become; at least one for each.
     std::vector<std::uint32_t> neighbours;
-};
-
-/// A turn about a joint's pivot, and then a shift.
-struct Motion {
-    Quat rotation;
-    Vec3d shift;
 };
 
 struct NewJoint {

@@ -8,7 +8,7 @@
 #include "base/geometry/bounds.hpp"
 #include "face/deform/jaw.hpp"
 #include "face/proportions.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -2,7 +2,7 @@
 // of joints. Those are summed once, and the joints then take turns at a Gauss-Newton step.
 #include "base/core/parallel.hpp"
 #include "ops/bones/fit.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/geometry/transform.hpp"
 #include "ops/bones/fit.hpp"
-#include "ops/bones/small_solve.hpp"
+#include "base/geometry/fits.hpp"
 
 namespace morphkit::bones {
 namespace {
@@ -78,7 +78,7 @@ void solve_freely(const Programme& programme, Choice& choice) {
                                 programme.gram[from][k];
         }
     }
-    solve_in_place(matrix, {steps.data(), n});
+    solve_symmetric(matrix, {steps.data(), n});
     for (std::size_t a = 0; a < n; ++a) {
         choice.weight[fellow[a]] = steps[a];
         choice.weight[leader[a]] -= steps[a];

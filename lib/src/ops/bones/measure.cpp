@@ -81,4 +81,12 @@ std::string listed(std::vector<std::string> names) {
     return printable(joined(names)) + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
+Errors clip_errors(const Asset& jointed, const Clip& baked, const Asset& shaped, const Clip& clip) {
+    const FlatRig rig = flatten(shaped);
+    const Comparison comparison(rig);
+    return comparison.clip_errors(jointed, baked, [&](double seconds) {
+        return comparison.positions(shaped, pose_at(shaped, clip, seconds));
+    });
+}
+
 } // namespace morphkit::bones

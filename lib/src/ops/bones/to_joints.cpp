@@ -10,7 +10,7 @@
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/vrm.hpp"
 #include "ops/bones/attach.hpp"
-#include "ops/bones/bake_curves.hpp"
+#include "model/hybrid/bake_curves.hpp"
 #include "ops/bones/correctives.hpp"
 #include "ops/bones/face_joints.hpp"
 #include "ops/bones/measure.hpp"

@@ -12,9 +12,9 @@
 #include "model/rig/shapes.hpp"
 #include "model/rig/skinning.hpp"
 #include "model/rig/thinning.hpp"
-#include "ops/bones/bake_curves.hpp"
+#include "model/hybrid/bake_curves.hpp"
 #include "ops/bones/measure.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

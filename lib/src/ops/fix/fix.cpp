@@ -1,6 +1,6 @@
 #include "morphkit/fix.hpp"
 
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/shape_poses.hpp"
 #include "ops/fix/on_joints.hpp"

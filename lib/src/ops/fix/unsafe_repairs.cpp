@@ -7,7 +7,7 @@
 #include "face/deform/jaw.hpp"
 #include "face/deform/mirror.hpp"
 #include "face/deform/surface_binding.hpp"
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "face/measure/gaps.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/edit_targets.hpp"

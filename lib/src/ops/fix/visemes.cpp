@@ -3,7 +3,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "face/deform/closing.hpp"
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "model/names/viseme_recipe.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "ops/fix/repair_context.hpp"

@@ -5,7 +5,7 @@
 #include "io/write_mesh.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/sliders.hpp"
-#include "ops/bones/driver.hpp"
+#include "model/hybrid/driver.hpp"
 #include "ops/pose/face_cache.hpp"
 #include "ops/pose/still.hpp"
 

@@ -20,7 +20,7 @@
 #include "ops/preview/page_files.hpp"
 #include "ops/preview/page_geometry.hpp"
 #include "ops/preview/tiles.hpp"
-#include "ops/retarget/donor_shapes.hpp"
+#include "face/donor_shapes.hpp"
 
 namespace morphkit {
 namespace {

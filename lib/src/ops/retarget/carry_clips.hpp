@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ops/retarget/donor_shapes.hpp"
+#include "face/donor_shapes.hpp"
 
 namespace morphkit {
 

@@ -1,7 +1,7 @@
 #include "ops/retarget/corrections.hpp"
 
 #include "base/geometry/transform.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/shapes.hpp"
 

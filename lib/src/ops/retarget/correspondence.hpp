@@ -3,7 +3,7 @@
 #include "face/propose/face_finder.hpp"
 #include "face/trace/skin.hpp"
 #include "morphkit/retarget.hpp"
-#include "ops/retarget/donor_shapes.hpp"
+#include "face/donor_shapes.hpp"
 #include "ops/retarget/gradient_field.hpp"
 
 namespace morphkit {

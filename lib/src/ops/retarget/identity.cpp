@@ -1,7 +1,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "face/face.hpp"
 #include "face/trace/skin.hpp"
 #include "model/rig/edit_targets.hpp"

@@ -6,7 +6,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "model/names/selection.hpp"
 #include "model/rig/in_betweens.hpp"
 #include "model/rig/mesh_normals.hpp"

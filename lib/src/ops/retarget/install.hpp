@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "morphkit/retarget.hpp"
-#include "ops/retarget/donor_shapes.hpp"
+#include "face/donor_shapes.hpp"
 
 namespace morphkit {
 

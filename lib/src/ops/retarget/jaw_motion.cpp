@@ -1,7 +1,7 @@
 #include "ops/retarget/jaw_motion.hpp"
 
 #include "base/geometry/transform.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 namespace morphkit {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ops/retarget/correspondence.hpp"
-#include "ops/retarget/donor_shapes.hpp"
+#include "face/donor_shapes.hpp"
 
 namespace morphkit {
 

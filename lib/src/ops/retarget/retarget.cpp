@@ -4,7 +4,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "face/landmarks.hpp"
 #include "model/generator/head.hpp"
 #include "model/names/selection.hpp"

@@ -55,7 +55,7 @@ Loaded read_cache_mesh(const fs::path& path, const CacheScale& scale, ReadOption
 }
 
 Solved solve(const Asset& rig, const PointCache& cache, const SolveOptions& options) {
-    const std::shared_ptr<const Asset> shaped = as_shapes(rig);
+    const std::shared_ptr<const Asset> shaped = bones::as_shapes(rig);
     const Asset& asset = *shaped;
     std::vector<Note> notes;
     Solved solved;

@@ -1,9 +1,14 @@
 #pragma once
 
 #include "base/geometry/transform.hpp"
-#include "ops/bones/decomposition.hpp"
 
 namespace morphkit::bones {
+
+/// A turn about a joint's pivot, and then a shift.
+struct Motion {
+    Quat rotation;
+    Vec3d shift;
+};
 
 inline Vec3d rotated(const Quat& rotation, Vec3d v) {
     const Vec3d axis{rotation.x, rotation.y, rotation.z}, twice = cross(axis, v) * 2.0;

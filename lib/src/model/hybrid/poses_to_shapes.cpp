@@ -1,18 +1,18 @@
-#include "ops/bones/poses_to_shapes.hpp"
+#include "model/hybrid/poses_to_shapes.hpp"
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/core/parallel.hpp"
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/point_layout.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/thinning.hpp"
-#include "ops/bones/attach.hpp"
-#include "ops/bones/bake_curves.hpp"
-#include "ops/bones/small_solve.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/joint_weights.hpp"
+#include "model/hybrid/bake_curves.hpp"
+#include "base/geometry/fits.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {
@@ -103,7 +103,7 @@ public:
             std::vector<double> miss = state_of(mixer_(weights)), steps, matrix = gram_;
             std::ranges::transform(wanted, miss, miss.begin(), std::minus<>());
             for (std::size_t p = 0; p < weights.size(); ++p) steps.push_back(product(p, miss));
-            solve_in_place(matrix, steps);
+            solve_symmetric(matrix, steps);
             for (std::size_t p = 0; p < weights.size(); ++p) weights[p] += static_cast<float>(steps[p]);
         }
         return weights;

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "model/rig/flat_rig.hpp"
-#include "morphkit/bones.hpp"
-#include "ops/bones/pose_mixer.hpp"
+#include "model/hybrid/pose_mixer.hpp"
 
 namespace morphkit::bones {
 
@@ -21,9 +20,6 @@ public:
 
     /// The same for the weights of a pose of `shaped()`.
     Pose on_joints(const Pose& pose) const;
-
-    /// How far the jointed rig under `baked` is from `shaped()` under `clip`.
-    Errors errors(const Clip& clip, const Clip& baked) const;
 
 private:
     Asset jointed_, shaped_;

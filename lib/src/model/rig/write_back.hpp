@@ -1,6 +1,6 @@
 #pragma once
 
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 namespace morphkit {
 

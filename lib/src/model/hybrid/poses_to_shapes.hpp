@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "ops/bones/pose_mixer.hpp"
+#include "model/hybrid/pose_mixer.hpp"
 
 namespace morphkit::bones {
 

@@ -1,4 +1,4 @@
-#include "face/face_shapes.hpp"
+#include "model/rig/face_shapes.hpp"
 
 #include <algorithm>
 #include <set>

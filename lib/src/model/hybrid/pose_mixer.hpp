@@ -5,7 +5,7 @@
 
 #include "model/rig/pose.hpp"
 #include "model/rig/shape_poses.hpp"
-#include "ops/bones/decomposition.hpp"
+#include "model/hybrid/turns.hpp"
 
 // Builds and plays the clips that stand in for shapes.
 namespace morphkit::bones {

@@ -1,4 +1,4 @@
-#include "face/deform/write_back.hpp"
+#include "model/rig/write_back.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ops/retarget/donor_shapes.hpp"
+#include "face/donor_shapes.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "ops/bones/bake_curves.hpp"
+#include "model/hybrid/bake_curves.hpp"
 
 #include <algorithm>
 #include <set>
@@ -7,7 +7,7 @@
 #include "model/rig/curves.hpp"
 #include "model/rig/thinning.hpp"
 #include "model/rig/weight_effect.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -1,12 +1,11 @@
-#include "ops/bones/driver.hpp"
+#include "model/hybrid/driver.hpp"
 
 #include <algorithm>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
-#include "ops/bones/bake_curves.hpp"
-#include "ops/bones/measure.hpp"
-#include "ops/bones/poses_to_shapes.hpp"
+#include "model/hybrid/bake_curves.hpp"
+#include "model/hybrid/poses_to_shapes.hpp"
 
 namespace morphkit::bones {
 namespace {
@@ -61,13 +60,6 @@ Pose Driver::on_joints(const Pose& pose) const {
         if (const std::vector<float>& weights = pose.weights[node]; !weights.empty())
             still.channels.push_back(two_keys(node, Property::weights, weights, weights));
     return pose_at(jointed_, on_joints(still, 0), 0);
-}
-
-Errors Driver::errors(const Clip& clip, const Clip& baked) const {
-    const Comparison comparison(rig_);
-    return comparison.clip_errors(jointed_, baked, [&](double seconds) {
-        return comparison.positions(shaped_, pose_at(shaped_, clip, seconds));
-    });
 }
 
 } // namespace morphkit::bones

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/rig/flat_rig.hpp"
-#include "ops/bones/pose_mixer.hpp"
+#include "model/hybrid/pose_mixer.hpp"
 
 namespace morphkit::bones {
 

@@ -1,9 +1,9 @@
-#include "ops/bones/pose_mixer.hpp"
+#include "model/hybrid/pose_mixer.hpp"
 
 #include <algorithm>
 
 #include "model/rig/curves.hpp"
-#include "ops/bones/turns.hpp"
+#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 
