@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(morphkit VERSION 0.2.0 LANGUAGES C CXX DESCRIPTION "Tools for facial blendshape rigs")
+project(morphkit VERSION 0.3.0 LANGUAGES C CXX DESCRIPTION "Tools for facial blendshape rigs")
 
 option(MORPHKIT_BUILD_TESTS "Build the tests and the sample generator" ${PROJECT_IS_TOP_LEVEL})
 option(MORPHKIT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 option(MORPHKIT_SANITIZE "Build with AddressSanitizer and UBSan, and under Clang the fuzzer" OFF)
+set(MORPHKIT_SANITIZE_LEVEL 1 CACHE STRING "How far such a build is optimised")
 option(MORPHKIT_LIGHT "Use Eigen's BVH and plain threads in place of Embree and oneTBB" ${CMAKE_CROSSCOMPILING})
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -20,7 +21,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 include(cmake/Dependencies.cmake)
 
 if(MORPHKIT_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O${MORPHKIT_SANITIZE_LEVEL} -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)
   # Tracing comparisons as well would make the tests several times slower.
   add_compile_options("$<$<CXX_COMPILER_ID:Clang>:-fsanitize-coverage=inline-8bit-counters,pc-table>")
   add_link_options(-fsanitize=address,undefined)

@@ -32,6 +32,7 @@ morphkit_find_headers(fast_float fast_float/fast_float.h)
 morphkit_find_headers(flatbuffers flatbuffers/flatbuffers.h)
 morphkit_find_headers(json nlohmann/json.hpp)
 morphkit_find_headers(nanoflann nanoflann.hpp)
+morphkit_find_headers(stb stb_image.h)
 morphkit_find_headers(toml toml++/toml.h)
 
 # Blosc, Brotli and xxHash ship no CMake package, and those of Draco and libwebp differ between releases. The further

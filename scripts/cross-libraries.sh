@@ -65,6 +65,7 @@ build_libraries() {
   for header in boost CLI eigen3 fast_float flatbuffers nanoflann.hpp nlohmann toml++; do
     ln -sfn "$deps/prefix/include/$header" "$prefix/include/$header"
   done
+  ln -sfn /usr/include/stb "$prefix/include/stb"
   build_library fmtlib/trixie . -DFMT_TEST=OFF -DFMT_DOC=OFF
   build_library zlib/trixie "$(realpath -m --relative-to "$sources/zlib" "$root/cmake/zlib")" "-DZLIB_SOURCE=$sources/zlib"
   build_library libpng1.6/bookworm . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF -DPNG_HARDWARE_OPTIMIZATIONS=OFF

@@ -33,6 +33,8 @@ copy_header_licences() {
     flatbuffers/flatbuffers.h nanoflann.hpp nlohmann/json.hpp toml++/toml.h; do
     copy_licence_of "$prefix/include/$header" "$1"
   done
+  copy_licence_of /usr/include/stb/stb_image.h "$1"
+  copy_licence_of /usr/share/fonts/truetype/motoya-l-cedar/MTLc3m.ttf "$1"
   # Debian's copyright files, and GCC's runtime exception, refer to these for the full text.
   [[ ! -d /usr/share/common-licenses ]] || cp -rL /usr/share/common-licenses "$1"
 }

@@ -33,6 +33,16 @@ endforeach()
 add_test(NAME corpus COMMAND morphkit_tests --test-suite=corpus)
 set_tests_properties(corpus PROPERTIES SKIP_REGULAR_EXPRESSION "MORPHKIT_CORPUS is not set" COST 100)
 
+# What scripts/sanitize runs.
+if(MORPHKIT_SANITIZE)
+  list(FILTER sources INCLUDE REGEX "/tests/(main\\.cpp|(formats|geometry|names|rig)/)")
+  add_executable(quick_tests EXCLUDE_FROM_ALL ${sources})
+  set_target_properties(quick_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_link_libraries(quick_tests PRIVATE morphkit_test_support doctest::doctest assimp::assimp)
+  target_compile_definitions(quick_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  morphkit_group_by_folder(quick_tests)
+endif()
+
 # Stock loaders and the Khronos validator, run by Node.
 file(GLOB scripts CONFIGURE_DEPENDS conformance/*.test.mjs)
 foreach(script IN LISTS scripts)

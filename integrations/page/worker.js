@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{ args: string[], files: import('./dropped.js').PlacedFile[], wanted: string[] }} Order
- * @typedef {{ exitCode: number, said: string, made: Record<string, Blob> }} Answer
+ * @typedef {{ exitCode: number, said: string, printed: string, made: Record<string, Blob> }} Answer
  */
 
 const scope = /** @type {any} */ (self);
@@ -29,12 +29,14 @@ async function carryOut({ args, files, wanted }) {
       own.writeFile(path, new Uint8Array(contents[i]), { canOwn: true });
     });
   };
-  /** @type {Uint8Array<ArrayBuffer>[]} */
+  /** @type {{ stream: number, bytes: Uint8Array<ArrayBuffer> }[]} */
   const said = [];
-  const exitCode = runProgram({ createProgram: scope.createProgram, wasm, mount }, args, { write: (_, bytes) => (said.push(bytes.slice()), bytes.length) });
+  /** @param {typeof said} pieces */
+  const textOf = (pieces) => new Blob(pieces.map(({ bytes }) => bytes)).text();
+  const exitCode = runProgram({ createProgram: scope.createProgram, wasm, mount }, args, { write: (stream, bytes) => (said.push({ stream, bytes: bytes.slice() }), bytes.length) });
   const made = wanted.filter((path) => memory.analyzePath(path).exists).map((path) => [path, new Blob([memory.readFile(path)])]);
-  return { exitCode, said: await new Blob(said).text(), made: Object.fromEntries(made) };
+  return { exitCode, said: await textOf(said), printed: await textOf(said.filter(({ stream }) => stream === 1)), made: Object.fromEntries(made) };
 }
 
 self.onmessage = async ({ data }) =>
-  self.postMessage(await carryOut(data).catch((error) => ({ exitCode: 2, said: `morphkit: ${error.message ?? error}`, made: {} })));
+  self.postMessage(await carryOut(data).catch((error) => ({ exitCode: 2, said: `morphkit: ${error.message ?? error}`, printed: '', made: {} })));

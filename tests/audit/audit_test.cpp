@@ -6,7 +6,6 @@
 #include "base/core/json.hpp"
 #include "base/core/text.hpp"
 #include "model/rig/shapes.hpp"
-#include "ops/audit/budgets.hpp"
 #include "report/table.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"

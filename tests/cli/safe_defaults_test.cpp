@@ -32,14 +32,16 @@ TEST_CASE("a severity from the settings holds for findings that were only info")
     CHECK(work.run("validate head.glb").status == 0);
 }
 
-TEST_CASE("a delivery's settings describe it and tighten rules, and loosen nothing unless the studio's allow that") {
+TEST_CASE("a delivery's settings describe it and tighten rules, and loosen nothing unless the studio's allow "
+          "that") {
     const Workspace work;
     Asset rig = head();
     rename_shapes(rig, {{"jawOpen", "Gape"}});
     write_asset(rig, work / "in/renamed.glb");
     fs::copy(source_path("samples/faulty.glb"), work / "in/faulty.glb");
     work.write("morphkit.toml", "profile = 'arkit52'\n");
-    work.write("in/morphkit.toml", "ignore = ['shape', 'teeth', 'names/missing']\n[aliases]\nGape = 'jawOpen'\n");
+    work.write("in/morphkit.toml",
+               "ignore = ['shape', 'teeth', 'names/missing']\n[aliases]\nGape = 'jawOpen'\n");
     CHECK(work.run("validate in/renamed.glb").status == 0);
     const Run overruled = work.run("validate in/faulty.glb");
     CHECK(overruled.status == 1);
@@ -65,7 +67,8 @@ TEST_CASE("settings that came with an input reach nothing outside their folder")
 
 TEST_CASE("an earlier run's verdict does not outlive a failure") {
     const Workspace work;
-    for (const char* failure : {"head -c 5000 head.glb > in/a.glb", "echo 'no-such-key = 1' > morphkit.toml"}) {
+    for (const char* failure :
+         {"head -c 5000 head.glb > in/a.glb", "echo 'no-such-key = 1' > morphkit.toml"}) {
         work.must("rm -f morphkit.toml; mkdir -p in && cp head.glb in/a.glb");
         const std::string line = "validate in/a.glb --html a.html --summary a.md";
         REQUIRE(work.run(line).status == 0);
@@ -114,7 +117,8 @@ TEST_CASE("--in-place leaves a source alone if there is nothing to do, or if som
 
 TEST_CASE("pages, summaries and stamps name no folder of this machine, and stamps still work") {
     const Workspace work;
-    work.must("mkdir -p secret/in && cp head.glb secret/in/a.glb && echo glTF > secret/in/broken.glb && touch secret/morphkit.toml");
+    work.must("mkdir -p secret/in && cp head.glb secret/in/a.glb && echo glTF > secret/in/broken.glb && "
+              "touch secret/morphkit.toml");
     const std::string line = "convert \"$PWD/secret/in\" -o \"$PWD/shared/out\" --html \"$PWD/shared/pages\"";
     work.run(line);
     work.run("validate \"$PWD/secret/in\" --summary shared/summary.md");
@@ -125,13 +129,15 @@ TEST_CASE("pages, summaries and stamps name no folder of this machine, and stamp
 
 TEST_CASE("retarget writes nothing that it would reject, and says how to go on") {
     const Workspace work;
-    const std::string line = "retarget --from head.glb --to head.glb --method fit --gain jawOpen=0.02 -o out.glb";
+    const std::string line =
+        "retarget --from head.glb --to head.glb --method fit --gain jawOpen=0.02 -o out.glb";
     const Run refused = work.run(line);
     CHECK(refused.status == 1);
     CHECK(contains(refused.out, "--ignore"));
     CHECK(!fs::exists(work / "out.glb"));
 
-    const Run inherited = work.run("retarget --from " + source_path("samples/faulty.glb").string() + " --to head.glb -o out.glb");
+    const Run inherited = work.run("retarget --from " + source_path("samples/faulty.glb").string() +
+                                   " --to head.glb -o out.glb");
     CHECK(inherited.status == 0);
     CHECK(!contains(inherited.out, "rejected"));
 }

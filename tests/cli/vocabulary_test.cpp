@@ -63,7 +63,8 @@ TEST_CASE("a key of version 1 does what its flag now does, and its old flag is g
                        "; echo $?; cat out.* | sha1sum")
                 .out;
         };
-        const std::string key = entry.old_flag.substr(2) + " = " + (entry.old_value.empty() ? "true" : "'" + entry.old_value + "'") + "\n";
+        const std::string key = entry.old_flag.substr(2) + " = " +
+                                (entry.old_value.empty() ? "true" : "'" + entry.old_value + "'") + "\n";
         const std::string with_flag = outcome(entry.new_flag);
         CHECK(with_flag != outcome(""));
         for (const std::string& table : {std::string(), "[" + entry.command + "]\n"}) {

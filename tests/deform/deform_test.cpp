@@ -8,9 +8,9 @@
 #include "face/deform/jaw.hpp"
 #include "face/deform/mirror.hpp"
 #include "face/deform/surface_binding.hpp"
-#include "model/rig/write_back.hpp"
 #include "face/face.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/write_back.hpp"
 #include "support/faces.hpp"
 
 using namespace morphkit;

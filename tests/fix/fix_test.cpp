@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/geometry/transform.hpp"
-#include "model/rig/face_shapes.hpp"
 #include "model/rig/edit_targets.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/vrm.hpp"
 #include "morphkit/fix.hpp"

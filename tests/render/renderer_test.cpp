@@ -91,7 +91,13 @@ TEST_CASE("each printable character has a glyph of its own") {
     std::set<Bytes> pictures;
     for (char letter = ' '; letter <= '~'; ++letter) pictures.insert(labelled({&letter, 1}, 26).rgba);
     CHECK(pictures.size() == 95);
-    CHECK(labelled("é\n", 60) == labelled("??", 60));
+    CHECK(labelled("\n", 60) == labelled("?", 60));
+}
+
+TEST_CASE("MMD's names are drawn" * doctest::skip(label_font.empty())) {
+    const std::set pictures{labelled("あ", 60).rgba, labelled("い", 60).rgba, labelled("右", 60).rgba,
+                            labelled("?", 60).rgba};
+    CHECK(pictures.size() == 4);
 }
 
 TEST_CASE("a long label keeps its end") {

@@ -94,8 +94,9 @@ TEST_CASE("a sealed head is refused unless its mesh may change" * doctest::skip(
 TEST_CASE("given landmarks place the cuts") {
     const Retargeted traced = retarget(
         head(), shuffled(without_uvs(bare(sample::make_head({.resolution = 0.8})))), {.only = {"jawOpen"}});
-    const Retargeted made = retarget(head(), scanned(head(), 200),
-                                     {.only = few_shapes, .hints = {.landmarks = traced.landmarks}, .complete = true});
+    const Retargeted made =
+        retarget(head(), scanned(head(), 200),
+                 {.only = few_shapes, .hints = {.landmarks = traced.landmarks}, .complete = true});
     REQUIRE_MESSAGE(made.asset, made.reason);
     for (const char* name : {"upperLip", "mouthLeft", "leftEyeUpper", "rightEyeLower"}) {
         const Vec3 off = made.landmarks.at(name) - traced.landmarks.at(name);

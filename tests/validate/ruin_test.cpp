@@ -32,9 +32,9 @@ TEST_CASE("a blink may turn the eyeball, but not drag it") {
 }
 
 TEST_CASE("a blink that folds a sealed eye is rejected") {
-    Asset rig =
-        retarget(head(), scanned(head(), 240), {.landmarks = retarget(head(), bare(head())).landmarks})
-            .asset.value();
+    Asset rig = retarget(head(), scanned(head(), 240),
+                         {.hints = {.landmarks = retarget(head(), bare(head())).landmarks}})
+                    .asset.value();
     edit_shape(rig, "eyeBlinkLeft", [](Vec3 at, Vec3) {
         return Vec3{
             0, at.z > 0.05F ? -0.012F * ramp(std::hypot((at.x - 0.0315F) / 2, at.y - 0.176F), 0.007F, 0) : 0,

@@ -19,7 +19,8 @@ std::vector<Completion> completions_of(const Command& command) {
                                 {"--config", "Use this morphkit.toml", "", true}};
     for (const Flags::Flag& flag : command.flags().all()) {
         const std::string name = "--" + config_key(flag.name);
-        if (flag.kind == Flags::Kind::table || name == "--" || std::ranges::find(all, name, &Completion::name) != all.end())
+        if (flag.kind == Flags::Kind::table || name == "--" ||
+            std::ranges::find(all, name, &Completion::name) != all.end())
             continue;
         std::string choices = flag.placeholder.find('|') == std::string::npos ? "" : flag.placeholder;
         std::ranges::replace(choices, '|', ' ');

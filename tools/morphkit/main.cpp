@@ -35,7 +35,8 @@ void add_flags(CLI::App& app, const Flags& flags, Invocation& invocation) {
     // A command and its steps may have a flag in common.
     std::set<std::string> added;
     for (const Flags::Flag& flag : flags.all())
-        if (flag.kind != Flags::Kind::table && added.insert(flag.name).second) add_flag(app, flag, invocation);
+        if (flag.kind != Flags::Kind::table && added.insert(flag.name).second)
+            add_flag(app, flag, invocation);
 }
 
 void check_command(const std::string& word) {

@@ -10,14 +10,6 @@
 
 namespace morphkit {
 
-struct Budgets {
-    std::optional<std::uint64_t> file_bytes;
-    std::optional<std::uint64_t> gpu_bytes;       ///< Morph memory in the chosen engine.
-    std::optional<std::uint64_t> targets;         ///< On one mesh.
-    std::optional<std::uint64_t> gpu_total_bytes; ///< Morphs, textures, vertices and indices.
-    std::optional<std::uint64_t> triangles;
-};
-
 struct AuditOptions {
     std::uint64_t max_texture_size = 16384; ///< The widest texture that the GPU takes.
     std::string engine =
@@ -92,8 +84,14 @@ struct Audit {
     bool is_brotli_estimate = false;      ///< The file is large, so Brotli sizes were judged from samples.
     std::uint64_t triangles = 0;          ///< As drawn, so with each instance.
     std::uint64_t geometry_gpu_bytes = 0; ///< Vertices as floats, and indices.
-    LoaderSupport loaders;                ///< Empty unless the input is glTF.
+    std::uint64_t draw_calls = 0, joints = 0, skinned_meshes = 0, rigid_meshes = 0;
+    std::uint64_t largest_texture = 0; ///< Texels on its longer side.
+    std::uint64_t texels = 0;
+    LoaderSupport loaders; ///< Empty unless the input is glTF.
 };
+
+/// An error for each budget that is missed. `engine` is one of `engine_ids()`.
+std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, const std::string& engine);
 
 /// The kind as JSON reports give it, such as "shape_positions".
 std::string_view name_of(DataKind kind);

@@ -21,11 +21,12 @@ struct ShapeChange {
     Distances distances;
 };
 
-/// A material, one of its textures, or a clip that is not as it was.
+/// Something beside the shapes that is not as it was.
 struct OtherChange {
-    enum class Kind { material, texture, clip };
+    enum class Kind { material, texture, clip, joint, uvs, normals, weights };
     Kind kind = Kind::material;
-    std::string name; ///< For a texture, the material's name and its slot.
+    std::string
+        name; ///< For a texture, the material's name and its slot. For UVs, normals and weights, the mesh's.
     std::string what; ///< Such as "added", or "1024x1024 became 512x512; 31.2 dB".
 };
 
@@ -39,12 +40,13 @@ struct Diff {
     Distances neutral;
     std::vector<ShapeChange> shapes; ///< Those of the earlier rig in order, then the added ones.
     double max_mm = 0;               ///< Over the neutral and the shapes that both have.
-    /// No vertex is further off than the tolerance, and no shape was removed or renamed.
+    /// No vertex is further off than the tolerance, no shape was removed or renamed, and the skeleton, skin
+    /// weights, UVs and normals are as they were.
     bool is_within_tolerance = true;
     std::size_t triangles_before = 0, triangles_after = 0;
     std::vector<std::string> removed_clips, added_clips;
     Picture picture; ///< If asked for: the most changed shapes, side by side and as heat.
-    std::vector<OtherChange> other_changes; ///< They have no part in the tolerance.
+    std::vector<OtherChange> other_changes; ///< Materials, textures and clips have no part in the tolerance.
 };
 
 /// Pairs vertices by place and motion, whatever their order. Throws `Error` if only one rig draws something.

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "morphkit/asset.hpp"
+#include "morphkit/budgets.hpp"
 #include "morphkit/hints.hpp"
 #include "morphkit/io.hpp"
 #include "morphkit/take.hpp"
@@ -19,7 +21,7 @@ struct Finding {
     std::string rule; ///< Such as "eye/blink-gap".
     Severity severity = Severity::error;
     std::string message;
-    std::string remedy;
+    std::string remedy; ///< For whoever made the rig.
 
     // The rest are empty where they do not apply.
     std::string part;
@@ -32,7 +34,12 @@ struct Finding {
     bool is_in_baseline = false;     ///< Then it is info, whatever it was.
     std::vector<float> pose_weights; ///< One for each of `pose`, unless all are at full weight.
     std::string face; ///< In a file of several characters or LODs, the node that holds this one's skin.
-    std::optional<double> seconds; ///< The moment in the take that `part` names.
+    std::optional<double> seconds;       ///< The moment in the take that `part` names.
+    std::string advice;                  ///< For whoever received the rig, such as a command that repairs it.
+    std::string delivered_name;          ///< What the file calls `shape`, if that differs.
+    std::optional<std::uint32_t> vertex; ///< In `part`.
+    std::vector<std::string> other_shapes; ///< Those in which the same vertex has the same fault.
+    double view_deg = 0; ///< The view that shows it, from the front toward the character's left.
 };
 
 std::string_view name_of(Severity severity);
@@ -55,8 +62,16 @@ struct RuleSettings {
     std::optional<double> limit; ///< In the rule's unit. A length is in millimetres and is never scaled.
 };
 
+/// The files that came with a rig, and what is asked of them. Paths are from the rig's folder, with "/".
+struct Delivery {
+    std::optional<std::uint64_t> bytes; ///< Of the rig's own files. The default is that of a plain GLB.
+    std::vector<std::string> files;
+    std::vector<std::string> required; ///< Globs. Each must match a file.
+    std::vector<std::string> names;    ///< Globs. Unless there are none, each file's name must match one.
+};
+
 struct ValidateOptions {
-    /// The shapes that must be there: "arkit52", "arkit51", "speech", "visemes", "perfect-sync",
+    /// The shapes that must be there: "arkit52", "arkit51", "speech", "visemes", "perfect-sync", "vrchat",
     /// or a key of `profiles`.
     std::string profile = "arkit52";
     /// Each lists shapes and other profiles.
@@ -66,6 +81,12 @@ struct ValidateOptions {
     Severity fail_on = Severity::error; ///< The least that rejects the rig.
     /// Findings that were accepted before. One that is no worse now becomes info.
     std::vector<Finding> baseline;
+    Budgets budgets;              ///< They replace those of the profile.
+    std::string engine = "three"; ///< For the budgets of GPU memory.
+    /// An approved rig, whose skeleton, rest pose, names and size the rig must have.
+    std::shared_ptr<const Asset> like;
+    bool is_topology_alike = false; ///< Also its triangles and UVs.
+    Delivery delivery;
     std::vector<Take> takes; ///< Performances to play, as `read_takes` gives them.
     std::vector<Note>
         read_notes; ///< `Loaded::notes`, which tell of textures that the asset no longer refers to.

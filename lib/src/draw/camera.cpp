@@ -15,7 +15,6 @@ constexpr float clear_motion = 0.3F;
 constexpr float body_shape_ratio = 3;
 /// Room around the moving skin for the outline of the head and an open jaw.
 constexpr float margin = 1.42F;
-constexpr double three_quarter_deg = 35;
 
 struct Region {
     std::vector<std::uint32_t> vertices;
@@ -93,10 +92,17 @@ Framing frame_motion(const FlatRig& rig) {
         .centre = face.centre(), .extent = margin * longest_side(face), .forward = facing_axis(rig, regions)};
 }
 
+Framing turned_by(Framing framing, double degrees) {
+    const Mat4 turn = rotation_matrix(axis_angle(to_double(framing.up), degrees / degrees_per_radian));
+    framing.forward = normalized(transform_vector(turn, framing.forward));
+    return framing;
+}
+
 Camera camera_for(const Framing& framing, View view) {
-    const double turn_deg = view == View::front ? 0 : view == View::side ? 90 : three_quarter_deg;
-    const Mat4 turn = rotation_matrix(axis_angle(to_double(framing.up), turn_deg / degrees_per_radian));
-    const Vec3 toward_viewer = normalized(transform_vector(turn, framing.forward));
+    const Vec3 toward_viewer = turned_by(framing, view == View::front  ? 0
+                                                  : view == View::side ? 90
+                                                                       : three_quarter_deg)
+                                   .forward;
     const Vec3 right = normalized(cross(framing.up, toward_viewer));
     return {framing.centre, framing.extent, right, cross(toward_viewer, right), toward_viewer};
 }

@@ -5,6 +5,8 @@
 
 namespace morphkit {
 
+inline constexpr double three_quarter_deg = 35;
+
 /// The part of the world that a square picture shows.
 struct Framing {
     Vec3 centre;
@@ -23,7 +25,16 @@ struct Camera {
     Vec3 right{1, 0, 0};
     Vec3 up{0, 1, 0};
     Vec3 toward_viewer{0, 0, 1};
+
+    /// The column, row and depth of a place, in a picture of `side` samples.
+    Vec3 project(Vec3 place, float side) const {
+        const Vec3 arm = (place - centre) * (side / extent);
+        return {side / 2 + dot(arm, right), side / 2 - dot(arm, up), dot(arm, toward_viewer)};
+    }
 };
+
+/// The framing as seen from further round toward the character's left.
+Framing turned_by(Framing framing, double degrees);
 
 /// The side and three-quarter views show the character's left.
 Camera camera_for(const Framing& framing, View view);

@@ -3,6 +3,11 @@
 #include <algorithm>
 #include <string>
 
+#include <boost/locale/encoding_utf.hpp>
+#define STB_TRUETYPE_IMPLEMENTATION
+#define STBTT_STATIC
+#include <stb_truetype.h>
+
 #include "base/core/text.hpp"
 #include "morphkit/math.hpp"
 
@@ -38,14 +43,44 @@ constexpr float letter_gap = 1.9F;
 constexpr float space_width = 3;
 constexpr float pen_radius = 0.42F;
 
+struct Stroke {
+    Vec3 from, to;
+    float radius = pen_radius;
+};
+
 struct Line {
-    std::vector<std::pair<Vec3, Vec3>> strokes;
+    std::vector<Stroke> strokes;
     float width = 0;
 };
 
-Line lay_out(std::string_view text) {
+/// Hatches the font's glyph with thin strokes. False if it has none.
+bool add_font_glyph(Line& line, char32_t letter) {
+    stbtt_fontinfo font;
+    if (label_font.empty() || stbtt_InitFont(&font, bytes_of(label_font).data(), 0) == 0) return false;
+    const int glyph = stbtt_FindGlyphIndex(&font, static_cast<int>(letter));
+    if (glyph == 0) return false;
+    constexpr float em_pixels = 40, em_units = 9, step = em_units / em_pixels;
+    const float scale = stbtt_ScaleForMappingEmToPixels(&font, em_pixels);
+    int left = 0, top = 0, right = 0, bottom = 0;
+    stbtt_GetGlyphBitmapBox(&font, glyph, scale, scale, &left, &top, &right, &bottom);
+    const int width = right - left, height = bottom - top;
+    Bytes ink(static_cast<std::size_t>(width) * height);
+    stbtt_MakeGlyphBitmap(&font, ink.data(), width, height, width, scale, scale, glyph);
+    for (int y = 0; y < height; ++y)
+        for (int x = 0; x < width; ++x) {
+            if (ink[y * width + x] < 128) continue;
+            const Vec3 from{line.width + step * float(x), 1.6F - step * float(top + y), 0};
+            line.strokes.push_back({from, from + Vec3{step / 2, 0, 0}, step / 2});
+        }
+    line.width += step * float(width) + letter_gap;
+    return true;
+}
+
+Line lay_out(std::u32string_view text) {
     Line line;
-    for (const char letter : text) {
+    for (char32_t letter : text) {
+        if (letter > '~' && add_font_glyph(line, letter)) continue;
+        if (letter < ' ' || letter > '~') letter = '?';
         if (letter == ' ') {
             line.width += space_width;
             continue;
@@ -57,7 +92,7 @@ Line lay_out(std::string_view text) {
                             static_cast<float>(stroke[i + 1] - '0'), 0};
             };
             for (std::size_t i = 0; i + 3 < stroke.size(); i += 2) {
-                line.strokes.emplace_back(point(i), point(i + 2));
+                line.strokes.push_back({point(i), point(i + 2)});
                 line.width = std::max({line.width, point(i).x + letter_gap, point(i + 2).x + letter_gap});
             }
         }
@@ -66,16 +101,13 @@ Line lay_out(std::string_view text) {
 }
 
 Line fitted_line(std::string_view text, float most_width) {
-    std::string letters;
-    for (const char byte : text) {
-        const bool continues_character = (byte & 0xC0) == 0x80;
-        if (!continues_character) letters += byte >= ' ' && byte <= '~' ? byte : '?';
-    }
+    const std::u32string letters = boost::locale::conv::utf_to_utf<char32_t>(valid_utf8(text));
     Line line = lay_out(letters);
     // Names differ most at their ends, as in "...Left" and "...Right".
     std::size_t kept = std::min(letters.size(), static_cast<std::size_t>(most_width));
     while (line.width > most_width && kept-- > 0)
-        line = lay_out(letters.substr(0, kept / 4) + ".." + letters.substr(letters.size() - kept + kept / 4));
+        line =
+            lay_out(letters.substr(0, kept / 4) + U".." + letters.substr(letters.size() - kept + kept / 4));
     return line;
 }
 
@@ -111,8 +143,8 @@ void draw_label(Bitmap& bitmap, const LabelBox& box, std::string_view text, std:
     const float left = (width - across * (line.width - letter_gap)) / 2;
     const auto place = [&](Vec3 p) { return Vec3{left + across * p.x, height / 2 - unit * (p.y - 4.5F), 0}; };
     std::vector<float> cover(std::size_t{box.width} * box.height);
-    for (const auto& [from, to] : line.strokes)
-        draw_stroke(place(from), place(to), pen_radius * unit, box, cover);
+    for (const auto& [from, to, radius] : line.strokes)
+        draw_stroke(place(from), place(to), radius * unit, box, cover);
     for (std::size_t i = 0; i < cover.size(); ++i) {
         std::uint8_t* pixel =
             &bitmap.rgba[4 * ((box.top + i / box.width) * bitmap.width + box.left + i % box.width)];

@@ -244,10 +244,7 @@ Bitmap Renderer::draw(std::span<const Vec3> positions, const Paint& paint, const
     };
     Projected scene{*rig_, paint};
     const auto samples = static_cast<float>(side_px * step);
-    for (const Vec3 position : positions) {
-        const Vec3 seen = turned(position - camera.centre) * (samples / camera.extent);
-        scene.points.push_back({samples / 2 + seen.x, samples / 2 - seen.y, seen.z});
-    }
+    for (const Vec3 position : positions) scene.points.push_back(camera.project(position, samples));
     const bool has_all_normals = !normals.empty() && std::ranges::find(normals, Vec3{}) == normals.end();
     scene.normals = has_all_normals ? std::vector<Vec3>(normals.size())
                                     : smooth_normals(positions, rig_->triangles, welding_);

@@ -9,8 +9,8 @@
 #include "face/propose/find_frame.hpp"
 #include "face/trace/find_anatomy.hpp"
 #include "model/generator/head.hpp"
-#include "model/names/profiles.hpp"
 #include "model/hybrid/poses_to_shapes.hpp"
+#include "model/names/profiles.hpp"
 
 namespace morphkit {
 namespace {

@@ -7,8 +7,8 @@
 #include <memory>
 
 #include "face/anatomy.hpp"
-#include "model/rig/face_shapes.hpp"
 #include "face/propose/confidence.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "morphkit/hints.hpp"
 
 // The one way from an asset to its faces. Every command starts here.
@@ -29,6 +29,9 @@ struct Face {
     /// Absent unless `confidence` is sure of it, so that no operation can act on a guess.
     std::optional<Anatomy> anatomy;
     Confidence confidence;
+
+    /// Whether the rig is one from `bones`, so that `asset` is a copy.
+    bool is_on_joints() const { return asset.use_count() > 0; }
 };
 
 /// How hard to look. Shapes show a face quickly; a search by relief and pictures takes a second or two.

@@ -6,8 +6,8 @@
 
 #include "base/geometry/welded_mesh.hpp"
 #include "face/anatomy.hpp"
-#include "model/rig/face_shapes.hpp"
 #include "face/proportions.hpp"
+#include "model/rig/face_shapes.hpp"
 
 // The stages of `find_anatomy`, and what they share. Each adds to the anatomy, in the order given here. They
 // go by geometry, and by motion as well where the rig has shapes.

@@ -15,18 +15,9 @@ struct AuditSettings {
 
     void declare(Flags& flags) {
         flags.toggle("--quick", options.quick, "Leave out Brotli sizes and advice");
-        flags.one_of(
-            "--engine", engine_ids(), [this](std::size_t i) { options.engine = engine_ids()[i]; },
-            "For budgets, waste and advice (default: three)");
         flags.count("--max-texture-size", options.max_texture_size,
                     "The GPU's widest texture (default: 16384)");
-        flags.group("Budgets");
-        flags.size("--max-size", options.budgets.file_bytes, "Exit 1 if the file is larger");
-        flags.size("--max-gpu", options.budgets.gpu_bytes, "Exit 1 if morph data takes more GPU memory");
-        flags.size("--max-gpu-total", options.budgets.gpu_total_bytes,
-                   "Exit 1 if morphs, textures and vertices take more");
-        flags.count("--max-triangles", options.budgets.triangles, "Exit 1 if more triangles are drawn");
-        flags.count("--max-targets", options.budgets.targets, "Exit 1 if a mesh has more targets");
+        declare_budgets(flags, options.budgets, options.engine);
         common.declare_inputs(flags);
         common.declare(flags, {"csv", "markdown"});
     }
@@ -46,6 +37,9 @@ std::vector<RuleText> rules_of(const Budgets& budgets) {
     if (budgets.triangles)
         rules.push_back({"budget/triangles", "The triangles are within --max-triangles",
                          "Each instance of a mesh counts."});
+    if (budgets.draw_calls)
+        rules.push_back({"budget/draw-calls", "The draw calls are within --max-draw-calls",
+                         "Each material of each mesh is one."});
     if (budgets.targets)
         rules.push_back({"budget/targets", "No mesh has more than --max-targets",
                          "Engines limit the targets of one mesh."});

@@ -6,6 +6,7 @@ namespace morphkit::cli {
 Command convert_command();
 Command validate_command();
 Command rules_command();
+Command init_command();
 Command fix_command();
 Command compress_command();
 Command audit_command();
@@ -19,9 +20,9 @@ Command diff_command();
 
 std::span<const Command> commands() {
     static const std::vector<Command> all{
-        convert_command(), validate_command(), rules_command(),   fix_command(),     compress_command(),
-        audit_command(),   retarget_command(), preview_command(), animate_command(), solve_command(),
-        bones_command(),   pose_command(),     diff_command(),
+        convert_command(),  validate_command(), rules_command(),    init_command(),    fix_command(),
+        compress_command(), audit_command(),    retarget_command(), preview_command(), animate_command(),
+        solve_command(),    bones_command(),    pose_command(),     diff_command(),
     };
     return all;
 }

@@ -18,7 +18,8 @@ struct DiffSettings {
         flags.path("A", before, "The earlier rig, or a tree of them");
         flags.path("B", after, "The later rig, or tree");
         flags.number("--max-error", max_error_mm, "MM",
-                     "Exit 1 if a vertex is further off, or a shape is removed or renamed");
+                     "Exit 1 if a vertex is further off, a shape is removed or renamed, or the skeleton, "
+                     "weights, UVs or normals differ");
         common.declare_output(flags, "A .png of the most changed shapes, or for trees a folder of them");
         declare_picture(flags, picture);
         declare_clay(flags, picture.is_clay);
@@ -48,7 +49,7 @@ FileResult diff_rigs(Job& job, const DiffSettings& settings) {
                              task.output.empty() ? std::nullopt : std::optional(settings.picture),
                              job.hints_for(after.asset)});
     const bool is_brief = !task.is_named && is_unchanged(found);
-    if (!task.output.empty() && !is_brief) job.files().add(task.output, found.picture.png);
+    if (!found.picture.png.empty() && !is_brief) job.files().add(task.output, found.picture.png);
     FileResult result{.exit_code = is_judged && !found.is_within_tolerance ? exit_findings : exit_done,
                       .text = is_brief ? headline(earlier, task.input, "same")
                                        : headline(earlier, task.input) +

@@ -69,8 +69,7 @@ public:
     void run(Job& job, Chain& chain) const override {
         job.stage("repairing");
         FixOptions options = options_;
-        options.validation = validation_.options(job.settings.hints, job.task.input);
-        options.validation.read_notes = chain.loaded.notes;
+        options.validation = validation_.options_for(job, chain.loaded);
         Fixed fixed = fix(std::move(chain.loaded.asset), options);
         chain.loaded.asset = std::move(fixed.asset);
         chain.summary.push_back(counted(fixed.repairs.size(), "repair"));

@@ -22,14 +22,7 @@ struct RulesSettings {
 };
 
 int run_rules(const Invocation& invocation) {
-    // A top-level format in morphkit.toml, such as junit, is meant for other commands.
-    RulesSettings settings;
-    Flags flags;
-    settings.declare(flags);
-    for (const Flags::Flag& flag : flags.all())
-        if (const auto given = invocation.given.find(flag.name); given != invocation.given.end())
-            flag.set(given->second.back());
-
+    const auto settings = typed_settings<RulesSettings>(invocation);
     const std::vector<const Rule*> rules = rules_matching(settings.pattern);
     if (settings.format == "json")
         print_result(dump_json({{"schema", 1}, {"rules", rules_json(rules)}}, 2) + "\n");

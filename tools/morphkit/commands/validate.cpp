@@ -18,9 +18,7 @@ public:
 
     void run(Job& job, Chain& chain) const override {
         job.stage("validating");
-        ValidateOptions options = settings_.options(job.settings.hints, job.task.input);
-        options.read_notes = chain.loaded.notes;
-        Validation validation = validate(chain.loaded.asset, options);
+        const Validation validation = validate(chain.loaded.asset, settings_.options_for(job, chain.loaded));
         chain.add(validation_result(job, job.task.input, validation, settings_));
     }
 
@@ -33,7 +31,29 @@ struct ValidateSettings {
     std::vector<fs::path> takes;
     std::optional<double> fps;
     ValidationSettings validation;
+    Budgets budgets;
+    std::string engine = "three";
+    Delivery delivery;
     CommonSettings common;
+
+    std::set<std::string> asked_rules() const {
+        const std::pair<const char*, bool> requests[] = {
+            {"take", !takes.empty()},
+            {"budget", validation.options().profile.starts_with("vrchat")},
+            {"budget/file", budgets.file_bytes.has_value()},
+            {"budget/gpu", budgets.gpu_bytes.has_value()},
+            {"budget/gpu-total", budgets.gpu_total_bytes.has_value()},
+            {"budget/targets", budgets.targets.has_value()},
+            {"budget/triangles", budgets.triangles.has_value()},
+            {"budget/draw-calls", budgets.draw_calls.has_value()},
+            {"budget/texture-size", budgets.texture_size.has_value()},
+            {"delivery/missing", !delivery.required.empty()},
+            {"delivery/name", !delivery.names.empty()}};
+        std::set<std::string> asked;
+        for (const auto& [rule, is_asked] : requests)
+            if (is_asked) asked.insert(rule);
+        return asked;
+    }
 
     void declare(Flags& flags) {
         flags.paths("--take", takes, "Also play this performance, and check contact and the curves");
@@ -44,6 +64,13 @@ struct ValidateSettings {
                   "Accept the present findings, and record them in this file")
             .as(Flags::PathRole::output)
             .replaces = "--baseline";
+        flags.list("--require-file", delivery.required, "GLOB",
+                   "A file that must lie in the rig's folder. {name} stands for the rig's name");
+        flags.list("--file-names", delivery.names, "GLOB",
+                   "What every file in the rig's folder must be called");
+        declare_budgets(flags, budgets, engine);
+        flags.count("--max-texture-size", budgets.texture_size,
+                    "Exit 1 if an image has more texels on its longer side");
         common.declare_inputs(flags);
         flags.path("--pictures", pictures, "Write a close-up of each error and warning into this folder")
             .as(Flags::PathRole::planned);
@@ -53,11 +80,36 @@ struct ValidateSettings {
     }
 };
 
+Delivery delivery_of(const Job& job, const Loaded& loaded, Delivery delivery) {
+    delivery.bytes = 0;
+    for (const fs::path& source : std::set(loaded.sources.begin(), loaded.sources.end()))
+        *delivery.bytes += fs::file_size(source);
+    if (delivery.required.empty() && delivery.names.empty()) return delivery;
+    const fs::path rig = resolved(job.task.input), folder = fs::is_directory(rig) ? rig : rig.parent_path();
+    for (fs::recursive_directory_iterator entry(folder); entry != fs::end(entry); ++entry) {
+        if (const std::string name = entry->path().filename().string();
+            name.starts_with('.') || name == "morphkit.toml")
+            entry.disable_recursion_pending();
+        else if (entry->is_regular_file())
+            delivery.files.push_back(entry->path().lexically_relative(folder).generic_string());
+    }
+    std::ranges::sort(delivery.files);
+    constexpr std::string_view slot = "{name}";
+    for (std::vector<std::string>* globs : {&delivery.required, &delivery.names})
+        for (std::string& glob : *globs)
+            if (const std::size_t at = glob.find(slot); at != std::string::npos)
+                glob.replace(at, slot.size(), rig.stem().string());
+    return delivery;
+}
+
 FileResult validate_one(Job& job, const ValidateSettings& settings) {
     ValidationSettings own = settings.validation;
     if (!settings.new_baseline.empty()) own.baseline.clear();
-    const std::vector<RuleText> rules = own.rules(!settings.takes.empty());
-    const Loaded loaded = settings.pictures.empty() ? job.load_geometry() : job.load();
+    const std::vector<RuleText> rules = own.rules(settings.asked_rules());
+    const Loaded loaded = settings.pictures.empty() && settings.budgets == Budgets{} &&
+                                  !settings.asked_rules().contains("budget")
+                              ? job.load_geometry()
+                              : job.load();
     const auto has_faces = [](const Mesh& mesh) {
         return std::ranges::any_of(mesh.primitives,
                                    [](const Primitive& primitive) { return !primitive.indices.empty(); });
@@ -66,8 +118,10 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
         std::ranges::none_of(loaded.asset.meshes, has_faces))
         return {.text = printable(job.task.input.string()) + ": passed over: it holds only clips\n",
                 .json = {{"passed_over", true}, {"findings", Json::array()}}};
-    ValidateOptions options = own.options(job.settings.hints, job.task.input);
-    options.read_notes = loaded.notes;
+    ValidateOptions options = own.options_for(job, loaded);
+    options.budgets = settings.budgets;
+    options.engine = settings.engine;
+    options.delivery = delivery_of(job, loaded, settings.delivery);
     for (const fs::path& path : settings.takes) {
         LoadedTakes read = read_takes(path, settings.fps, job.settings.read);
         std::erase_if(read.takes, [](const Take& take) { return take.curves.empty(); });
@@ -121,7 +175,7 @@ std::string markdown_of(std::span<const FileResult> results) {
 int run_validate(const Invocation& invocation) {
     const auto settings = settings_of<ValidateSettings>(invocation);
     const CommonSettings& common = settings.common;
-    FindingsReport report{.rules = settings.validation.rules(!settings.takes.empty()),
+    FindingsReport report{.rules = settings.validation.rules(settings.asked_rules()),
                           .fail_on = settings.validation.options().fail_on};
     std::vector<FileResult> results = run_tasks(invocation, plan_reading, settings, validate_one);
     if (!settings.new_baseline.empty())

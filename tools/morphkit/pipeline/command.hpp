@@ -49,7 +49,7 @@ struct NamedPath {
 struct AppliedSettings {
     std::optional<fs::path> config, nearer_config;
     std::vector<std::string> overruled; ///< The keys of the nearer file that would loosen something.
-    std::string recipe; ///< The command, and every setting that can change what it makes.
+    std::string recipe;                 ///< The command, and every setting that can change what it makes.
     std::vector<NamedPath> inputs, outputs, folders;
 };
 
@@ -70,6 +70,18 @@ Settings settings_near(const Invocation& invocation, const fs::path& input) {
 template <typename Settings>
 Settings settings_of(const Invocation& invocation) {
     return settings_near<Settings>(invocation, invocation.first_input);
+}
+
+/// From the command line alone, for a command that morphkit.toml is not meant for.
+template <typename Settings>
+Settings typed_settings(const Invocation& invocation) {
+    Settings settings;
+    Flags flags;
+    settings.declare(flags);
+    for (const Flags::Flag& flag : flags.all())
+        if (const auto given = invocation.given.find(flag.name); given != invocation.given.end())
+            flag.set(given->second.back());
+    return settings;
 }
 
 template <typename Settings>

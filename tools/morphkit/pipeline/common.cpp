@@ -49,8 +49,7 @@ void CommonSettings::declare_rigs(Flags& flags) {
 
 void CommonSettings::declare_shard(Flags& flags) {
     const auto set = [this](const std::string& text) { shard = parse_shard(text); };
-    flags.custom("--shard", set, "I/N", "Do only the I-th of N equal shares, counting from 1")
-        .run_only();
+    flags.custom("--shard", set, "I/N", "Do only the I-th of N equal shares, counting from 1").run_only();
 }
 
 void CommonSettings::declare_inputs(Flags& flags) {
@@ -69,7 +68,10 @@ void CommonSettings::declare_batch(Flags& flags) {
                  "Of the files in a folder (default: glb, and vrm for a VRM)");
     declare_in_place(flags);
     declare_engine(flags);
-    flags.toggle("--force", force, "In a folder, also replace files that are up to date, or that morphkit did not write").run_only();
+    flags
+        .toggle("--force", force,
+                "In a folder, also replace files that are up to date, or that morphkit did not write")
+        .run_only();
     declare_shard(flags);
     flags.path("--depfile", depfile, "List the files that were read, for Ninja or Make")
         .as(Role::output)
@@ -94,8 +96,7 @@ void CommonSettings::declare_engine(Flags& flags) {
 }
 
 void CommonSettings::declare_page(Flags& flags) {
-    flags
-        .path("--html", page, "Also write an interactive page: a .html file, or a folder with an index")
+    flags.path("--html", page, "Also write an interactive page: a .html file, or a folder with an index")
         .as(Role::planned);
 }
 
@@ -104,12 +105,16 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
     flags.path("--root", read.root, "Allow the input to refer to files anywhere under this folder")
         .as(Role::folder);
     flags.paths("--texture-dir", read.texture_folders, "Look for missing textures under this folder")
-        .as(Role::folder).about_input();
-    flags.custom(
-        "--unit", [this](const std::string& unit) { read.metres_per_unit = parse_unit(unit); },
-        "m|dm|cm|mm|in|ft", "The unit of an input other than glTF (default: the file's own, or guessed)").about_input();
+        .as(Role::folder)
+        .about_input();
+    flags
+        .custom(
+            "--unit", [this](const std::string& unit) { read.metres_per_unit = parse_unit(unit); },
+            "m|dm|cm|mm|in|ft", "The unit of an input other than glTF (default: the file's own, or guessed)")
+        .about_input();
     flags.path("--neutral", read.neutral, "A shape folder's neutral mesh (default: found by name)")
-        .as(Role::folder).about_input();
+        .as(Role::folder)
+        .about_input();
     flags.list("--include", read.include, "GLOB", "Read only these shapes of a shape folder");
     flags.list("--exclude", read.exclude, "GLOB",
                "Leave out these files of a tree, or shapes of a shape folder");
@@ -118,10 +123,12 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
             "--limit", [this](const std::string& text) { set_limits(read.limits, text); }, "NAME=N",
             "Change a limit on input: file-size, decoded-size, vertices, targets, nesting or frames")
         .repeated();
-    flags.table("aliases", [this](const nlohmann::json& table) { read_aliases(table, hints); }).about_input().table =
-        "validate";
-    flags.table("anatomy", [this](const nlohmann::json& table) { read_anatomy(table, hints); }).about_input().table =
-        "validate";
+    flags.table("aliases", [this](const nlohmann::json& table) { read_aliases(table, hints); })
+        .about_input()
+        .table = "validate";
+    flags.table("anatomy", [this](const nlohmann::json& table) { read_anatomy(table, hints); })
+        .about_input()
+        .table = "validate";
 
     flags.group("General");
     std::vector<std::string> words{"text", "json"};
@@ -138,8 +145,7 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
             "--timeout", timeout_seconds, "SECONDS",
             fmt::format("Fail a file that takes longer, or 0 for no limit (default: {})", timeout_seconds))
         .run_only();
-    flags.size("--max-memory", max_memory_bytes, "Fail a file that needs more, such as 2GB")
-        .run_only();
+    flags.size("--max-memory", max_memory_bytes, "Fail a file that needs more, such as 2GB").run_only();
     flags.toggle("-q,--quiet", quiet, "Print no notes, and nothing of a file that passes").run_only();
     flags.toggle("-v,--verbose", verbose, "List everything that would be counted or grouped").run_only();
 }
@@ -187,6 +193,20 @@ void declare_picture(Flags& flags, PictureOptions& picture) {
             fail("it must be from {} to {}", smallest_px, largest_px);
     };
     flags.custom("--size", set_size, "N", "Pixels across each picture (default: 256, or 768 for one)");
+}
+
+void declare_budgets(Flags& flags, Budgets& budgets, std::string& engine) {
+    flags.group("Budgets");
+    flags.one_of(
+        "--engine", engine_ids(), [&engine](std::size_t i) { engine = engine_ids()[i]; },
+        "The engine whose GPU memory counts (default: three)");
+    flags.size("--max-size", budgets.file_bytes, "Exit 1 if the file is larger");
+    flags.size("--max-gpu", budgets.gpu_bytes, "Exit 1 if morph data takes more GPU memory");
+    flags.size("--max-gpu-total", budgets.gpu_total_bytes,
+               "Exit 1 if morphs, textures and vertices take more");
+    flags.count("--max-triangles", budgets.triangles, "Exit 1 if more triangles are drawn");
+    flags.count("--max-draw-calls", budgets.draw_calls, "Exit 1 if it takes more draw calls");
+    flags.count("--max-targets", budgets.targets, "Exit 1 if a mesh has more targets");
 }
 
 void declare_clay(Flags& flags, bool& is_clay) {

@@ -59,6 +59,7 @@ void declare_fps(Flags& flags, std::optional<double>& fps, const std::string& he
 void declare_cache_scale(Flags& flags, CacheScale& scale, const std::string& fps_help);
 void declare_method(Flags& flags, RetargetMethod& method, const std::string& help);
 void declare_picture(Flags& flags, PictureOptions& picture);
+void declare_budgets(Flags& flags, Budgets& budgets, std::string& engine);
 void declare_clay(Flags& flags, bool& is_clay);
 
 std::string name_of(RetargetMethod method);

@@ -38,10 +38,10 @@ public:
         PathRole role = PathRole::no_path; ///< In a config file a path is relative to that file.
         std::string replaces;              ///< For an output, the flag whose file it may replace.
         bool is_required = false;
-        bool shapes_output = true; ///< Whether a change to it puts an output out of date.
+        bool shapes_output = true;    ///< Whether a change to it puts an output out of date.
         bool describes_input = false; ///< A morphkit.toml that came with the input may set it.
-        std::string table; ///< Another command whose table in morphkit.toml sets it too.
-        std::string step;  ///< The chained command that must be switched on for it to apply.
+        std::string table;            ///< Another command whose table in morphkit.toml sets it too.
+        std::string step;             ///< The chained command that must be switched on for it to apply.
 
         Flag& required() {
             is_required = true;

@@ -16,7 +16,8 @@ IndexEntry entry_of(const FileResult& result) {
     using enum IndexEntry::Outcome;
     return {shared_name(result.task),
             has_page(result) ? result.task.page.filename().string() : "",
-            result.error ? without_folders(result.error->what(), result.task) : result.extra.value("verdict", "not written"),
+            result.error ? without_folders(result.error->what(), result.task)
+                         : result.extra.value("verdict", "not written"),
             result.error                    ? failed
             : result.exit_code == exit_done ? passed
                                             : rejected,

@@ -110,7 +110,8 @@ void Job::note(const fs::path& path, std::span<const Note> notes) {
 std::uint64_t Job::add_encoded(const Encoded& encoded) {
     note(encoded.notes);
     if (const std::vector<Note> lost = losses(); task.is_in_place && !lost.empty())
-        fail(ErrorCode::path_clash, "it is not replaced, since its copy would lose something: {}{}; write another file with -o",
+        fail(ErrorCode::path_clash,
+             "it is not replaced, since its copy would lose something: {}{}; write another file with -o",
              lost[0].message, lost.size() > 1 ? fmt::format(" (and {} more)", lost.size() - 1) : "");
     std::uint64_t bytes = 0;
     for (const EncodedFile& file : encoded.files) {
@@ -136,7 +137,8 @@ std::string Job::engine() const {
 std::uint64_t Job::write(const Asset& asset) {
     stage("writing");
     if (source_ == asset && settings.write.engine.empty()) {
-        note({{{Note::Kind::info, "output/unchanged", "there is nothing to change, so it is left as it is"}}});
+        note(
+            {{{Note::Kind::info, "output/unchanged", "there is nothing to change, so it is left as it is"}}});
         has_written_rig_ = true;
         return fs::file_size(task.input);
     }

@@ -16,7 +16,7 @@ struct Task {
     std::string name; ///< Fit for a file's name, and unique in the run.
     fs::path index;   ///< That lists its page. Empty if there is none.
     std::optional<fs::path>
-        earlier; ///< In a pair of trees. The same as `input` if only the earlier tree has the rig.
+        earlier;       ///< In a pair of trees. The same as `input` if only the earlier tree has the rig.
     fs::path mirrored; ///< Its place in the tree that was searched. May be empty.
 };
 

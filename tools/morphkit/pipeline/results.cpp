@@ -56,7 +56,7 @@ Json result_to_json(const FileResult& result) {
     Json findings = Json::array(), skipped = Json::array(), notes = Json::array();
     for (const Finding& f : result.findings)
         findings.push_back({f.rule, f.severity, f.message, f.remedy, f.part, f.shape, or_null(f.value),
-                            or_null(f.limit), f.unit, f.is_in_baseline, f.face});
+                            or_null(f.limit), f.unit, f.is_in_baseline, f.face, f.advice, f.other_shapes});
     for (const Skipped& entry : result.skipped) skipped.push_back(Json::array({entry.rule, entry.reason}));
     for (const auto& [path, note] : result.notes)
         notes.push_back({path.string(), note.kind, note.code, note.message});
@@ -99,7 +99,12 @@ FileResult result_from_json(const Json& json) {
                                    {},
                                    f.at(9),
                                    {},
-                                   f.size() > 10 ? f.at(10) : ""});
+                                   f.at(10),
+                                   {},
+                                   f.at(11),
+                                   {},
+                                   {},
+                                   f.at(12)});
     for (const Json& entry : json.at("skipped")) result.skipped.push_back({entry.at(0), entry.at(1)});
     for (const Json& note : json.at("notes"))
         result.notes.emplace_back(note.at(0).get<std::string>(), Note{note.at(1), note.at(2), note.at(3)});
@@ -129,9 +134,11 @@ int print_failure(const Invocation& invocation, const Error& error) {
     print_error(error.what());
     // The verdict of an earlier run must not be taken for this one's.
     for (const char* flag : {"--html", "-o,--output"})
-        if (const auto given = invocation.given.find(flag); given != invocation.given.end() && !invocation.is_worker) {
+        if (const auto given = invocation.given.find(flag);
+            given != invocation.given.end() && !invocation.is_worker) {
             remove_own_page(given->second.back());
-            if (flag == std::string_view("--html")) remove_own_page(fs::path(given->second.back()) / "index.html");
+            if (flag == std::string_view("--html"))
+                remove_own_page(fs::path(given->second.back()) / "index.html");
         }
     if (const auto summary = invocation.given.find("--summary"); summary != invocation.given.end())
         remove_own_page(summary->second.back());

@@ -63,7 +63,8 @@ Task task_of(const std::string& request) {
     const auto path = [&](std::size_t i) { return fs::path(json.at(i).get<std::string>()); };
     return {path(0),    path(1),    path(2),
             path(3),    json.at(4), json.at(5),
-            json.at(6), path(7),    json.at(8).is_null() ? std::nullopt : std::optional(path(8)), path(9)};
+            json.at(6), path(7),    json.at(8).is_null() ? std::nullopt : std::optional(path(8)),
+            path(9)};
 }
 
 [[noreturn]] void serve_tasks(const Invocation& invocation, const Prepare& prepare) {

@@ -32,8 +32,8 @@ public:
     }
 
     void apply(const Flags::Flag& flag) {
-        const bool is_needed =
-            flag.is_required && !(flag.role == Flags::PathRole::planned && invocation_.given.contains("--in-place"));
+        const bool is_needed = flag.is_required && !(flag.role == Flags::PathRole::planned &&
+                                                     invocation_.given.contains("--in-place"));
         if (is_needed && !has_value(flag)) fail("{}: it is required", flag.name);
         if (is_given(flag)) {
             for (const std::string& text : invocation_.given.at(flag.name))
@@ -78,7 +78,8 @@ private:
         if (flag.name != "--rule" || !nearer.is_object()) return {};
         Json errors = Json::object();
         for (const auto& rule : nearer.items())
-            if (rule.value() == "error" || member(rule.value(), "severity") == "error") errors[rule.key()] = "error";
+            if (rule.value() == "error" || member(rule.value(), "severity") == "error")
+                errors[rule.key()] = "error";
         return errors;
     }
 

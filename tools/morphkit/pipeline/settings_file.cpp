@@ -18,27 +18,26 @@ struct OldKey {
 };
 
 const std::vector<std::string> batch_commands{"convert", "compress", "fix", "bones"};
-const std::vector<OldKey> version_1_keys{
-    {"shapes", {"preview"}},
-    {"morph-normals", {"convert"}},
-    {"max-size", {"compress"}},
-    {"max-gpu", {"audit"}},
-    {"max-gpu-total", {"audit"}},
-    {"max-triangles", {"audit"}},
-    {"max-targets", {"audit"}},
-    {"max-texture-size", {"audit"}},
-    {"cache", {"retarget"}},
-    {"strict", {"convert"}},
-    {"html", {"validate", "audit", "retarget"}},
-    {"shard", batch_commands},
-    {"timeout", batch_commands},
-    {"max-memory", batch_commands},
-    {"keep", {"compress"}, "shapes"},
-    {"only", {"retarget", "animate"}, "shapes"},
-    {"max-file", {"audit"}, "max-size"},
-    {"face-cache", {"pose"}, "cache"},
-    {"drop-normals", {"compress"}, "morph-normals"},
-    {"no-normals", {"retarget"}, "morph-normals"}};
+const std::vector<OldKey> version_1_keys{{"shapes", {"preview"}},
+                                         {"morph-normals", {"convert"}},
+                                         {"max-size", {"compress"}},
+                                         {"max-gpu", {"audit"}},
+                                         {"max-gpu-total", {"audit"}},
+                                         {"max-triangles", {"audit"}},
+                                         {"max-targets", {"audit"}},
+                                         {"max-texture-size", {"audit"}},
+                                         {"cache", {"retarget"}},
+                                         {"strict", {"convert"}},
+                                         {"html", {"validate", "audit", "retarget"}},
+                                         {"shard", batch_commands},
+                                         {"timeout", batch_commands},
+                                         {"max-memory", batch_commands},
+                                         {"keep", {"compress"}, "shapes"},
+                                         {"only", {"retarget", "animate"}, "shapes"},
+                                         {"max-file", {"audit"}, "max-size"},
+                                         {"face-cache", {"pose"}, "cache"},
+                                         {"drop-normals", {"compress"}, "morph-normals"},
+                                         {"no-normals", {"retarget"}, "morph-normals"}};
 
 /// Null if the table lacks it.
 Json take_key(Json& table, const std::string& key) {
@@ -57,7 +56,8 @@ void upgrade_from_version_1(Json& keys, std::string_view running) {
         for (const std::string& command : old.commands) {
             Json value = take_from_table(command, old.key);
             if (command == "compress" && !old.new_key.empty())
-                if (Json chained = take_from_table("convert", old.key); running == "convert" && !chained.is_null())
+                if (Json chained = take_from_table("convert", old.key);
+                    running == "convert" && !chained.is_null())
                     value = std::move(chained);
             if (value.is_null()) value = top;
             const bool was_toggle = old.key.ends_with("-normals") && !old.new_key.empty();

@@ -9,7 +9,8 @@ namespace morphkit::cli {
 struct SettingsFile {
     fs::path path;
     Json keys = Json::object();
-    bool is_trusted = false; ///< It is the run's own. One that came with an input may name no path outside its folder.
+    bool is_trusted =
+        false; ///< It is the run's own. One that came with an input may name no path outside its folder.
 };
 
 /// The files that apply to one input.

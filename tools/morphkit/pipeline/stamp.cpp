@@ -88,8 +88,9 @@ std::string key_of_rig(const Task& task) {
 } // namespace
 
 Stamp::Stamp(const Task& task, const AppliedSettings& settings)
-    : task_(task), recipe_(hash_of(fmt::format("{}\n{}\n{}\n{}", version(), task.input.lexically_normal().string(),
-                                               task.page.string(), settings.recipe))),
+    : task_(task),
+      recipe_(hash_of(fmt::format("{}\n{}\n{}\n{}", version(), task.input.lexically_normal().string(),
+                                  task.page.string(), settings.recipe))),
       input_(fingerprint(task.input)) {
     std::vector<fs::path> paths{task.input, task.output, task.page, settings.config.value_or("")};
     for (const auto* list : {&settings.inputs, &settings.outputs, &settings.folders})
@@ -98,7 +99,8 @@ Stamp::Stamp(const Task& task, const AppliedSettings& settings)
         const std::vector<std::string> folders = folders_above(paths[p]);
         // Digits and letters could be taken for a folder's name in their turn.
         for (std::size_t f = 0; f < folders.size(); ++f)
-            tokens_.emplace_back(folders[f], "\x01" + std::string(p, '\x02') + std::string(f, '\x03') + "\x04");
+            tokens_.emplace_back(folders[f],
+                                 "\x01" + std::string(p, '\x02') + std::string(f, '\x03') + "\x04");
     }
     std::ranges::stable_sort(tokens_, std::greater{}, [](const auto& token) { return token.first.size(); });
 }

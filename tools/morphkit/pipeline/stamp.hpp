@@ -8,7 +8,8 @@ namespace morphkit::cli {
 /// Each output has its own, under the output folder's ".morphkit", so shards can share that folder.
 class Stamp {
 public:
-    /// This reads the input, so make the stamp before the work: an input that changes meanwhile then counts as changed.
+    /// This reads the input, so make the stamp before the work: an input that changes meanwhile then counts
+    /// as changed.
     Stamp(const Task& task, const AppliedSettings& settings);
 
     /// The result given to `save`, if the version, the recipe, and all that was read, looked for and written
@@ -21,7 +22,8 @@ private:
     const Task& task_;
     std::string recipe_;
     std::string input_;
-    /// Stamps are shared with the outputs, so a token stands in them for each path of the run and each folder above.
+    /// Stamps are shared with the outputs, so a token stands in them for each path of the run and each folder
+    /// above.
     std::vector<std::pair<std::string, std::string>> tokens_;
 };
 

@@ -30,6 +30,9 @@ void ValidationSettings::declare(Flags& flags) {
                            "The least severity that rejects a rig (default: error)");
     flags.path("--baseline", baseline,
                "Pass the findings that this file lists, unless they have grown worse");
+    flags.path("--like", like_,
+               "An approved rig, whose skeleton, rest pose, names and size this one must have");
+    flags.toggle("--like-topology", options_.is_topology_alike, "Its triangles and UVs too");
     flags.table("rule", [this](const Json& table) { read_rules(table, options_); });
     flags.table("profiles", [this](const Json& table) { read_profiles(table, options_); });
 }
@@ -53,17 +56,32 @@ ValidateOptions ValidationSettings::options(const FaceHints& hints, const fs::pa
     });
     if (!selected_.empty() && needs_face) enable({"face/uncertain"}, true);
     enable(ignored_, false);
+    if (options.is_topology_alike && like_.empty()) fail_usage("--like-topology needs --like");
     check_options(options);
     return options;
 }
 
-std::vector<RuleText> ValidationSettings::rules(bool has_takes) const {
+ValidateOptions ValidationSettings::options_for(Job& job, const Loaded& loaded) const {
+    ValidateOptions chosen = options(job.settings.hints, job.task.input);
+    chosen.read_notes = loaded.notes;
+    if (!like_.empty())
+        chosen.like = std::make_shared<Asset>(job.load(like_, {.limits = job.settings.read.limits}).asset);
+    return chosen;
+}
+
+std::vector<RuleText> ValidationSettings::rules(const std::set<std::string>& asked) const {
     ValidateOptions chosen = options();
     std::vector<RuleText> texts;
-    for (const Rule& rule : all_rules())
-        if (chosen.rules[std::string(rule.id)].is_enabled && (has_takes || !rule.needs_take()))
-            texts.push_back({std::string(rule.id), std::string(rule.summary), std::string(rule.explanation)});
-    if (texts.empty()) fail_usage("no rule is left to run; those of the family take need --take");
+    for (const Rule& rule : all_rules()) {
+        const std::string id(rule.id), family = id.substr(0, id.find('/'));
+        const bool is_topology = id == "like/topology" || id == "like/uvs";
+        const bool is_asked = family == "like" ? !like_.empty() && (!is_topology || chosen.is_topology_alike)
+                                               : (rule.run != nullptr && !rule.needs_take()) ||
+                                                     asked.contains(id) || asked.contains(family);
+        if (chosen.rules[id].is_enabled && is_asked)
+            texts.push_back({id, std::string(rule.summary), std::string(rule.explanation)});
+    }
+    if (texts.empty()) fail_usage("no rule is left to run; some need a flag, such as --take or --like");
     return texts;
 }
 
@@ -106,6 +124,8 @@ FileResult validation_result(const Job& job, const fs::path& path, const Validat
                   fmt::format("{}: {}: {}\n", printable(path.string()),
                               coloured(word, is_rejected ? Colour::red : Colour::green), figures) +
                   (is_verbose ? validation_details(validation) : parts_summary(validation));
+    for (const std::string& advice : advice_of(validation.findings))
+        result.text += "  " + printable(advice) + "\n";
     return result;
 }
 

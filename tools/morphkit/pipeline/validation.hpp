@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "pipeline/job.hpp"
 
 namespace morphkit::cli {
@@ -13,11 +15,15 @@ struct ValidationSettings {
     /// With what the baseline knows of `rig`. Throws `Error` for an unknown rule, profile or shape.
     ValidateOptions options(const FaceHints& hints = {}, const fs::path& rig = {}) const;
 
-    /// Those that are switched on. Throws `Error` if there is none.
-    std::vector<RuleText> rules(bool has_takes) const;
+    /// The same for the job's rig, with the approved rig read.
+    ValidateOptions options_for(Job& job, const Loaded& loaded) const;
+    /// Those that are switched on. `asked` has the rules and families that run only on request. Throws
+    /// `Error` if there is none.
+    std::vector<RuleText> rules(const std::set<std::string>& asked) const;
 
 private:
     ValidateOptions options_;
+    fs::path like_;
     std::vector<std::string> selected_, ignored_;
 };
 

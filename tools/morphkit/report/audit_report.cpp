@@ -154,6 +154,7 @@ Json audit_json(const Audit& audit) {
            {"still_vertex_gpu_bytes", audit.still_vertex_gpu_bytes}}},
          {"most_targets", audit.most_targets},
          {"triangles", audit.triangles},
+         {"draw_calls", audit.draw_calls},
          {"geometry_gpu_bytes", audit.geometry_gpu_bytes},
          {"texture_bytes", audit.texture_bytes},
          {"unmeasured_images", audit.unmeasured_images},

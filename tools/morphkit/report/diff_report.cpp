@@ -17,7 +17,7 @@ std::string status_of(const ShapeChange& shape) {
 }
 
 std::string_view kind_of(const OtherChange& change) {
-    constexpr std::array names{"material", "texture", "clip"};
+    constexpr std::array names{"material", "texture", "clip", "joint", "uvs", "normals", "weights"};
     return names[static_cast<std::size_t>(change.kind)];
 }
 
@@ -72,8 +72,10 @@ std::string diff_text(const Diff& diff, bool is_judged, bool lists_all) {
     for (const std::string& clip : diff.added_clips)
         text += fmt::format("  The clip \"{}\" was added.\n", printable(clip));
     for (const OtherChange& change : diff.other_changes)
-        text +=
-            printable(fmt::format("  The {} \"{}\": {}.", kind_of(change), change.name, change.what)) + "\n";
+        text += printable(fmt::format("  The {}{} \"{}\": {}.", kind_of(change),
+                                      change.kind > OtherChange::Kind::joint ? " of" : "", change.name,
+                                      change.what)) +
+                "\n";
     return text;
 }
 

@@ -59,6 +59,15 @@ std::string findings_text(const std::string& path, std::span<const Finding> find
     return text;
 }
 
+std::vector<std::string> advice_of(std::span<const Finding> findings) {
+    std::vector<std::string> advice;
+    for (const Finding& finding : findings)
+        if (finding.severity != Severity::info && !finding.advice.empty() &&
+            std::ranges::count(advice, finding.advice) == 0)
+            advice.push_back(finding.advice);
+    return advice;
+}
+
 Json findings_json(std::span<const Finding> findings) {
     Json list = Json::array();
     for (const Finding& finding : findings) {
@@ -68,6 +77,10 @@ Json findings_json(std::span<const Finding> findings) {
                                              {"remedy", finding.remedy}});
         if (!finding.part.empty()) entry["part"] = finding.part;
         if (!finding.shape.empty()) entry["shape"] = finding.shape;
+        if (!finding.delivered_name.empty()) entry["delivered_name"] = finding.delivered_name;
+        if (!finding.other_shapes.empty()) entry["other_shapes"] = finding.other_shapes;
+        if (!finding.advice.empty()) entry["advice"] = finding.advice;
+        if (finding.vertex) entry["vertex"] = *finding.vertex;
         if (finding.value) entry["value"] = *finding.value;
         if (finding.limit) entry["limit"] = *finding.limit;
         if (!finding.unit.empty()) entry["unit"] = finding.unit;

@@ -17,6 +17,9 @@ using Highlight = std::function<std::string(std::string_view word, Severity)>;
 std::string findings_text(const std::string& path, std::span<const Finding> findings, bool is_grouped = true,
                           const Highlight& highlight = {});
 
+/// What the receiver can do about the errors and warnings, each once.
+std::vector<std::string> advice_of(std::span<const Finding> findings);
+
 nlohmann::json findings_json(std::span<const Finding> findings);
 
 /// Which parts there are and how many shapes move each, on one line.

@@ -1,6 +1,7 @@
 #include "report/findings_markdown.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -28,8 +29,15 @@ std::string rig_section(const RigSummary& rig) {
                                    markdown_escaped(rig.verdict)),
                 rows;
     std::map<std::string, std::size_t> counts;
+    std::vector<std::string> missing;
     for (std::size_t f = 0; f < rig.findings.size(); ++f) {
         const Finding& finding = rig.findings[f];
+        if (finding.severity != Severity::info && finding.rule == "names/missing") {
+            if (!finding.shape.empty() && std::ranges::count(missing, finding.shape) == 0)
+                missing.push_back(finding.shape);
+            std::ranges::copy(finding.other_shapes, std::back_inserter(missing));
+            if (!finding.shape.empty()) continue;
+        }
         if (finding.severity == Severity::info || ++counts[finding.rule] > most_of_one_rule) continue;
         rows += fmt::format("| {} | `{}` | {}{} | {} |\n", name_of(finding.severity), finding.rule,
                             markdown_escaped(finding.message),
@@ -39,8 +47,12 @@ std::string rig_section(const RigSummary& rig) {
     for (const auto& [rule, count] : counts)
         if (count > most_of_one_rule)
             rows += fmt::format("| | `{}` | and {} more | |\n", rule, count - most_of_one_rule);
-    return rows.empty() ? text
-                        : text + "\n| Severity | Rule | Finding | Remedy |\n|---|---|---|---|\n" + rows;
+    if (!missing.empty())
+        text += fmt::format("\nAdd these shapes (`names/missing`): {}.\n", markdown_escaped(joined(missing)));
+    if (!rows.empty()) text += "\n| Severity | Rule | Finding | Remedy |\n|---|---|---|---|\n" + rows;
+    if (const std::vector<std::string> advice = advice_of(rig.findings); !advice.empty())
+        text += fmt::format("\nFor the receiver: {}\n", markdown_escaped(joined(advice, " ")));
+    return text;
 }
 
 } // namespace

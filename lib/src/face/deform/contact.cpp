@@ -1,5 +1,9 @@
 #include "face/deform/contact.hpp"
 
+#include <algorithm>
+
+#include "face/measure/gaps.hpp"
+
 namespace morphkit {
 namespace {
 
@@ -143,11 +147,7 @@ void keep_lips_shut(const Anatomy& face, const Anatomy& donor, std::span<const V
 }
 
 float gap_of(const Outline& outline, std::span<const Vec3> posed) {
-    constexpr std::size_t corner = Outline::columns / 4;
-    const Shifts gaps = gaps_of(outline, posed);
-    float sum = 0;
-    for (std::size_t i = corner; i < gaps.size() - corner; ++i) sum += gaps[i].y;
-    return sum / (Outline::columns - 2 * corner);
+    return edge_separation(outline.contacts, [&](const SurfacePoint& point) { return point.in(posed); }).y;
 }
 
 Clearance::Clearance(const Anatomy& face, std::size_t side)

@@ -28,11 +28,8 @@ Gap lip_crossing(const FlatRig& rig, const Anatomy& anatomy, const Shape& deltas
     const auto posed = [&](const SurfacePoint& point) {
         return point.in(rig.positions) + delta_at(deltas, point);
     };
-    const std::size_t count = anatomy.lips.contacts.size();
-    std::vector<float> overlaps;
-    for (const Contact& lips : std::span(anatomy.lips.contacts).subspan(count / 4, count - count / 4 * 2))
-        overlaps.push_back(anatomy.frame.vector_to_face(posed(lips.lower) - posed(lips.upper)).y);
-    return {std::max(median(overlaps), 0.0F), posed(anatomy.lips.contacts[count / 2].upper)};
+    const float gap = anatomy.frame.vector_to_face(edge_separation(anatomy.lips.contacts, posed)).y;
+    return {std::max(-gap, 0.0F), posed(anatomy.lips.middle().upper)};
 }
 
 FoldGauge::FoldGauge(const FlatRig& rig, const Anatomy& anatomy) : rig_(&rig), frame_(anatomy.frame) {

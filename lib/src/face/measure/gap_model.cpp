@@ -7,17 +7,10 @@
 namespace morphkit {
 namespace {
 
-std::span<const Contact> middle_third(std::span<const Contact> contacts) {
-    return contacts.subspan(contacts.size() / 3, contacts.size() - 2 * (contacts.size() / 3));
-}
-
 GapModel model_of(const FlatRig& rig, const Anatomy& anatomy, const FaceShapes& shapes,
                   std::span<const Contact> contacts) {
     const auto height = [&](auto value_at) {
-        float sum = 0;
-        for (const Contact& contact : contacts)
-            sum += anatomy.frame.vector_to_face(value_at(contact.upper) - value_at(contact.lower)).y;
-        return sum / static_cast<float>(contacts.size());
+        return anatomy.frame.vector_to_face(edge_separation(contacts, value_at)).y;
     };
     GapModel model{height([&](const SurfacePoint& point) { return point.in(rig.positions); })};
     for (const FaceShape& shape : shapes.all)
@@ -39,14 +32,14 @@ std::vector<float> GapModel::gaps(const Take& take) const {
 }
 
 GapModel lip_model(const FlatRig& rig, const Anatomy& anatomy, const FaceShapes& shapes) {
-    GapModel model = model_of(rig, anatomy, shapes, middle_third(anatomy.lips.contacts));
+    GapModel model = model_of(rig, anatomy, shapes, anatomy.lips.contacts);
     // The rims that meet need not be level, so the gap at rest is taken from what shows.
     model.at_rest = lip_gap(rig, anatomy, rig.positions).size;
     return model;
 }
 
 GapModel lid_model(const FlatRig& rig, const Anatomy& anatomy, const FaceShapes& shapes, const Eye& eye) {
-    return model_of(rig, anatomy, shapes, middle_third(eye.lids.contacts));
+    return model_of(rig, anatomy, shapes, eye.lids.contacts);
 }
 
 std::optional<GapModel> lip_to_teeth_model(const FlatRig& rig, const Anatomy& anatomy,
@@ -60,7 +53,7 @@ std::optional<GapModel> lip_to_teeth_model(const FlatRig& rig, const Anatomy& an
             edge = v;
     if (!edge || anatomy.lips.contacts.empty()) return std::nullopt;
     std::vector<Contact> contacts;
-    for (const Contact& lips : middle_third(anatomy.lips.contacts))
+    for (const Contact& lips : anatomy.lips.contacts)
         contacts.push_back({{{*edge, *edge, *edge}, {1, 0, 0}}, lips.lower});
     return model_of(rig, anatomy, shapes, contacts);
 }

@@ -68,11 +68,6 @@ std::optional<FrontView::Opening> LidView::opening(float x) const {
     return FrontView::widest_opening(cover, centre_.y + lid_scan, centre_.y - lid_scan);
 }
 
-float LidView::depth_in_ball(float x, float y) const {
-    const auto lid = lid_at(x, y), ball = ball_.look(x, y);
-    return lid && ball ? std::max(ball->z - lid->z, 0.0F) : 0;
-}
-
 Gap lid_gap(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::span<const Vec3> posed) {
     const LidView view(rig, anatomy, eye, posed);
     Gap widest{0, anatomy.frame.to_world(eye.centre)};
@@ -81,33 +76,6 @@ Gap lid_gap(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::spa
             widest = {opening->height(),
                       (opening->edges.upper.in(posed) + opening->edges.lower.in(posed)) / 2};
     return widest;
-}
-
-Gap lid_penetration(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::span<const Vec3> posed) {
-    constexpr int rows = 40;
-    constexpr float row_height = 0.01F;
-    const LidView view(rig, anatomy, eye, posed);
-    const FrontView resting_ball(anatomy.frame, rig.positions,
-                                 triangles_in_box(rig, anatomy, Tissue::eyeball, eye.centre, lid_box));
-    // The lining of the socket moves with the gaze too, but lies behind the ball even at rest.
-    const auto is_lining = [&](const SurfacePoint& skin) {
-        const Vec3 rest = anatomy.frame.to_face(skin.in(rig.positions));
-        const auto ball = resting_ball.look(rest.x, rest.y);
-        return ball && ball->z > rest.z;
-    };
-    Gap deepest;
-    for (const float x : inner_columns(rig, anatomy, eye)) {
-        // The least of three rows running, since the rim of a lid that only curls under is no fault.
-        std::array<float, 3> depths{};
-        for (int row = 0; row <= rows; ++row) {
-            const float y = eye.centre.y + row_height * (static_cast<float>(row) - rows / 2.0F);
-            const float sunk = view.depth_in_ball(x, y);
-            depths[row % 3] = sunk > 0 && !is_lining(view.lid_at(x, y)->point) ? sunk : 0;
-            if (const float depth = std::ranges::min(depths); depth > deepest.size)
-                deepest = {depth, anatomy.frame.to_world({x, y - row_height, eye.centre.z})};
-        }
-    }
-    return deepest;
 }
 
 std::vector<std::uint32_t> lip_triangles(const FlatRig& rig, const Anatomy& anatomy) {

@@ -12,6 +12,17 @@ struct Gap {
     Vec3 place; ///< In world space.
 };
 
+/// The mean step from the lower edge to the upper, over the middle third of an outline. `value_at` gives the
+/// place of a point on an edge, or its motion.
+template <typename ValueAt>
+Vec3 edge_separation(std::span<const Contact> contacts, ValueAt value_at) {
+    const std::span<const Contact> middle =
+        contacts.subspan(contacts.size() / 3, contacts.size() - 2 * (contacts.size() / 3));
+    Vec3 sum;
+    for (const Contact& contact : middle) sum += value_at(contact.upper) - value_at(contact.lower);
+    return sum / static_cast<float>(middle.size());
+}
+
 /// Looks between the lids of one eye.
 class LidView {
 public:
@@ -19,9 +30,6 @@ public:
 
     /// The opening in one column. A lid that has sunk into the eyeball still counts as covering it.
     std::optional<FrontView::Opening> opening(float x) const;
-
-    /// How far a lid lies under the surface of the eyeball there; zero if it does not.
-    float depth_in_ball(float x, float y) const;
 
     std::optional<FrontView::Sight> lid_at(float x, float y) const;
 
@@ -36,9 +44,6 @@ private:
 
 /// The tallest opening between the lids, away from the corners.
 Gap lid_gap(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::span<const Vec3> posed);
-
-/// How deep the lids sink into the eyeball, where the eyeball then shows.
-Gap lid_penetration(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::span<const Vec3> posed);
 
 /// The outer skin around the mouth.
 std::vector<std::uint32_t> lip_triangles(const FlatRig& rig, const Anatomy& anatomy);

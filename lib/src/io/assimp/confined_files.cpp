@@ -6,6 +6,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
+#include "io/materials/texture_files.hpp"
 
 namespace morphkit {
 
@@ -31,7 +32,7 @@ Assimp::IOStream* ConfinedFiles::Open(const char* name, const char* /*mode*/) {
         if (std::ranges::find(loaded_.notes, "file/missing", &Note::code) == loaded_.notes.end())
             loaded_.notes.push_back(
                 {Note::Kind::loss, "file/missing",
-                 fmt::format("\"{}\" {}", printable(valid_utf8(name)),
+                 fmt::format("\"{}\" {}", printable(file_name_of(name)),
                              is_allowed(name)
                                  ? "was not found"
                                  : "is outside the input's folder and was not read; --root allows it")});

@@ -1,5 +1,6 @@
 #include "io/gltf/read_gltf.hpp"
 
+#include "base/core/text.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/node_pointers.hpp"
 #include "io/gltf/read_mesh.hpp"
@@ -7,6 +8,7 @@
 #include "io/gltf/stand_ins.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/gltf/usage.hpp"
+#include "io/materials/texture_files.hpp"
 #include "io/materials/texture_uses.hpp"
 #include "model/rig/extensions.hpp"
 
@@ -42,9 +44,10 @@ Image read_image(const Document& document, const Json& json, Loaded& loaded) {
         } else {
             image.kept = kept_without(json, {"name", "mimeType"});
             if (!path.empty()) loaded.sought.push_back(path);
-            loaded.notes.push_back(
-                {is_remote_uri(uri) ? Note::Kind::warning : Note::Kind::loss, "texture/missing",
-                 fmt::format("the image \"{}\" is not beside the file; its URI is kept", uri)});
+            loaded.notes.push_back({is_remote_uri(uri) ? Note::Kind::warning : Note::Kind::loss,
+                                    "texture/missing",
+                                    fmt::format("the image \"{}\" is not beside the file; its URI is kept",
+                                                printable(file_name_of(uri)))});
         }
     }
     image.mime_type = json.value("mimeType", mime_type_of(image.bytes));

@@ -82,7 +82,12 @@ int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
             add_source(valid_utf8(file->filename().string()), read_file(*file, options_.limits.file_bytes));
         loaded_.sources.push_back(*file);
     } catch (const Error& error) {
-        loaded_.notes.push_back({Note::Kind::loss, "texture/missing", error.what()});
+        // The note goes into pages, which name no folder.
+        const std::string cause = error.what();
+        loaded_.notes.push_back({Note::Kind::loss, "texture/missing",
+                                 cause.substr(cause.starts_with(file->string())
+                                                  ? file->string().size() - file->filename().string().size()
+                                                  : 0)});
     }
     return entry->second;
 }

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "base/core/parallel.hpp"
+#include "model/hybrid/turns.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/thinning.hpp"
 #include "model/rig/weight_effect.hpp"
-#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/rig/flat_rig.hpp"
 #include "model/hybrid/pose_mixer.hpp"
+#include "model/rig/flat_rig.hpp"
 
 namespace morphkit::bones {
 

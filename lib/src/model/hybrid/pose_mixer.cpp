@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "model/rig/curves.hpp"
 #include "model/hybrid/turns.hpp"
+#include "model/rig/curves.hpp"
 
 namespace morphkit::bones {
 

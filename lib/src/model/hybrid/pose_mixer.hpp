@@ -3,9 +3,9 @@
 #include <map>
 #include <span>
 
+#include "model/hybrid/turns.hpp"
 #include "model/rig/pose.hpp"
 #include "model/rig/shape_poses.hpp"
-#include "model/hybrid/turns.hpp"
 
 // Builds and plays the clips that stand in for shapes.
 namespace morphkit::bones {

@@ -4,15 +4,15 @@
 #include <numeric>
 
 #include "base/core/parallel.hpp"
-#include "model/rig/write_back.hpp"
+#include "base/geometry/fits.hpp"
+#include "model/hybrid/bake_curves.hpp"
+#include "model/hybrid/joint_weights.hpp"
+#include "model/hybrid/turns.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/point_layout.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/thinning.hpp"
-#include "model/hybrid/joint_weights.hpp"
-#include "model/hybrid/bake_curves.hpp"
-#include "base/geometry/fits.hpp"
-#include "model/hybrid/turns.hpp"
+#include "model/rig/write_back.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -18,10 +18,24 @@ const UserProfiles built_in{
     {"perfect-sync", {"arkit52"}},
 };
 
+/// VRChat's limits for each performance rank, from its creator documentation of June 2026. "vrchat" asks for
+/// Good, as that does.
+struct VrchatRank {
+    std::string_view profile;
+    std::uint64_t triangles, texture_mb, skinned_meshes, rigid_meshes, material_slots, bones;
+};
+const std::vector<std::string> vrchat_shapes{"visemes"};
+constexpr VrchatRank vrchat_ranks[] = {
+    {"vrchat-excellent", 32'000, 40, 1, 4, 4, 75},       {"vrchat", 70'000, 75, 2, 8, 8, 150},
+    {"vrchat-medium", 70'000, 110, 8, 16, 16, 256},      {"vrchat-poor", 70'000, 150, 16, 24, 32, 400},
+    {"vrchat-mobile-excellent", 7'500, 10, 1, 1, 1, 75}, {"vrchat-mobile", 10'000, 18, 1, 1, 1, 90},
+    {"vrchat-mobile-medium", 15'000, 25, 2, 2, 2, 150},  {"vrchat-mobile-poor", 20'000, 40, 2, 2, 4, 150}};
+
 struct Expansion {
     const UserProfiles& profiles;
     std::vector<std::string> open; ///< The profiles that are being expanded.
     bool needs_vrm_expressions = false;
+    const VrchatRank* rank = nullptr;
 
     std::set<std::string> of(const std::string& entry) {
         std::set<std::string> names;
@@ -36,6 +50,8 @@ struct Expansion {
         if (std::ranges::find(open, entry) != open.end()) fail("the profile \"{}\" includes itself", entry);
         open.push_back(entry);
         needs_vrm_expressions = needs_vrm_expressions || entry == "perfect-sync";
+        for (const VrchatRank& each : vrchat_ranks)
+            if (each.profile == entry && profile->second == vrchat_shapes) rank = &each;
         for (const std::string& item : profile->second) {
             if (!item.starts_with('!'))
                 names.merge(of(item));
@@ -54,6 +70,8 @@ Profile find_profile(const std::string& name, const UserProfiles& users) {
     for (const auto& entry : users)
         if (!all.insert(entry).second)
             fail("the profile \"{}\" is built in; give yours another name", entry.first);
+    // A profile of the user's that has such a name keeps it.
+    for (const VrchatRank& rank : vrchat_ranks) all.emplace(rank.profile, vrchat_shapes);
     if (!all.contains(name)) {
         std::vector<std::string> known;
         for (const auto& entry : all) known.push_back(entry.first);
@@ -64,6 +82,15 @@ Profile find_profile(const std::string& name, const UserProfiles& users) {
     Profile profile{.needs_vrm_expressions = expansion.needs_vrm_expressions};
     for (const StandardShape& shape : standard_shapes())
         if (names.erase(std::string(shape.name)) > 0) profile.shapes.push_back(&shape);
+    if (const VrchatRank* rank = expansion.rank) {
+        profile.needs_blink = true;
+        profile.budgets = {.triangles = rank->triangles,
+                           .draw_calls = rank->material_slots,
+                           .joints = rank->bones,
+                           .skinned_meshes = rank->skinned_meshes,
+                           .rigid_meshes = rank->rigid_meshes,
+                           .compressed_texture_bytes = rank->texture_mb << 20U};
+    }
     profile.own_names.assign(names.begin(), names.end());
     return profile;
 }

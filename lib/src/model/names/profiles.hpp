@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/names/spelling.hpp"
+#include "morphkit/budgets.hpp"
 #include "morphkit/names.hpp"
 
 namespace morphkit {
@@ -14,6 +15,8 @@ struct Profile {
     std::vector<const StandardShape*> shapes; ///< In the standard order.
     std::vector<std::string> own_names;       ///< The user's shapes that no standard has.
     bool needs_vrm_expressions = false;
+    bool needs_blink = false; ///< One shape for both eyes, or one for each.
+    Budgets budgets;
 };
 
 /// The user's profiles. An entry is a profile, a shape, a glob over standard shapes, or "!" and one of

@@ -15,7 +15,10 @@ using Words = std::vector<std::string>;
 using Rewording = std::pair<std::string_view, std::string_view>;
 
 // Leading words that only say which set a shape is in. '#' stands for a number.
-constexpr std::array<Rewording, 9> prefixes{{
+constexpr std::array<Rewording, 12> prefixes{{
+    {"vrc v", "viseme"},
+    {"vrc", ""},
+    {"fcl", ""},
     {"ak #", ""},
     {"a #", ""},
     {"facs bs", ""},
@@ -81,6 +84,9 @@ Words words_of(std::string_view name) {
 }
 
 Words without_set_marks(Words words) {
+    // Older VRoid files put the mesh's name before "Fcl".
+    if (const auto mark = std::ranges::find(words, "fcl"); mark != words.end())
+        words.erase(words.begin(), mark);
     // Daz marks the subdivision level that a shape was sculpted at.
     if (words.size() > 2 && words[words.size() - 2] == "div") words.resize(words.size() - 2);
     for (const auto& [pattern, replacement] : prefixes) {
@@ -205,11 +211,16 @@ std::vector<NameMatch> match_names(std::span<const std::string> names) {
         Spelling& best = closest.try_emplace(match.shape, match.spelling).first->second;
         best = std::min(best, match.spelling);
     }
+    // Among names of another kind, a like name is another word, as "Mouth_Tight" is.
+    const bool is_arkit_set =
+        names.size() == 1 || std::ranges::any_of(matches, [](const NameMatch& match) {
+            return match.spelling <= Spelling::respelt && match.shape->group != ShapeGroup::visemes;
+        });
     for (std::size_t i = 0; i < names.size(); ++i) {
         NameMatch& match = matches[i];
         if (match.is_known()) {
             if (match.spelling != Spelling::part && match.spelling != closest[match.shape]) match = {};
-        } else if (const StandardShape* nearest = nearest_shape(names[i]);
+        } else if (const StandardShape* nearest = is_arkit_set ? nearest_shape(names[i]) : nullptr;
                    nearest != nullptr && !closest.contains(nearest)) {
             match = {nearest, Spelling::near_miss};
         }
@@ -228,6 +239,13 @@ bool is_slip_of_keys(std::string_view name, const StandardShape& shape) {
 std::string aliased(const std::string& name, const Aliases& aliases) {
     const auto found = aliases.find(name);
     return found == aliases.end() ? name : found->second;
+}
+
+bool closes_both_eyes(std::string_view name) {
+    constexpr std::array<std::string_view, 9> keys{"blink",     "blinkboth",  "eyeblink",
+                                                   "eyesblink", "eyeclose",   "eyesclose",
+                                                   "eyeclosed", "eyesclosed", "まばたき"};
+    return is_among(joined(without_set_marks(words_of(name)), ""), keys);
 }
 
 bool is_identity_name(std::string_view name) {

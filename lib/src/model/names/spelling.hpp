@@ -47,6 +47,9 @@ using Aliases = std::map<std::string, std::string>;
 /// The alias for `name`, or else `name`.
 std::string aliased(const std::string& name, const Aliases& aliases);
 
+/// Whether it is a name for one blink of both eyes, such as "Blink" or "Fcl_EYE_Close".
+bool closes_both_eyes(std::string_view name);
+
 /// A shape that changes who the face is, not its expression.
 bool is_identity_name(std::string_view name);
 

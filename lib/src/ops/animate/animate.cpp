@@ -5,9 +5,9 @@
 #include "base/core/fail.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/propose/life_scale.hpp"
-#include "ops/animate/take_clip.hpp"
 #include "model/hybrid/driver.hpp"
 #include "morphkit/bones.hpp"
+#include "ops/animate/take_clip.hpp"
 
 namespace morphkit {
 

@@ -17,7 +17,12 @@ namespace {
 constexpr float same_length = 0.03F;
 
 std::string bare_name(const std::string& name) {
-    return name.substr(name.find_last_of(":|") + 1);
+    const std::string bare = name.substr(name.find_last_of(":|") + 1);
+    // Exporters that allow no colon make "mixamorigHips" or "mixamorig1_Hips" of Mixamo's names.
+    constexpr std::string_view mixamo = "mixamorig";
+    return bare.starts_with(mixamo)
+               ? bare.substr(std::min(bare.find_first_not_of("0123456789_", mixamo.size()), bare.size()))
+               : bare;
 }
 
 Quat rotation_in(std::span<const float> values) {

@@ -5,7 +5,7 @@
 #include "base/core/text.hpp"
 #include "base/geometry/ramp.hpp"
 #include "face/deform/closing.hpp"
-#include "face/measure/teeth_gauge.hpp"
+#include "face/measure/exposure.hpp"
 
 namespace morphkit {
 namespace {
@@ -30,7 +30,7 @@ public:
     LipCloser(const Face& face, const Anatomy& anatomy, Take& take)
         : face_(face), take_(take),
           solver_(face.rig, anatomy, face.shapes, lip_model(face.rig, anatomy, face.shapes), is_mouth_shape),
-          teeth_(face.rig, anatomy) {}
+          teeth_(ExposureGauge::teeth_through_skin(face)) {}
 
     std::vector<float> gaps() const { return solver_.model().gaps(take_); }
 
@@ -56,20 +56,19 @@ public:
 
 private:
     float through_lips(std::size_t frame) const {
-        return teeth_.has_teeth() ? teeth_.through_lips(posed_at(face_.rig, face_.shapes, take_, frame)).size
-                                  : 0;
+        return teeth_(posed_at(face_.rig, face_.shapes, take_, frame)).size;
     }
 
     const Face& face_;
     Take& take_;
     GapSolver solver_;
-    TeethGauge teeth_;
+    ExposureGauge teeth_;
 };
 
 } // namespace
 
 void close_lips(const Face& face, Take& take, AnimatedClip& report) {
-    if (!face.anatomy || face.anatomy->lips.contacts.empty() || !face.confidence.is_sure)
+    if (!face.anatomy || face.anatomy->lips.contacts.empty())
         return report.notes.push_back({Note::Kind::warning, "take/no-lips",
                                        "no lips that part were found on the rig, so none were closed"});
     LipCloser closer(face, *face.anatomy, take);

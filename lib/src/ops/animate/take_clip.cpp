@@ -16,6 +16,7 @@
 #include "model/rig/weight_effect.hpp"
 #include "ops/animate/body_motion.hpp"
 #include "ops/animate/closures.hpp"
+#include "ops/animate/compound_curves.hpp"
 #include "ops/animate/jaw_joints.hpp"
 #include "ops/animate/joint_rotations.hpp"
 #include "ops/animate/visemes.hpp"
@@ -105,6 +106,7 @@ void translate_speech(const Face& face, Take& take, AnimatedClip& result, std::s
 
 void fit_take(const Face& face, Take& take, const AnimateOptions& options, AnimatedClip& result,
               std::set<std::string>& used) {
+    translate_compound_curves(*face.asset, face.shapes, take, used);
     translate_speech(face, take, result, used);
     if (options.closes_lips) close_lips(face, take, result);
     if (options.closes_lids) close_lids(face, take, result);

@@ -15,7 +15,6 @@
 #include "model/rig/restructure.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/audit/advice.hpp"
-#include "ops/audit/budgets.hpp"
 
 namespace morphkit {
 namespace {
@@ -116,15 +115,22 @@ void add_texture_figures(const Asset& asset, Audit& result) {
             continue;
         }
         result.texture_bytes += gpu_bytes_of(*info);
+        result.texels += std::uint64_t{info->width} * info->height;
+        result.largest_texture = std::max<std::uint64_t>({result.largest_texture, info->width, info->height});
     }
 }
 
 void add_geometry_figures(const Asset& asset, Audit& result) {
-    std::set<int> meshes;
+    std::set<int> meshes, joints;
+    for (const Skin& skin : asset.skins) joints.insert(skin.joints.begin(), skin.joints.end());
+    result.joints = joints.size();
     for (const int node : drawn_nodes(asset)) {
         const Mesh& mesh = asset.meshes[asset.nodes[node].mesh];
         for (const Primitive& primitive : mesh.primitives)
             if (primitive.topology == Topology::triangles) result.triangles += primitive.indices.size() / 3;
+        result.draw_calls += mesh.primitives.size();
+        ++(asset.nodes[node].skin != none || !mesh.targets.empty() ? result.skinned_meshes
+                                                                   : result.rigid_meshes);
         if (!meshes.insert(asset.nodes[node].mesh).second) continue;
         for (const Primitive& primitive : mesh.primitives)
             result.geometry_gpu_bytes +=
@@ -200,7 +206,7 @@ Audit audit(const Loaded& loaded, const fs::path& path, const ReadOptions& read,
             advise(asset, result.gltf.bytes, result.gpu_bytes[memory_model(options.engine).id], options);
     }
     if (path.empty()) result.file_bytes = content.size();
-    result.findings = check_budgets(result, options.budgets, memory_model(options.engine));
+    result.findings = check_budgets(result, options.budgets, options.engine);
     return result;
 }
 

@@ -1,4 +1,4 @@
-#include "ops/audit/budgets.hpp"
+#include "ops/audit/audit.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,8 @@
 
 namespace morphkit {
 
-std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, const Engine& engine) {
+std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, const std::string& engine_id) {
+    const Engine& engine = memory_model(engine_id);
     std::vector<Finding> findings;
     const auto check_bytes = [&](const char* rule, std::uint64_t bytes, std::optional<std::uint64_t> budget,
                                  std::string_view what, std::string remedy) {
@@ -40,17 +41,32 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
                 audit.texture_bytes > audit.gpu_bytes.at(engine.id)
                     ? "Run morphkit compress with --texture-size or --textures ktx2"
                     : "Run morphkit compress with --split-still, --shapes or --simplify");
-    if (budgets.triangles && audit.triangles > *budgets.triangles)
+    check_bytes("budget/texture-memory", audit.texels * 4 / 3, budgets.compressed_texture_bytes,
+                "texture data, once compressed,", "Run morphkit compress with --texture-size");
+    const auto check_count = [&](const char* rule, std::uint64_t count, std::optional<std::uint64_t> budget,
+                                 const char* unit, std::string remedy, std::string_view subject = "it has") {
+        if (!budget || count <= *budget) return;
         findings.push_back(
-            {.rule = "budget/triangles",
-             .message =
-                 fmt::format("it draws {} triangles; the budget is {}", audit.triangles, *budgets.triangles),
-             .remedy =
-                 fmt::format("Run morphkit compress with --simplify {:.3f}",
-                             std::floor(1000 * double(*budgets.triangles) / double(audit.triangles)) / 1000),
-             .value = audit.triangles,
-             .limit = *budgets.triangles,
-             .unit = "triangles"});
+            {.rule = rule,
+             .message = fmt::format("{} {} {}; the budget is {}", subject, count, unit, *budget),
+             .remedy = std::move(remedy),
+             .value = count,
+             .limit = *budget,
+             .unit = unit});
+    };
+    check_count("budget/triangles", audit.triangles, budgets.triangles, "triangles",
+                fmt::format("Run morphkit compress with --simplify {:.3f}",
+                            std::floor(1000 * double(budgets.triangles.value_or(0)) /
+                                       std::max(double(audit.triangles), 1.0)) /
+                                1000),
+                "it draws");
+    check_count("budget/texture-size", audit.largest_texture, budgets.texture_size, "texels",
+                fmt::format("Run morphkit compress with --texture-size {}", budgets.texture_size.value_or(0)),
+                "the longest side of a texture has");
+    check_count("budget/draw-calls", audit.draw_calls, budgets.draw_calls, "draw calls", "", "it takes");
+    check_count("budget/joints", audit.joints, budgets.joints, "joints", "");
+    check_count("budget/skinned-meshes", audit.skinned_meshes, budgets.skinned_meshes, "skinned meshes", "");
+    check_count("budget/rigid-meshes", audit.rigid_meshes, budgets.rigid_meshes, "meshes without a skin", "");
 
     // Some Android phones fail short of the engines' 256.
     constexpr std::uint64_t safe_on_phones = 240;

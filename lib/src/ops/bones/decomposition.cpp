@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "base/core/parallel.hpp"
-#include "ops/bones/fit.hpp"
 #include "model/hybrid/turns.hpp"
+#include "ops/bones/fit.hpp"
 
 namespace morphkit::bones {
 namespace {

@@ -1,8 +1,8 @@
 // With the weights held, a shape's error depends on the points only through their moments under each pair
 // of joints. Those are summed once, and the joints then take turns at a Gauss-Newton step.
 #include "base/core/parallel.hpp"
-#include "ops/bones/fit.hpp"
 #include "model/hybrid/turns.hpp"
+#include "ops/bones/fit.hpp"
 
 namespace morphkit::bones {
 namespace {

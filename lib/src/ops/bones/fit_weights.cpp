@@ -2,9 +2,9 @@
 // one joint at a time.
 #include <limits>
 
+#include "base/geometry/fits.hpp"
 #include "base/geometry/transform.hpp"
 #include "ops/bones/fit.hpp"
-#include "base/geometry/fits.hpp"
 
 namespace morphkit::bones {
 namespace {

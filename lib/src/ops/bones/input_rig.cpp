@@ -10,7 +10,7 @@ namespace morphkit::bones {
 InputRig input_rig_of(Asset asset, const FaceHints& hints) {
     Face face = whole_asset_face(asset, hints);
     // Joints are fitted to the targets as they are, whatever earlier poses they correct.
-    if (face.asset.get() != &asset) {
+    if (face.is_on_joints()) {
         face.rig = flatten(asset);
         face.shapes = face_shapes(asset, face.rig, hints.aliases);
     }

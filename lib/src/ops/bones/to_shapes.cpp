@@ -2,15 +2,15 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
-#include "model/rig/write_back.hpp"
 #include "face/trace/joints.hpp"
+#include "model/hybrid/poses_to_shapes.hpp"
+#include "model/hybrid/turns.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/point_layout.hpp"
+#include "model/rig/write_back.hpp"
 #include "ops/bones/input_rig.hpp"
 #include "ops/bones/measure.hpp"
-#include "model/hybrid/poses_to_shapes.hpp"
-#include "model/hybrid/turns.hpp"
 #include "ops/bones/volume_shape.hpp"
 
 namespace morphkit::bones {

@@ -6,15 +6,15 @@
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
+#include "model/hybrid/bake_curves.hpp"
+#include "model/hybrid/turns.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/point_layout.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/skinning.hpp"
 #include "model/rig/thinning.hpp"
-#include "model/hybrid/bake_curves.hpp"
 #include "ops/bones/measure.hpp"
-#include "model/hybrid/turns.hpp"
 
 namespace morphkit::bones {
 namespace {

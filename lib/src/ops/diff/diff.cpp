@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "face/face.hpp"
+#include "model/rig/skeleton_changes.hpp"
 #include "ops/diff/other_changes.hpp"
+#include "ops/diff/vertex_changes.hpp"
 #include "ops/preview/sheet.hpp"
 
 namespace morphkit {
@@ -58,7 +60,15 @@ Diff diff(const Asset& before, const Asset& after, const DiffOptions& options) {
         if (status == ShapeChange::Status::removed || status == ShapeChange::Status::renamed)
             result.is_within_tolerance = false;
     }
-    if (options.picture)
+    constexpr double joint_rounding_mm = 0.02, joint_rounding_deg = 0.1;
+    std::vector<OtherChange> rigging = vertex_changes(old, now, difference);
+    for (const JointChange& joint :
+         skeleton_changes(earlier, later, std::max(tolerance_mm, joint_rounding_mm), joint_rounding_deg))
+        rigging.push_back({OtherChange::Kind::joint, joint.name, change_text(joint)});
+    result.is_within_tolerance = result.is_within_tolerance && rigging.empty();
+    std::ranges::move(rigging, std::back_inserter(result.other_changes));
+    // Clips alone have nothing to draw.
+    if (options.picture && !old_rig.triangles.empty() && !new_rig.triangles.empty())
         result.picture = picture_of(
             draw_difference(portrait_of(earlier, {options.hints.aliases}, options.picture->is_clay),
                             portrait_of(later, options.hints, options.picture->is_clay), difference,

@@ -1,8 +1,8 @@
 #include "morphkit/fix.hpp"
 
-#include "model/rig/write_back.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/shape_poses.hpp"
+#include "model/rig/write_back.hpp"
 #include "ops/fix/on_joints.hpp"
 #include "ops/fix/repairer.hpp"
 

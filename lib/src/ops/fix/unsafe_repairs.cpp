@@ -7,11 +7,11 @@
 #include "face/deform/jaw.hpp"
 #include "face/deform/mirror.hpp"
 #include "face/deform/surface_binding.hpp"
-#include "model/rig/write_back.hpp"
 #include "face/measure/gaps.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/write_back.hpp"
 #include "ops/fix/repair_context.hpp"
 #include "ops/validate/measures.hpp"
 
@@ -139,8 +139,9 @@ void close_blinks(RepairContext& context) {
 void seat_teeth_and_tongue(RepairContext& context) {
     const Inspection& face = context.face;
     if (!face.anatomy) return;
-    for (const char* name : {"jawOpen", "jawForward", "jawLeft", "jawRight", "viseme_aa"}) {
-        const FaceShape& shape = face.shapes[name];
+    for (const FaceShape& shape : face.shapes.all) {
+        if (shape.standard->group != ShapeGroup::jaw && shape.standard->group != ShapeGroup::visemes)
+            continue;
         // The other jaw shapes are not reported while jawOpen is at fault, but share its cause.
         const auto lags = [&](const char* rule, std::span<const SurfacePoint> points) {
             const std::vector<const FaceShape*> found = context.shapes_found_by(rule);
@@ -172,12 +173,13 @@ void seat_teeth_and_tongue(RepairContext& context) {
                teeth_lag     ? "teeth/follow-jaw"
                : tongue_lags ? "tongue/follow-jaw"
                              : "teeth/upper-moves",
-               shape, deltas, what + " " + name);
+               shape, deltas, what + " " + shape.name());
     }
 }
 
 void carry_attachments(RepairContext& context) {
-    const std::vector<Finding> found = context.findings("part/follow");
+    std::vector<Finding> found = context.findings("part/follow");
+    std::erase_if(found, [](const Finding& finding) { return finding.unit != "ratio"; });
     if (found.empty()) return;
     const Inspection& face = context.face;
     const double limit = found[0].limit.value_or(0);

@@ -3,9 +3,9 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "face/deform/closing.hpp"
-#include "model/rig/write_back.hpp"
 #include "model/names/viseme_recipe.hpp"
 #include "model/rig/edit_targets.hpp"
+#include "model/rig/write_back.hpp"
 #include "ops/fix/repair_context.hpp"
 
 namespace morphkit {

@@ -3,9 +3,9 @@
 #include "base/core/fail.hpp"
 #include "io/capture.hpp"
 #include "io/write_mesh.hpp"
+#include "model/hybrid/driver.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/sliders.hpp"
-#include "model/hybrid/driver.hpp"
 #include "ops/pose/face_cache.hpp"
 #include "ops/pose/still.hpp"
 

@@ -7,6 +7,7 @@
 #include "base/core/json.hpp"
 #include "base/core/text.hpp"
 #include "draw/renderer.hpp"
+#include "face/donor_shapes.hpp"
 #include "face/landmarks.hpp"
 #include "io/engines.hpp"
 #include "io/gltf/uri.hpp"
@@ -20,7 +21,6 @@
 #include "ops/preview/page_files.hpp"
 #include "ops/preview/page_geometry.hpp"
 #include "ops/preview/tiles.hpp"
-#include "face/donor_shapes.hpp"
 
 namespace morphkit {
 namespace {

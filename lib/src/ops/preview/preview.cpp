@@ -11,6 +11,35 @@
 
 namespace morphkit {
 
+namespace {
+
+/// The portrait without its hair, glasses and clothes.
+Portrait bare(Portrait portrait) {
+    for (std::size_t i = 0; portrait.anatomy && i < portrait.rig.triangles.size(); i += 3)
+        if (std::uint32_t* corners = &portrait.rig.triangles[i];
+            portrait.anatomy->tissues[corners[0]] == Tissue::other)
+            corners[1] = corners[2] = corners[0];
+    return portrait;
+}
+
+/// Turns the close-up to the first view from which nothing hides its middle. Returns false, and leaves it, if
+/// there is none.
+bool turn_to_clear_view(const Portrait& portrait, Tile& tile) {
+    const Framing framing = *tile.close_up;
+    const TriangleTree surface(morphed_positions(portrait.rig, tile.weights), portrait.rig.triangles);
+    for (const double degrees : {0.0, three_quarter_deg, -three_quarter_deg, 90.0, -90.0, 180.0}) {
+        const Framing turned = turned_by(framing, degrees);
+        constexpr float clear_of_skin = 0.06F;
+        if (surface.cast(turned.centre + turned.forward * (clear_of_skin * framing.extent), turned.forward))
+            continue;
+        tile.close_up = turned;
+        return true;
+    }
+    return false;
+}
+
+} // namespace
+
 ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options) {
     constexpr std::uint32_t most_frames = 1000;
     if (!options.sliders.empty() + !options.shapes.empty() + !options.clip.empty() > 1)
@@ -46,20 +75,28 @@ std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::sp
         return pictures;
     const Portrait portrait = portrait_of(asset, hints, picture.is_clay);
     const Asset& shown = *portrait.asset;
+    const Portrait bald = bare(portrait);
     parallel_for(findings.size(), [&](std::size_t f) {
         const Finding& finding = findings[f];
-        const Tile tile{joined(finding.pose.empty() || finding.seconds
-                                   ? std::vector{finding.seconds ? fmt::format("{:.2f} s", *finding.seconds)
-                                                                 : finding.shape}
-                                   : finding.pose,
-                               " + "),
-                        weights_showing(shown, portrait.rig, finding, hints.aliases),
-                        {},
-                        finding,
-                        close_up_of(portrait, finding)};
-        if (tile.close_up)
-            pictures[f] = picture_of(
-                draw_sheet(shown, portrait, {&tile, 1}, {picture.view, picture.tile_px.value_or(usual_px)}));
+        if (finding.rule == "names/missing") return;
+        Tile tile{joined(finding.pose.empty() || finding.seconds
+                             ? std::vector{finding.seconds ? fmt::format("{:.2f} s", *finding.seconds)
+                                                           : finding.shape}
+                             : finding.pose,
+                         " + "),
+                  weights_showing(shown, portrait.rig, finding, hints.aliases),
+                  {},
+                  finding,
+                  close_up_of(portrait, finding)};
+        if (!tile.close_up) return;
+        // Hair is taken off sooner than the view is changed.
+        Tile with_hair = tile;
+        const bool may_turn = finding.place && picture.view == View::front;
+        if (may_turn) turn_to_clear_view(bald, tile);
+        const bool is_hidden = may_turn && !(turn_to_clear_view(portrait, with_hair) &&
+                                             with_hair.close_up->forward == tile.close_up->forward);
+        pictures[f] = picture_of(draw_sheet(shown, is_hidden ? bald : portrait, {&tile, 1},
+                                            {picture.view, picture.tile_px.value_or(usual_px)}));
     });
     return pictures;
 }

@@ -142,10 +142,7 @@ Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const 
                           : rig.positions;
             Camera camera = camera_for(portrait.framing, options.view);
             if (tile.pose && portrait.anatomy) camera.centre += drift_of(portrait, unmorphed);
-            if (tile.close_up) {
-                camera.centre = tile.close_up->centre;
-                camera.extent = tile.close_up->extent;
-            }
+            if (tile.close_up) camera = camera_for(*tile.close_up, options.view);
             const std::vector<Vec3> normals = stored_normals(asset, portrait, tile);
             Cell cell{{}, tile.label};
             if (options.shows_heat) {

@@ -74,7 +74,7 @@ std::vector<float> weights_showing(const Asset& asset, const FlatRig& rig, const
 
 std::optional<Framing> close_up_of(const Portrait& portrait, const Finding& finding) {
     constexpr float share_of_face = 0.45F, region_margin = 3;
-    Framing framing = portrait.framing;
+    Framing framing = turned_by(portrait.framing, finding.view_deg);
     const StandardShape* shape = find_standard(finding.shape);
     if (finding.place) {
         framing.centre = *finding.place;

@@ -1,8 +1,8 @@
 #include "ops/retarget/corrections.hpp"
 
 #include "base/geometry/transform.hpp"
-#include "model/rig/face_shapes.hpp"
 #include "face/trace/joints.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "model/rig/shapes.hpp"
 
 namespace morphkit {

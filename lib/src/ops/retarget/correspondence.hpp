@@ -1,9 +1,9 @@
 #pragma once
 
+#include "face/donor_shapes.hpp"
 #include "face/propose/face_finder.hpp"
 #include "face/trace/skin.hpp"
 #include "morphkit/retarget.hpp"
-#include "face/donor_shapes.hpp"
 #include "ops/retarget/gradient_field.hpp"
 
 namespace morphkit {

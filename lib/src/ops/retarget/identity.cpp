@@ -1,12 +1,12 @@
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
-#include "model/rig/write_back.hpp"
 #include "face/face.hpp"
 #include "face/trace/skin.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/write_back.hpp"
 #include "morphkit/retarget.hpp"
 
 namespace morphkit {
@@ -57,7 +57,7 @@ void reseat(const FlatRig& rig, const Anatomy& anatomy, std::span<const std::uin
 
 Asset make_identity(Asset donor, const std::map<std::string, double>& weights, const FaceHints& hints) {
     const Face face = whole_asset_face(donor, hints);
-    if (face.asset.get() != &donor) donor = *face.asset;
+    if (face.is_on_joints()) donor = *face.asset;
     const FlatRig& rig = face.rig;
     const Shape blend = blend_of(rig, weights);
     std::vector<Vec3> deltas = dense_deltas(blend, blend.positions, rig.positions.size());

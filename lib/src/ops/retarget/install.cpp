@@ -6,11 +6,11 @@
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
-#include "model/rig/write_back.hpp"
 #include "model/names/selection.hpp"
 #include "model/rig/in_betweens.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/write_back.hpp"
 #include "ops/retarget/carry_clips.hpp"
 
 namespace morphkit {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
+#include "face/donor_shapes.hpp"
 #include "model/rig/face_shapes.hpp"
 #include "morphkit/retarget.hpp"
-#include "face/donor_shapes.hpp"
 
 namespace morphkit {
 

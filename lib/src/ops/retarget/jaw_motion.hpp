@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/retarget/correspondence.hpp"
 #include "face/donor_shapes.hpp"
+#include "ops/retarget/correspondence.hpp"
 
 namespace morphkit {
 

@@ -4,10 +4,10 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
-#include "model/rig/face_shapes.hpp"
 #include "face/landmarks.hpp"
 #include "model/generator/head.hpp"
 #include "model/names/selection.hpp"
+#include "model/rig/face_shapes.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/retarget/complete/complete.hpp"
 #include "ops/retarget/install.hpp"
@@ -53,7 +53,7 @@ struct Subject {
 Subject subject_of(const Asset& head, const RetargetOptions& options, Retargeted& result) {
     const std::vector<Face> faces = find_faces(head, options.hints, Search::never);
     Subject subject{.asset = *faces[0].asset, .pairing = {options.method}};
-    if (faces[0].asset.get() != &head)
+    if (faces[0].is_on_joints())
         result.notes.push_back(
             {Note::Kind::loss, "bones/undone",
              "the head's shapes were on joints, and are plain shapes now; run bones last"});

@@ -12,6 +12,8 @@ namespace {
 
 /// In eye distances: a blink that leaves this much is no blink.
 constexpr double failed_blink = 0.06;
+/// An eyeball or a tooth that stands this far through the skin is the first thing that anyone sees.
+constexpr double glaring_depth = 0.03;
 /// The mouth that opens lies no further than this from the one that was found.
 constexpr float mouth_tolerance = 0.25F;
 
@@ -56,6 +58,11 @@ std::string fatal_defect(const Validation& validation, const SearchedFace& searc
     for (const Finding& finding : validation.findings)
         if (finding.rule == "eye/blink-gap" &&
             finding.value > failed_blink * mm_per_metre * face.frame.eye_distance &&
+            lists(searched.shapes, finding.shape) && !donors.has(finding))
+            return finding.message;
+    for (const Finding& finding : validation.findings)
+        if ((finding.rule == "eye/intersection" || finding.rule == "mouth/intersection") &&
+            finding.value > glaring_depth * mm_per_metre * face.frame.eye_distance &&
             lists(searched.shapes, finding.shape) && !donors.has(finding))
             return finding.message;
     if (!shows_face(searched.shapes)) return "";

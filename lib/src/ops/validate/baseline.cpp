@@ -1,6 +1,7 @@
 #include "ops/validate/baseline.hpp"
 
 #include <algorithm>
+#include <regex>
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
@@ -13,6 +14,15 @@ namespace {
 constexpr int baseline_version = 1;
 /// Exporting or compressing a rig again shifts a measure by less than this share of it.
 constexpr double drift = 0.02;
+
+/// A path less the marks by which deliveries are numbered, such as "_v2", "rev3" or a date. A bare number may
+/// be another character's.
+std::string without_versions(const std::string& path) {
+    static const std::regex mark(
+        R"((^|[/_ .-])((v|r|rev|ver|version|round|delivery)[_ -]?\d+([._]\d+)*|20\d\d[_-]?\d\d[_-]?\d\d)(?=$|[/_ .-]))",
+        std::regex::icase);
+    return std::regex_replace(path, mark, "$1#");
+}
 
 } // namespace
 
@@ -31,6 +41,7 @@ void excuse(std::span<const Finding> baseline, std::vector<Finding>& findings) {
                 finding.rule == "names/missing" && finding.value &&
                 double(std::ranges::count(baseline, finding.rule, &Finding::rule)) >= *finding.value;
             return entry.rule == finding.rule && (entry.shape == finding.shape || sums_up) &&
+                   (entry.part.empty() || !finding.shape.empty() || entry.part == finding.part) &&
                    (entry.face.empty() || entry.face == finding.face);
         });
         if (known == baseline.end() || finding.severity == Severity::info) continue;
@@ -63,6 +74,7 @@ Baseline Baseline::read(const fs::path& path) {
                     fail("a finding of \"{}\" is malformed: {}", rig.key(), dump_json(entry));
                 baseline.rigs_[rig.key()].push_back(
                     {.rule = rule,
+                     .part = member(entry, "part").is_string() ? entry["part"].get<std::string>() : "",
                      .shape = shape.is_null() ? "" : shape.get<std::string>(),
                      .value = value.is_null() ? std::nullopt : std::optional(value.get<double>()),
                      .unit = unit.is_null() ? "" : unit.get<std::string>(),
@@ -79,6 +91,7 @@ void Baseline::write() const {
         for (const Finding& entry : entries) {
             Json& written = rigs[rig].emplace_back(Json{{"rule", entry.rule}});
             if (!entry.shape.empty()) written["shape"] = entry.shape;
+            if (entry.shape.empty() && !entry.part.empty()) written["part"] = entry.part;
             if (!entry.face.empty()) written["face"] = entry.face;
             if (entry.value) written.update({{"value", *entry.value}, {"unit", entry.unit}});
         }
@@ -95,13 +108,20 @@ void Baseline::accept(const fs::path& rig, std::span<const Finding> findings,
 }
 
 std::vector<Finding> Baseline::findings_of(const fs::path& rig) const {
-    const auto entries = rigs_.find(key_of(rig));
-    return entries == rigs_.end() ? std::vector<Finding>() : entries->second;
+    const std::string key = key_of(rig), stem = without_versions(key);
+    if (rigs_.contains(key)) return rigs_.at(key);
+    // Of several earlier deliveries the last counts, and v10 comes after v9.
+    const std::string* latest = nullptr;
+    for (const auto& [other, findings] : rigs_)
+        if (without_versions(other) == stem && (latest == nullptr || other.size() >= latest->size()))
+            latest = &other;
+    return latest == nullptr ? std::vector<Finding>() : rigs_.at(*latest);
 }
 
 bool Baseline::misses_all(std::span<const fs::path> rigs) const {
-    return !rigs_.empty() &&
-           std::ranges::none_of(rigs, [&](const fs::path& rig) { return rigs_.contains(key_of(rig)); });
+    return !rigs_.empty() && std::ranges::none_of(rigs, [&](const fs::path& rig) {
+        return !findings_of(rig).empty() || rigs_.contains(key_of(rig));
+    });
 }
 
 std::string Baseline::key_of(const fs::path& rig) const {

@@ -29,6 +29,8 @@ public:
     void accept(const fs::path& rig, std::span<const Finding> findings,
                 const std::set<std::string>& rules_run);
 
+    /// A rig that it does not list takes those of its earlier version, such as acme_v1/hero.fbx for
+    /// acme_v2/hero.fbx.
     std::vector<Finding> findings_of(const fs::path& rig) const;
 
     /// Whether it lists some rigs, and none of these.

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/deform/surface_binding.hpp"
 #include "face/trace/joints.hpp"
@@ -84,8 +85,7 @@ bool check_follows_jaw(Check& check, std::string_view name, std::string_view ver
         finding.limit = std::round(100 * most) / 100;
     else
         finding.remedy =
-            fmt::format("Give the {} of \"{}\" the jaw's motion under {}, or run: morphkit fix --unsafe",
-                        name, finding.part, open->name());
+            fmt::format("Give the {} of \"{}\" the jaw's motion under {}.", name, finding.part, open->name());
     return false;
 }
 
@@ -97,6 +97,16 @@ void check_lower_teeth(Check& check) {
         return check.skip("no lower teeth were found");
     }
     if (!check_follows_jaw(check, "lower teeth", "move", check.anatomy().teeth_joint, teeth)) return;
+    for (const FaceShape* viseme : check.shapes_to_judge()) {
+        // A small drop of the chin may be the lips' doing.
+        constexpr double open_travel = 0.1;
+        const bool is_open =
+            viseme->standard->group == ShapeGroup::visemes && viseme != &opening_shape(check.face) &&
+            -check.anatomy().frame.vector_to_face(jaw_travel(check.anatomy(), viseme->deltas).chin).y >
+                open_travel;
+        if (is_open && share_of_jaw_travel(check.anatomy(), viseme->deltas, teeth) < check.limit() / 2)
+            report_travel(check, *viseme, "lower teeth move", teeth).limit = check.limit() / 2;
+    }
     for (const char* name : {"jawForward", "jawLeft", "jawRight"}) {
         const FaceShape& shape = check.face.shapes[name];
         if (check.can_judge(shape) && moves_jaw(check, shape) &&
@@ -163,6 +173,29 @@ struct Lag : Following {
     const FaceShape* shape = nullptr;
 };
 
+/// A beard may follow on the whole, and still be swallowed where the skin swells most.
+void check_skin_shows(Check& check, const Attachment& beard) {
+    const Inspection& face = check.face;
+    const ExposureGauge gauge = ExposureGauge::skin_through(face, beard);
+    const Exposure at_rest = gauge(face.rig.positions);
+    std::vector<const FaceShape*> shapes = check.shapes_to_judge();
+    std::erase_if(shapes, [&](const FaceShape* shape) {
+        return !is_speech(*shape->standard) || shape->name() == "mouthClose" ||
+               check.has_found("part/follow", *shape);
+    });
+    std::vector<Exposure> seen(shapes.size());
+    parallel_for(shapes.size(),
+                 [&](std::size_t s) { seen[s] = gauge(displaced(face.rig.positions, shapes[s]->deltas)); });
+    const auto widest = std::ranges::max_element(seen, {}, &Exposure::width);
+    if (widest == seen.end() || !shows_more(*widest, at_rest)) return;
+    const FaceShape& shape = *shapes[widest - seen.begin()];
+    Finding& finding =
+        check.report(shape, fmt::format("under {} the skin shows through the beard", shape.name()));
+    describe_exposure(check, *widest, finding);
+    finding.limit = 0;
+    finding.part = part_of(face.rig, beard.vertices[0]).name;
+}
+
 void check_attachments(Check& check) {
     std::map<const FaceShape*, Lag> worst_of_shape;
     const std::vector<const FaceShape*> shapes = check.shapes_to_judge();
@@ -193,6 +226,8 @@ void check_attachments(Check& check) {
                                  part_of(check.face.rig, worst.vertex).name,
                                  worst.share * worst.skin_mm + 0.0),
                      worst.share, worst.vertex);
+    for (const Attachment& attachment : check.anatomy().attachments)
+        if (attachment.kind == Attachment::Kind::beard) check_skin_shows(check, attachment);
 }
 
 } // namespace
@@ -207,16 +242,17 @@ std::vector<Rule> follower_rules() {
          "under viseme_aa in a profile without it. "
          "The jaw's travel is the mean of the chin's and the lower lip's; more than 1.7 times the greater "
          "fails too. "
-         "The other jaw shapes warn, at half the limit. Teeth that a joint drives, and a rig with none, are "
+         "Under every other viseme that opens the jaw they must make half of that. The other jaw shapes "
+         "warn, at half the limit. Teeth that a joint drives, and a rig with none, are "
          "only noted as info.",
-         "Move the lower teeth rigidly with the jaw, or run: morphkit fix --unsafe", ratio, 0.45},
+         "Move the lower teeth rigidly with the jaw.", ratio, 0.45},
         {"teeth/upper-moves", warning, effects, check_upper_teeth, "The upper teeth move with the jaw",
          "They belong to the skull. The limit is a share of the jaw's travel.",
-         "Take the upper teeth out of the jaw shapes, or run: morphkit fix --unsafe", ratio, 0.1},
+         "Take the upper teeth out of the jaw shapes.", ratio, 0.1},
         {"tongue/follow-jaw", error, effects, check_tongue, "The tongue does not follow the jaw",
          "The limit is the least share of the jaw's travel that the front of the tongue must make under "
          "jawOpen. A tongue that a joint drives, and a rig with none, are only noted as info.",
-         "Move the tongue with the jaw, or run: morphkit fix --unsafe", ratio, 0.15},
+         "Move the tongue with the jaw.", ratio, 0.15},
         {"tongue/out", warning, effects, check_tongue_out, "tongueOut does not get the tongue out",
          "The limit is on how far its tip stays behind the line where the lips meet.",
          "Push the tip past the lips.", eye_distances, 0.03},
@@ -226,8 +262,9 @@ std::vector<Rule> follower_rules() {
          "Turn the balls in the gaze shapes, or give each a joint."},
         {"part/follow", warning, effects, check_attachments, "Lashes, brows or a beard stay behind",
          "The limit is the least share of the skin's motion that the roots of an attachment must make. Each "
-         "attachment is reported for its two worst shapes, or for one if it follows none.",
-         "Give that mesh the shapes of the skin under it, or run: morphkit fix --unsafe", ratio, 0.35},
+         "attachment is reported for its two worst shapes, or for one if it follows none. A beard is also "
+         "drawn, and reported for the shape under which most skin shows through it.",
+         "Give that mesh the shapes of the skin under it.", ratio, 0.35},
     };
 }
 

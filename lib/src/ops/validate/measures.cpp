@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/core/fail.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 
@@ -25,6 +26,15 @@ double jaw_in_mouth_close(const Inspection& face) {
                                  : 0);
     }
     return median(shares);
+}
+
+void describe_exposure(const Check& check, const Exposure& seen, Finding& finding) {
+    check.set_value(finding, check.to_mm(seen.size));
+    finding.unit = "mm";
+    finding.place = seen.place;
+    finding.view_deg = seen.view_deg;
+    finding.message += fmt::format(" by {:.1f} mm, in a patch {:.0f} mm across", check.to_mm(seen.size),
+                                   check.to_mm(seen.width));
 }
 
 Following measure_following(std::span<const BoundVertex> bindings, const Shape& shape) {

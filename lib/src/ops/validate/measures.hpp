@@ -1,6 +1,7 @@
 #pragma once
 
 #include "face/deform/surface_binding.hpp"
+#include "face/measure/exposure.hpp"
 #include "ops/validate/rule.hpp"
 
 // Measurements that the rules share with the repairs.
@@ -20,6 +21,14 @@ inline constexpr double most_jaw_in_mouth_close = 0.4;
 
 /// The share of jawOpen that mouthClose contains, judged along the jaw line, which lips do not drag.
 double jaw_in_mouth_close(const Inspection& face);
+
+/// Whether a pose shows clearly more than the neutral.
+inline bool shows_more(const Exposure& posed, const Exposure& at_rest) {
+    return posed.width > 1.5F * at_rest.width;
+}
+
+/// Gives a finding the depth, the place and the view, and ends its message with them.
+void describe_exposure(const Check& check, const Exposure& seen, Finding& finding);
 
 /// How an attachment's roots move against the skin under them.
 struct Following {

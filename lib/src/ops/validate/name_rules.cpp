@@ -105,7 +105,9 @@ bool report_other_profile(Check& check) {
         Finding& finding = check.report(fmt::format(
             "{} of the {} shapes are missing, but the rig has {} of the {} in the profile \"{}\"", missing,
             check.face.profile.shapes.size(), std::ssize(shapes) - lacking, shapes.size(), name));
-        finding.remedy = fmt::format("If that is what was ordered, use --profile {}.", name);
+        finding.advice = fmt::format("If that is what was ordered, use --profile {}.", name);
+        for (const StandardShape* shape : check.face.profile.shapes)
+            if (is_absent(shape)) finding.other_shapes.emplace_back(shape->name);
         finding.value = missing;
         finding.limit = 0;
         finding.unit = "shapes";
@@ -125,7 +127,7 @@ void check_missing(Check& check) {
     }
     if (face.profile.needs_vrm_expressions && !is_vrm(*face.asset)) {
         check.report("the file is no VRM, so it has no expressions for Perfect Sync").remedy =
-            "Export the avatar as VRM, or choose another profile.";
+            "Export the avatar as VRM.";
         return;
     }
     const bool has_none =
@@ -138,16 +140,15 @@ void check_missing(Check& check) {
     for (const StandardShape* standard : face.profile.shapes) {
         const FaceShape& shape = face.shapes[*standard];
         if (shape.sources.empty() && !expressed.contains(standard)) {
-            Finding& finding = check.report(shape, fmt::format("no shape is called {}", standard->name));
-            if (standard->group == ShapeGroup::tongue)
-                finding.remedy = "Add it, or use --profile arkit51 if your capture has no tongue.";
-            if (standard->group == ShapeGroup::visemes)
-                finding.remedy = "Add it, or mix it from the ARKit shapes with: morphkit fix --visemes";
+            check.report(shape, fmt::format("no shape is called {}", standard->name));
         } else if (face.profile.needs_vrm_expressions && !expressed.contains(standard)) {
             check.report(shape, fmt::format("no VRM expression drives {}", standard->name)).remedy =
-                "Add the expression, or run: morphkit fix";
+                "Add the expression.";
         }
     }
+    const bool has_blink = face.shapes["eyeBlinkLeft"].peak * face.shapes["eyeBlinkRight"].peak > 0 ||
+                           std::ranges::any_of(face.rig.shapes, closes_both_eyes, &FlatShape::name);
+    if (face.profile.needs_blink && !has_blink) check.report("no shape closes both eyes").shape = "blink";
     for (const std::string& name : face.profile.own_names)
         if (!has_target(face, name)) check.report(fmt::format("no shape is called {}", name)).shape = name;
 }
@@ -182,7 +183,7 @@ std::vector<Rule> name_rules() {
          "Apps drive shapes by name. Some exporters and optimisers drop the names, or write placeholders "
          "such as target_0. "
          "A mesh that VRM expressions drive needs none.",
-         "Export again with a tool that writes extras.targetNames, or map the placeholders under [aliases]."},
+         "Export again with a tool that writes extras.targetNames."},
         {"names/duplicate", error, names, check_duplicate, "Two targets of one mesh share a name",
          "An app finds only one of the two, and which one differs between engines.",
          "Rename or delete one of them."},
@@ -190,13 +191,13 @@ std::vector<Rule> name_rules() {
          "No target has the name, under any known spelling or alias. A file with no shapes at all gets one "
          "finding, as does one that was made for the profile speech or visemes. "
          "Under the profile perfect-sync each shape also needs a VRM expression.",
-         "Add the shape. If it is there under another name, list that under [aliases] in morphkit.toml."},
+         "Add the shape."},
         {"names/spelling", warning, names, check_spelling, "A shape is not called what Apple calls it",
          "A known convention, an alias, or a shape in halves is only noted as info. A name one or two "
          "letters off is a warning, "
          "since no app will find it. Either way the shape's motion is judged as that of the shape that was "
          "meant.",
-         "Rename it, or run: morphkit fix"},
+         "Rename it."},
     };
     for (Rule& rule : rules) rule.needs_anatomy = false;
     return rules;

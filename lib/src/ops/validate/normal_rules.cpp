@@ -49,8 +49,7 @@ void check_stale_normals(Check& check) {
         return check.skip("the meshes have no normals");
     if (!has_normal_deltas(face)) {
         check.inform("no shape has normal deltas, so shading stays that of the neutral").remedy =
-            "Nothing, if they were left out to save space. Otherwise run: morphkit convert --morph-normals "
-            "recompute";
+            "Nothing, if they were left out to save space. Otherwise export with shape normals.";
         return;
     }
     const auto miss_of = [&](const FaceShape& shape) {
@@ -80,7 +79,7 @@ std::vector<Rule> normal_rules() {
          .summary = "A shape holds whole normals in place of deltas",
          .explanation = "Engines add them to the rest normals, so shading turns too little, and less with "
                         "each shape that is raised.",
-         .remedy = "Export differences, or run: morphkit fix",
+         .remedy = "Export differences.",
          .needs_anatomy = false},
         {"normals/rest", warning, Stage::effects, check_rest_normals,
          "The rest normals were taken from a pose",
@@ -93,7 +92,7 @@ std::vector<Rule> normal_rules() {
          "turns: 0 is exact and 1 is no better than none. "
          "More than three such shapes get one finding. A rig with no normal deltas at all is only noted as "
          "info.",
-         "Export with shape normals, or run: morphkit fix", ratio, 0.85},
+         "Export with shape normals.", ratio, 0.85},
     };
 }
 

@@ -130,7 +130,7 @@ std::vector<Rule> rig_rules() {
              "A shape that the app does not drive stays at its default weight. Body and identity shapes may "
              "be set on purpose and are "
              "left alone, unless every weight of a mesh has one value, which is an exporter's doing.",
-         .remedy = "Zero the sliders before exporting, or run: morphkit fix",
+         .remedy = "Zero the sliders before exporting.",
          .needs_anatomy = false},
         {.id = "face/uncertain",
          .severity = error,
@@ -142,8 +142,7 @@ std::vector<Rule> rig_rules() {
              "sides, the skeleton and the file's axes. "
              "If too few agree, the face is searched for by its looks. If that fails too, the rules that "
              "need the face are skipped, and a rig that could not be checked is not accepted.",
-         .remedy = "Check that the names are on the right shapes. If they are, give left-eye, right-eye and "
-                   "mouth under [anatomy] in morphkit.toml, or lower this rule there.",
+         .remedy = "Check that the names are on the right shapes.",
          .needs_anatomy = false},
         {.id = "texture/missing",
          .severity = warning,
@@ -151,7 +150,7 @@ std::vector<Rule> rig_rules() {
          .run = check_textures,
          .summary = "A texture is missing",
          .explanation = "The file names an image that is not there.",
-         .remedy = "Deliver the image beside the rig or embed it, or give --texture-dir.",
+         .remedy = "Deliver the image beside the rig or embed it.",
          .needs_anatomy = false},
         {.id = "texture/damaged",
          .severity = error,
@@ -173,7 +172,7 @@ std::vector<Rule> rig_rules() {
         {"rig/scale", warning, effects, check_scale, "The head is far from life size",
          "glTF is in metres, and human eyes are about 64 mm apart. The limit is a factor either way. The "
          "other rules scale with the head, so they still hold.",
-         "Check the exporter's unit, or give --unit when converting.", ratio, 2.2},
+         "Check the exporter's unit.", ratio, 2.2},
     };
 }
 

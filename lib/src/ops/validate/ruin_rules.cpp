@@ -140,11 +140,11 @@ std::vector<Rule> ruin_rules() {
         {"eye/crumple", error, effects, check_shut_lids, "A blink crumples a sealed eye",
          "The eye is shut already, or only painted, so the lid folds over itself. The limit is on the side "
          "of a square of the area that ends facing away.",
-         "Remove the blink, or open the eye with: morphkit retarget --complete", eye_distances, 0.06},
+         "Remove the blink, or open the eye.", eye_distances, 0.06},
         {"tongue/spike", error, effects, check_tongue_width, "tongueOut pulls a spike",
          "The mouth has no tongue, and a few vertices of its lining were pulled in place of one. The limit "
          "is the least width of the part that goes furthest.",
-         "Remove the shape, or add a tongue with: morphkit retarget --complete", eye_distances, 0.09},
+         "Remove the shape, or add a tongue.", eye_distances, 0.09},
     };
 }
 

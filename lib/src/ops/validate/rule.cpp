@@ -12,7 +12,6 @@ namespace {
     std::vector<std::string> ids;
     for (const Rule& rule : all_rules())
         ids.emplace_back(id.find('/') == std::string::npos ? rule.id.substr(0, rule.id.find('/')) : rule.id);
-    if (id.starts_with("budget")) fail("\"{}\" belongs to audit's budgets; see: morphkit audit --help", id);
     fail("the rule \"{}\" is unknown; the nearest is \"{}\"", id, nearest_match(id, ids));
 }
 
@@ -26,9 +25,9 @@ double rounded(double value) {
 std::span<const Rule> all_rules() {
     static const std::vector<Rule> rules = [] {
         std::vector<Rule> all;
-        for (const auto family :
-             {name_rules, rig_rules, shape_rules, surface_rules, contact_rules, follower_rules, take_rules,
-              vrm_rules, normal_rules, crossing_rules, ruin_rules})
+        for (const auto family : {name_rules, rig_rules, shape_rules, surface_rules, contact_rules,
+                                  follower_rules, take_rules, vrm_rules, normal_rules, crossing_rules,
+                                  ruin_rules, exposure_rules, mesh_rules, delivery_rules, likeness_rules})
             std::ranges::copy(family(), std::back_inserter(all));
         std::ranges::sort(all, {}, &Rule::id);
         return all;
@@ -48,6 +47,10 @@ std::vector<const Rule*> rules_matching(const std::string& pattern) {
         if (matches_glob(rule.id, pattern) || matches_glob(rule.id, pattern + "/*")) rules.push_back(&rule);
     if (rules.empty()) fail_unknown(pattern);
     return rules;
+}
+
+Finding file_finding(const std::string& rule, std::string message) {
+    return {rule, find_rule(rule).severity, std::move(message), std::string(find_rule(rule).remedy)};
 }
 
 Check::Check(const Inspection& inspection, const Rule& rule, const RuleSettings& settings,
@@ -74,6 +77,13 @@ std::vector<const FaceShape*> Check::shapes_to_judge() const {
     std::vector<const FaceShape*> shapes;
     for (const FaceShape& shape : face.shapes.all)
         if (can_judge(shape)) shapes.push_back(&shape);
+    return shapes;
+}
+
+std::vector<const FaceShape*> Check::all_shapes_to_judge() const {
+    std::vector<const FaceShape*> shapes = shapes_to_judge();
+    for (const FaceShape& shape : face.own_shapes)
+        if (!condemned_.contains(shape.name())) shapes.push_back(&shape);
     return shapes;
 }
 
@@ -135,6 +145,7 @@ void Check::set_value(Finding& finding, double value) const {
 
 void Check::set_place(Finding& finding, const FaceShape& shape, std::uint32_t vertex) const {
     finding.part = part_of(face.rig, vertex).name;
+    finding.vertex = vertex - part_of(face.rig, vertex).first_vertex;
     finding.place = face.rig.positions[vertex] + delta_at(shape.deltas, vertex);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <set>
 
 #include "face/face.hpp"
@@ -12,9 +13,18 @@
 
 namespace morphkit {
 
+/// Stands for a shape that no standard has.
+struct OwnName {
+    std::string text;
+    StandardShape shape;
+};
+
 /// A face, with all that is worked out once for every rule. Its shapes are without their shared offset.
 struct Inspection : Face {
     Profile profile;
+    /// Those of the profile's own shapes that the rig has. Their `standard` points into `own_standards`.
+    std::vector<FaceShape> own_shapes;
+    std::shared_ptr<const std::deque<OwnName>> own_standards;
     std::vector<Action> actions;             ///< One for each standard shape, if there is an anatomy.
     std::vector<NormalMisses> normal_misses; ///< Likewise.
     double eye_distance_mm = 0;              ///< Guessed from the shapes' sizes if there is none.
@@ -61,7 +71,7 @@ struct Rule {
     std::string_view id;
     Severity severity;
     Stage stage;
-    void (*run)(Check&);
+    void (*run)(Check&); ///< Null for a rule about the whole file, which needs no face.
     std::string_view summary;
     std::string_view explanation;
     std::string_view remedy;
@@ -98,6 +108,8 @@ public:
     /// Whether the profile asks for the shape, the rig has it, and no earlier stage has condemned it.
     bool can_judge(const FaceShape& shape) const;
     std::vector<const FaceShape*> shapes_to_judge() const;
+    /// The same with the profile's own shapes, for a rule that needs no meaning.
+    std::vector<const FaceShape*> all_shapes_to_judge() const;
 
     /// The same for a shape that the rule cannot do without, and which must move. If not, it notes a skip.
     const FaceShape* need(std::string_view name);
@@ -139,6 +151,22 @@ std::vector<Rule> vrm_rules();
 std::vector<Rule> normal_rules();
 std::vector<Rule> crossing_rules();
 std::vector<Rule> ruin_rules();
+std::vector<Rule> exposure_rules();
+std::vector<Rule> mesh_rules();
+std::vector<Rule> delivery_rules();
+std::vector<Rule> likeness_rules();
+
+/// The findings of the rules about the whole file: budgets, the delivery's files, and likeness to an approved
+/// rig.
+std::vector<Finding> delivery_findings(const Asset& asset, const Profile& profile,
+                                       const ValidateOptions& options);
+std::vector<Finding> likeness_findings(const Asset& asset, const ValidateOptions& options);
+
+/// A finding of that rule, with its severity and remedy.
+Finding file_finding(const std::string& rule, std::string message);
+
+/// Gives each finding the file's own name for its shape, and the advice that holds for this rig.
+void address_findings(const Inspection& face, std::span<Finding> findings);
 
 /// Runs the rules on one face.
 Validation judge(const Inspection& inspection, const ValidateOptions& options);

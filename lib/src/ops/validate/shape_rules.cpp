@@ -5,6 +5,7 @@
 #include "base/core/fail.hpp"
 
 #include "base/geometry/transform.hpp"
+#include "face/measure/gaps.hpp"
 #include "face/trace/joints.hpp"
 #include "ops/validate/describe.hpp"
 
@@ -39,9 +40,18 @@ int joint_standing_in(const Inspection& face, const StandardShape& shape) {
     return shape.group == ShapeGroup::tongue && has_own_joint ? face.anatomy->tongue_joint : none;
 }
 
+bool rests_shut(const Inspection& face) {
+    constexpr float hairline = 0.02F;
+    return !face.anatomy || lip_gap(face.rig, *face.anatomy, face.rig.positions).size < hairline;
+}
+
 void check_dead(Check& check) {
-    for (const FaceShape* shape : check.shapes_to_judge()) {
+    for (const FaceShape* shape : check.all_shapes_to_judge()) {
         if (peak_mm(*shape) >= check.limit() || shape->name() == "viseme_sil") continue;
+        if (shape->name() == "viseme_PP" && rests_shut(check.face)) {
+            check.inform("viseme_PP moves nothing; the resting mouth is shut already").shape = shape->name();
+            continue;
+        }
         if (const int joint = joint_standing_in(check.face, *shape->standard); joint != none) {
             check
                 .inform(fmt::format("{} moves nothing; the joint \"{}\" drives that part", shape->name(),
@@ -62,13 +72,13 @@ void check_dead(Check& check) {
 
 /// How well a shape does what its name says, from -1 to 1.
 float fitness(const Inspection& face, const FaceShape& shape) {
-    if (!face.anatomy) return 0;
+    if (!face.anatomy || find_standard(shape.name()) == nullptr) return 0;
     return dot(normalized(face.action(shape).direction),
                normalized(expectation_of(*shape.standard).direction));
 }
 
 void check_copies(Check& check) {
-    const std::vector<const FaceShape*> shapes = check.shapes_to_judge();
+    const std::vector<const FaceShape*> shapes = check.all_shapes_to_judge();
     std::vector<double> sizes;
     std::vector<Vec3> sums;
     for (const FaceShape* shape : shapes) {
@@ -200,8 +210,7 @@ void report_offset(Check& check) {
                                     size_mm, vertex);
     finding.pose = {std::exchange(finding.shape, "")};
     finding.limit = 0;
-    finding.remedy = "The neutral was probably edited after the shapes were made. Make them again, or run: "
-                     "morphkit fix --unsafe";
+    finding.remedy = "The neutral was probably edited after the shapes were made. Make them again.";
 }
 
 void check_strays(Check& check) {
@@ -253,7 +262,8 @@ std::vector<Rule> shape_rules() {
     return {
         {"shape/dead", error, Stage::life, check_dead, "A shape moves nothing",
          "The name is there, but no vertex of any mesh moves as far as the limit. If a joint drives that "
-         "part, as is usual for gaze, this is only noted as info.",
+         "part, as is usual for gaze, this is only noted as info. So is a viseme_PP on a mouth that rests "
+         "shut.",
          "Sculpt the shape, or check that its target mesh was exported.", eye_distances, 0.002, false},
         {"shape/copy", error, Stage::copies, check_copies, "Two shapes make the same motion",
          "The limit is on the cosine between their deltas; distinct shapes reach 0.97. The one that fits its "
@@ -263,7 +273,7 @@ std::vector<Rule> shape_rules() {
         {"shape/side", error, Stage::sides, check_sides, "A left shape is on the right, or the reverse",
          "Left is the character's own left. Reversed mouthLeft and mouthRight only warn, since some rigs "
          "reverse them to suit a capture app.",
-         "Swap the two names, or run: morphkit fix"},
+         "Swap the two names."},
         {"shape/direction", error, Stage::directions, check_directions,
          "A shape does not do what its name says",
          "Each of the 52 has a region that must move, and a way that it must go. Gaze is read from the "
@@ -275,7 +285,7 @@ std::vector<Rule> shape_rules() {
          "One side of a pair is much weaker",
          "The limit is on the ratio of the two sides' largest motions, which a lopsided neutral does not "
          "disturb. The weaker side is reported.",
-         "Even out the two sides, or run: morphkit fix --unsafe", ratio, 1.6},
+         "Even out the two sides.", ratio, 1.6},
         {"shape/stray", warning, Stage::effects, check_strays, "A shape moves something outside its region",
          "Such as a mouth shape that lifts the brows, or a left shape that moves the right as much. One "
          "offset that many shapes share is reported once: "

@@ -53,7 +53,7 @@ void check_spikes(Check& check) {
     const Inspection& face = check.face;
     const Welding& welding = check.anatomy().welding;
     const Neighbours neighbours(face.rig.triangles, welding);
-    const std::vector<const FaceShape*> shapes = check.shapes_to_judge();
+    const std::vector<const FaceShape*> shapes = check.all_shapes_to_judge();
 
     std::vector<Peak> worst(shapes.size());
     parallel_for(shapes.size(), [&](std::size_t s) {
@@ -119,7 +119,7 @@ void check_seams(Check& check) {
                 anatomy.tissues[seam.there[end]] == Tissue::skin &&
                 !is_between_lips(check.face, seam.here[end]) && !is_at_lids(check.face, seam.here[end]))
                 twins.emplace_back(seam.here[end], seam.there[end]);
-    for (const FaceShape* shape : check.shapes_to_judge()) {
+    for (const FaceShape* shape : check.all_shapes_to_judge()) {
         Peak widest;
         for (const auto& [here, there] : twins)
             if (const float gap = length(delta_at(shape->deltas, here) - delta_at(shape->deltas, there));

@@ -5,9 +5,9 @@
 
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
+#include "face/measure/exposure.hpp"
 #include "face/measure/gap_model.hpp"
 #include "face/measure/gaps.hpp"
-#include "face/measure/teeth_gauge.hpp"
 #include "ops/validate/rule.hpp"
 
 namespace morphkit {
@@ -86,21 +86,22 @@ void check_lids(Check& check) {
     if (eyes[0].ball.empty() || eyes[1].ball.empty() || eyes[0].lids.contacts.empty() ||
         eyes[1].lids.contacts.empty())
         return check.skip("no lids over eyeballs were found");
+    const ExposureGauge of_left = ExposureGauge::eyeball_through_lids(check.face, eyes[0]),
+                        of_right = ExposureGauge::eyeball_through_lids(check.face, eyes[1]);
     check_depths(
         check, "the eyeball shows through a lid",
         [](const StandardShape& shape) { return shape.group == ShapeGroup::eyes; },
         [&](const std::vector<Vec3>& posed) {
-            const Gap left = lid_penetration(check.face.rig, check.anatomy(), eyes[0], posed),
-                      right = lid_penetration(check.face.rig, check.anatomy(), eyes[1], posed);
+            const Gap left = of_left(posed), right = of_right(posed);
             return left.size >= right.size ? left : right;
         });
 }
 
 void check_teeth(Check& check) {
-    const TeethGauge gauge(check.face.rig, check.anatomy());
-    if (!gauge.has_teeth()) return check.skip("no teeth were found");
+    const ExposureGauge gauge = ExposureGauge::teeth_through_skin(check.face);
+    if (!gauge.has_parts()) return check.skip("no teeth were found");
     check_depths(check, "the teeth or gums stand through the lips", is_speech,
-                 [&](const std::vector<Vec3>& posed) { return gauge.through_lips(posed); });
+                 [&](const std::vector<Vec3>& posed) { return Gap(gauge(posed)); });
 }
 
 void check_lip_overlap(Check& check) {
@@ -184,21 +185,21 @@ std::vector<Rule> take_rules() {
          "In a performance, the lips nearly close but seldom meet",
          "With --take. Speech needs the lips to touch on p, b and m. It fires when quick dips to a small gap "
          "miss more than twice as often as they meet. The limit is the gap that counts as met.",
-         "Run morphkit animate with --close-lips.", eye_distances, 0.01},
+         "Raise the curves that close the lips at those moments.", eye_distances, 0.01},
         {"take/lip-overlap", error, last, check_lip_overlap,
          "In a performance, the lips pass through each other",
          "With --take. The usual cause is a mouthClose that exceeds jawOpen. Lips that press may overlap a "
          "little.",
-         "Run morphkit animate with --close-lips, and with no --gain on mouthClose.", eye_distances, 0.15},
+         "Keep mouthClose at or below jawOpen.", eye_distances, 0.15},
         {"take/eye-intersection", warning, last, check_lids,
          "In a performance, an eyeball shows through its lid",
          "With --take. Blinks, squints and gaze add up in ways that no single shape shows. Up to 400 frames "
          "are measured, the most active of each stretch.",
-         "Move the lids forward in the shapes that are on, or lower their --gain.", eye_distances, 0.008},
+         "Move the lids forward in the shapes that are on, or lower their curves.", eye_distances, 0.008},
         {"take/mouth-intersection", warning, last, check_teeth,
          "In a performance, teeth or gums come through the lips",
          "With --take. Up to 400 frames are measured, the most active of each stretch.",
-         "Move the lips out in the shapes that are on, or lower their --gain.", eye_distances, 0.015},
+         "Move the lips out in the shapes that are on, or lower their curves.", eye_distances, 0.015},
         {"take/flat", info, last, check_flat, "Curves of a performance never change",
          "With --take. Some trackers never fill tongueOut or cheekPuff; many flat curves mean a failed "
          "capture.",

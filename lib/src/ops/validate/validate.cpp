@@ -6,6 +6,7 @@
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/face.hpp"
+#include "model/rig/shapes.hpp"
 #include "ops/validate/baseline.hpp"
 #include "ops/validate/describe.hpp"
 #include "ops/validate/rule.hpp"
@@ -23,8 +24,58 @@ double guess_eye_distance(const FaceShapes& shapes) {
     return peaks.empty() ? life_size_mm / mm_per_metre : median(peaks) / usual_peak;
 }
 
+void add_own_shapes(Inspection& face) {
+    const auto standards = std::make_shared<std::deque<OwnName>>();
+    for (const FlatShape& shape : face.rig.shapes) {
+        const bool is_own = std::ranges::count(face.profile.own_names, shape.name) > 0 ||
+                            (face.profile.needs_blink && closes_both_eyes(shape.name));
+        if (!is_own) continue;
+        OwnName& name = standards->emplace_back(OwnName{shape.name});
+        name.shape = {name.text, ShapeGroup::cheeks};
+        face.own_shapes.push_back({&name.shape, {ShapeSource{}}, shape.deltas, largest_delta(shape.deltas)});
+    }
+    face.own_standards = standards;
+}
+
+/// One stray vertex spoils every shape that moves it. That is one finding, about the shape that it spoils
+/// most.
+void merge_by_vertex(std::vector<Finding>& findings) {
+    constexpr std::size_t fewest_merged = 3;
+    std::map<std::tuple<std::string, std::string, std::string, std::uint32_t>, std::vector<Finding*>>
+        by_cause;
+    for (Finding& finding : findings)
+        if (finding.vertex && (finding.rule == "shape/spike" || finding.rule == "mesh/seam-crack" ||
+                               finding.rule == "shape/stray" || finding.rule == "shape/range"))
+            by_cause[{finding.rule, finding.face, finding.part, *finding.vertex}].push_back(&finding);
+    for (const auto& [cause, alike] : by_cause) {
+        if (alike.size() < fewest_merged) continue;
+        Finding* worst = *std::ranges::max_element(alike, {}, &Finding::value);
+        for (Finding* other : alike) {
+            if (other == worst) continue;
+            worst->other_shapes.push_back(other->shape);
+            other->rule.clear();
+        }
+        worst->message += fmt::format("; vertex {} does the same under {}", *worst->vertex,
+                                      counted(alike.size() - 1, "more shape"));
+    }
+    std::erase_if(findings, [](const Finding& finding) { return finding.rule.empty(); });
+}
+
+void add_file_findings(const Inspection& face, const ValidateOptions& options,
+                       std::vector<Finding>& findings) {
+    for (std::vector<Finding> found :
+         {delivery_findings(*face.asset, face.profile, options), likeness_findings(*face.asset, options)})
+        for (Finding& finding : found) {
+            const RuleSettings settings =
+                options.rules.contains(finding.rule) ? options.rules.at(finding.rule) : RuleSettings{};
+            finding.severity = settings.severity.value_or(finding.severity);
+            if (settings.is_enabled) findings.push_back(std::move(finding));
+        }
+}
+
 Inspection inspection_of(Face found, const ValidateOptions& options) {
     Inspection face{std::move(found), find_profile(options.profile, options.profiles)};
+    add_own_shapes(face);
     face.takes = options.takes;
     face.read_notes = options.read_notes;
     face.shapes = without_offset(std::move(face.shapes), face.offset);
@@ -61,7 +112,8 @@ std::vector<Entry> gathered(std::span<const Validation> verdicts, std::vector<En
 
 void run_rule(const Inspection& inspection, const Rule& rule, const RuleSettings& settings,
               Validation& validation) {
-    if (!settings.is_enabled || (rule.needs_take() && inspection.takes.empty())) return;
+    if (!settings.is_enabled || rule.run == nullptr || (rule.needs_take() && inspection.takes.empty()))
+        return;
     Check check(inspection, rule, settings, validation);
     if (rule.needs_anatomy && !inspection.anatomy)
         return check.skip(inspection.confidence.doubts.empty() ? "too few standard shapes move to find a face"
@@ -113,6 +165,7 @@ Validation judge(const Inspection& inspection, const ValidateOptions& options) {
         run_rule(inspection, rule, settings == options.rules.end() ? RuleSettings{} : settings->second,
                  validation);
     }
+    address_findings(inspection, validation.findings);
     std::ranges::stable_sort(validation.findings, std::greater{}, &Finding::severity);
     return validation;
 }
@@ -131,6 +184,8 @@ Validation merge_verdicts(std::span<const Inspection> faces, std::span<const Val
     whole.skipped =
         gathered(verdicts, &Validation::skipped, &Skipped::reason,
                  [&](Skipped& entry, std::size_t face) { entry.reason.insert(0, in_face(face)); });
+    merge_by_vertex(whole.findings);
+    add_file_findings(faces[0], options, whole.findings);
     excuse(options.baseline, whole.findings);
     std::ranges::stable_sort(whole.findings, std::greater{}, &Finding::severity);
     whole.is_accepted = !has_any(whole.findings, options.fail_on);

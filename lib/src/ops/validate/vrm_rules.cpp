@@ -119,7 +119,7 @@ std::vector<Rule> vrm_rules() {
                         "weight is on the scale of the other version of VRM. "
                         "Or an expression with an ARKit name drives nothing, drives only other ARKit shapes, "
                         "or leaves out a mesh that has the shape, such as the teeth.",
-         .remedy = "Bind the expression again, or run: morphkit fix",
+         .remedy = "Bind the expression again.",
          .needs_anatomy = false},
         {.id = "vrm/name",
          .severity = Severity::warning,
@@ -128,7 +128,7 @@ std::vector<Rule> vrm_rules() {
          .summary = "Apps cannot find a Perfect Sync expression",
          .explanation = "Apps ask for the whole name. A prefix such as \"BlendShape.\" hides the expression "
                         "from them, and so does a presetName other than unknown.",
-         .remedy = "Rename the expression, or run: morphkit fix",
+         .remedy = "Rename the expression.",
          .needs_anatomy = false},
     };
 }
