@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "base/geometry/transform.hpp"
 
 namespace morphkit::bones {
