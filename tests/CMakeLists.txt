@@ -71,7 +71,7 @@ endforeach()
 add_library(example_objects OBJECT ../examples/ship/ship.cpp)
 target_link_libraries(example_objects PRIVATE morphkit)
 
-# The files in released/ are as the first release took or wrote them, and never change.
+# The data in released/ is as the first release took or wrote it, and never changes.
 add_executable(released_program released/program.cpp)
 target_link_libraries(released_program PRIVATE morphkit)
 add_test(NAME released_program COMMAND released_program "${PROJECT_SOURCE_DIR}/samples/head.glb" released.glb)

@@ -6,6 +6,7 @@
 #include "base/core/json.hpp"
 #include "base/core/text.hpp"
 #include "model/rig/shapes.hpp"
+#include "morphkit/audit.hpp"
 #include "report/table.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"

@@ -12,6 +12,7 @@
 #include "model/rig/point_layout.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/skinning.hpp"
+#include "morphkit/bones.hpp"
 #include "support/assets.hpp"
 #include "support/faces.hpp"
 #include "support/files.hpp"

@@ -11,8 +11,8 @@ using namespace morphkit::test;
 namespace {
 
 /// A folder with sound.glb and rigs/faulty.glb.
-struct Delivery : Scratch {
-    Delivery() {
+struct DeliveredFolder : Scratch {
+    DeliveredFolder() {
         write("sound.glb", read_text(source_path("samples/head.glb")));
         write("rigs/faulty.glb", read_text(source_path("samples/faulty.glb")));
     }
@@ -32,7 +32,7 @@ std::string faults_in(const Json& file) {
 } // namespace
 
 TEST_CASE("validate accepts the sample, and finds the five faults of its faulty copy") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     const Run sound = delivery.run("validate sound.glb");
     CHECK(sound.status == 0);
     CHECK(contains(sound.out, "accepted: 52 of 52 shapes"));
@@ -52,7 +52,7 @@ TEST_CASE("validate accepts the sample, and finds the five faults of its faulty 
 }
 
 TEST_CASE("rules are chosen by id or family, and the threshold by --fail-on") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     CHECK(faults_in(delivery.files("validate rigs --select eye,shape/dead")[0]) ==
           "shape/dead eye/blink-gap ");
     CHECK(delivery.run("validate rigs --ignore names,shape,teeth").status == 0);
@@ -63,7 +63,7 @@ TEST_CASE("rules are chosen by id or family, and the threshold by --fail-on") {
 }
 
 TEST_CASE("files, folders and globs run together, the same for any --jobs, and the worst code wins") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     delivery.write("rigs/deep/broken.glb", "glTF");
     const Run one = delivery.run("validate '**/*.glb' rigs --jobs 1");
     CHECK(one.status == 2);
@@ -75,7 +75,7 @@ TEST_CASE("files, folders and globs run together, the same for any --jobs, and t
 }
 
 TEST_CASE("morphkit.toml sets profiles, aliases, severities and limits for the rigs beside it") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     delivery.write("rigs/morphkit.toml", R"(profile = "ours"
 [profiles]
 ours = ["arkit52", "!cheekPuff"]
@@ -102,7 +102,7 @@ mouthPuker = "mouthPucker"
 }
 
 TEST_CASE("a baseline passes known findings, and fails worse and new ones") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     const auto deliver = [&](float blink, float brow) {
         Asset rig = head();
         scale_shape(rig, "eyeBlinkLeft", blink);
@@ -131,7 +131,7 @@ TEST_CASE("a baseline passes known findings, and fails worse and new ones") {
 }
 
 TEST_CASE("the CI formats escape what they must, and carry failures to read") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     fs::rename(delivery / "rigs/faulty.glb", delivery / "rigs/a,b & <c>%.glb");
     delivery.write("rigs/broken.glb", "glTF");
 
@@ -156,7 +156,7 @@ TEST_CASE("the CI formats escape what they must, and carry failures to read") {
 }
 
 TEST_CASE("fix writes a new file, lists its repairs, and exits with the verdict on the result") {
-    const Delivery delivery;
+    const DeliveredFolder delivery;
     const Run safe = delivery.run("fix rigs/faulty.glb -o safe.glb");
     CHECK(safe.status == 1);
     CHECK(contains(safe.out, "1 repair\n  names/spelling: renamed \"mouthPuker\" to mouthPucker"));

@@ -39,7 +39,7 @@ struct SampleFace {
 
 TEST_CASE("a mirrored smile is the other side's") {
     const SampleFace face;
-    const Mirror mirror(face.rig, face, face.shape("jawOpen"));
+    const Mirror mirror(face.rig, face.anatomy, face.shape("jawOpen"));
     CHECK(face.worst_mm(face.shape("mouthSmileLeft"), face.shape("mouthSmileRight")) > 3);
     CHECK(face.worst_mm(mirror(face.shape("mouthSmileLeft")), face.shape("mouthSmileRight")) < 0.5);
 }
@@ -47,21 +47,22 @@ TEST_CASE("a mirrored smile is the other side's") {
 TEST_CASE("the chin shows how the lower teeth move") {
     const SampleFace face;
     const Shape& open = face.shape("jawOpen");
-    const std::vector<std::uint32_t> teeth = vertices_of(face, Tissue::lower_teeth);
+    const std::vector<std::uint32_t> teeth = vertices_of(face.anatomy, Tissue::lower_teeth);
     CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, Mat4()), open) > 10);
     CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, track_rigidly(face.rig, open, teeth)), open) <
           0.01);
-    CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, track_jaw(face.rig, face, open)), open) < 2);
+    CHECK(face.worst_mm(with_rigid_part(face.rig, open, teeth, track_jaw(face.rig, face.anatomy, open)),
+                        open) < 2);
 }
 
 TEST_CASE("an attachment that is bound to the skin moves as the skin does") {
     const SampleFace face;
-    REQUIRE(!face.attachments.empty());
-    const Attachment& attachment = face.attachments.front();
+    REQUIRE(!face.anatomy.attachments.empty());
+    const Attachment& attachment = face.anatomy.attachments.front();
     std::vector<Vec3> lifted(face.rig.positions.size(), Vec3{0, 0.004F, 0});
     const Shape all = sparse_shape(lifted);
     for (const std::uint32_t v : attachment.vertices) lifted[v] = {};
-    const std::vector<BoundVertex> bindings = bind_to_skin(face.rig, face, attachment);
+    const std::vector<BoundVertex> bindings = bind_to_skin(face.rig, face.anatomy, attachment);
     CHECK(face.worst_mm(with_bound_motion(sparse_shape(lifted), bindings), all) < 1e-3);
 }
 

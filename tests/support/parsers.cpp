@@ -289,9 +289,7 @@ std::vector<Bytes> baseline_seeds() {
 }
 
 void read_as_baseline(ByteView bytes) {
-    std::vector<Finding> findings{{"rig/scale"}};
-    Baseline::read(workspace().write("baseline.json", as_text(bytes)))
-        .excuse(workspace() / "a.glb", findings);
+    Baseline::read(workspace().write("baseline.json", as_text(bytes))).findings_of(workspace() / "v2/a.glb");
 }
 
 /// As in the commands, a library's exception becomes an `Error` that names the file.

@@ -30,6 +30,17 @@ Face checked_whole(const Asset& asset, const FaceHints& hints) {
     return whole;
 }
 
+/// Whether there are visemes, and all act at the mouth.
+bool visemes_meet(const FlatRig& rig, const FaceShapes& shapes, const Anatomy& anatomy) {
+    constexpr float reach = 0.3F;
+    const auto is_at_mouth = [&](const StandardShape& viseme) {
+        const std::vector<std::uint32_t>& moved = shapes[viseme].deltas.vertices;
+        return moved.empty() || length(anatomy.frame.to_face(bounds_of(rig.positions, moved).centre()) -
+                                       anatomy.mouth) < reach;
+    };
+    return shapes["viseme_aa"].peak > 0 && std::ranges::all_of(viseme_shapes(), is_at_mouth);
+}
+
 /// Traces the face with the help of its shapes, and keeps the anatomy if it is sure.
 void trace_at(const Proposal& proposal, const FaceShapes& shapes, Face& face) {
     const FlatRig& rig = face.rig;
@@ -38,6 +49,7 @@ void trace_at(const Proposal& proposal, const FaceShapes& shapes, Face& face) {
     // A frame that was guessed from the mouth alone, and has no chin under it, was a bad guess.
     if (anatomy.is_size_estimated && !anatomy.chin) return;
     face.confidence = confidence_in(*face.asset, rig, anatomy, proposal.support);
+    face.confidence.is_drawn_on = face.confidence.is_drawn_on && visemes_meet(rig, shapes, anatomy);
     centre_on_eyes(anatomy, rig.positions);
     if (face.confidence.is_sure) face.anatomy = std::move(anatomy);
 }

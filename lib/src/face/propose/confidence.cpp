@@ -71,6 +71,8 @@ Confidence confidence_in(const Asset& asset, const FlatRig& rig, const Anatomy& 
                               (support == Proposal::Support::broad || (is_upright && (has_lids || has_lips)));
     confidence.is_sure =
         support == Proposal::Support::firm || (faces_forward && ((has_lids && has_lips) || is_plausible));
+    confidence.is_drawn_on =
+        !confidence.is_sure && has_symmetry && is_on_neck && is_upright && !anatomy.is_size_estimated;
     return confidence;
 }
 

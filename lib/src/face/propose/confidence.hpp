@@ -23,6 +23,8 @@ struct Confidence {
     int openings = 0;                ///< How many of the two eyes and the mouth open.
     std::vector<std::string> doubts; ///< The cues that disagree, such as "no lips part where the mouth is".
     bool is_sure = false;            ///< Whether enough agree to judge the rig by it, or to change the rig.
+    /// Two blinks and all visemes act where a face has them, but on flat marks, as on a robot's screen.
+    bool is_drawn_on = false;
 };
 
 /// Holds the anatomy against the geometry, its symmetry, the skeleton and the file's axes.

@@ -195,6 +195,20 @@ bool can_turn(const FaceMesh& mesh, const Anatomy& anatomy, int node, const Eye&
            (eye.sphere ? eye.sphere->radius / 2 : ball_reach);
 }
 
+/// The joint that stands where this one's mirror image would, or `none`.
+int opposite_joint(const FaceMesh& mesh, const Anatomy& anatomy, int joint) {
+    constexpr float slack = 0.05F;
+    if (joint == none) return none;
+    const std::vector<Mat4> world = world_matrices(mesh.asset, neutral_pose(mesh.asset));
+    const auto place = [&](int node) { return anatomy.frame.to_face(to_float(column(world[node], 3))); };
+    const Vec3 own = place(joint);
+    for (int node = 0; node < std::ssize(world); ++node)
+        if (node != joint && length(place(node) - Vec3{-own.x, own.y, own.z}) < slack &&
+            is_skin_joint(mesh.asset, node))
+            return node;
+    return none;
+}
+
 } // namespace
 
 void find_eyes(const FaceMesh& mesh, Anatomy& anatomy) {
@@ -229,6 +243,10 @@ void find_eyes(const FaceMesh& mesh, Anatomy& anatomy) {
         const int node = own_joint(mesh.asset, mesh.rig, anatomy, eye.ball, anatomy.eyes[1 - side].ball);
         if (can_turn(mesh, anatomy, node, eye)) eye.joint = node;
     }
+    // One ball may have been traced together with still parts around it.
+    for (std::size_t side = 0; side < 2; ++side)
+        if (anatomy.eyes[side].joint == none)
+            anatomy.eyes[side].joint = opposite_joint(mesh, anatomy, anatomy.eyes[1 - side].joint);
 }
 
 } // namespace morphkit

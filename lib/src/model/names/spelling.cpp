@@ -211,6 +211,11 @@ std::vector<NameMatch> match_names(std::span<const std::string> names) {
         Spelling& best = closest.try_emplace(match.shape, match.spelling).first->second;
         best = std::min(best, match.spelling);
     }
+    // VRChat's own blinks stand in only where face tracking has none.
+    for (std::size_t i = 0; i < names.size(); ++i)
+        if (names[i].starts_with("vrc.blink") && matches[i].is_known() &&
+            std::ranges::count(matches, matches[i].shape, &NameMatch::shape) > 1)
+            matches[i] = {};
     // Among names of another kind, a like name is another word, as "Mouth_Tight" is.
     const bool is_arkit_set =
         names.size() == 1 || std::ranges::any_of(matches, [](const NameMatch& match) {

@@ -79,6 +79,15 @@ void try_blends(Check& check, const ExposureGauge& gauge, std::vector<Blend> ble
 constexpr std::string_view eyeball_shows = "the eyeball shows through the lid",
                            teeth_show = "the teeth or gums show through the skin";
 
+/// An anime eye is a card in a hollow. Its front bulges far less than that of any ball which fills the
+/// opening.
+bool has_flat_iris(const Inspection& face, const Eye& eye) {
+    constexpr float widest_ball = 0.45F;
+    Bounds card;
+    for (const std::uint32_t v : eye.ball) card.add(face.anatomy->frame.to_face(face.rig.positions[v]));
+    return !eye.sphere || eye.sphere->radius > widest_ball || card.size().z < card.size().y / 4;
+}
+
 void check_eyeballs_show(Check& check) {
     for (const std::string side : {"Left", "Right"}) {
         const std::size_t index = side == "Left" ? 0 : 1;
@@ -86,9 +95,13 @@ void check_eyeballs_show(Check& check) {
             ExposureGauge::eyeball_through_lids(check.face, check.anatomy().eyes[index]);
         if (check.need("eyeBlink" + side) == nullptr) continue;
         if (!gauge.has_parts()) check.skip("no eyeball was found under eyeBlink" + side);
+        const bool is_flat = has_flat_iris(check.face, check.anatomy().eyes[index]);
         std::vector<Blend> shapes;
         for (const StandardShape& shape : arkit_shapes())
-            if (shape.group == ShapeGroup::eyes && eye_of(shape) == index)
+            // A wide eye shows more of its ball on purpose, and a flat iris slides over a white that passes
+            // for skin.
+            if (shape.group == ShapeGroup::eyes && eye_of(shape) == index &&
+                !shape.name.starts_with("eyeWide") && !(is_gaze(shape) && is_flat))
                 shapes.push_back({{std::string(shape.name), 1}});
         try_blends(check, gauge, shapes, eyeball_shows);
     }
@@ -129,7 +142,8 @@ std::vector<Rule> exposure_rules() {
     using Stage = Rule::Stage;
     return {
         {"eye/intersection", warning, Stage::effects, check_eyeballs_show, "The eyeball shows through a lid",
-         "Each eye shape is drawn at full weight, from the front and from both three-quarter views. A patch "
+         "Each blink, squint and look is drawn at full weight, from the front and from both three-quarter "
+         "views. A patch "
          "counts if it is large "
          "enough to see. The limit is on how far the ball stands in front of the lid there.",
          "Move the lid forward, so that it wraps the eyeball.", eye_distances, 0.002},

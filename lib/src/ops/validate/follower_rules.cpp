@@ -99,11 +99,15 @@ void check_lower_teeth(Check& check) {
     if (!check_follows_jaw(check, "lower teeth", "move", check.anatomy().teeth_joint, teeth)) return;
     for (const FaceShape* viseme : check.shapes_to_judge()) {
         // A small drop of the chin may be the lips' doing.
+        constexpr double open_share = 0.4;
+        const auto chin_drop = [&](const FaceShape& shape) {
+            return -dot(check.anatomy().frame.up, jaw_travel(check.anatomy(), shape.deltas).chin);
+        };
         constexpr double open_travel = 0.1;
-        const bool is_open =
-            viseme->standard->group == ShapeGroup::visemes && viseme != &opening_shape(check.face) &&
-            -check.anatomy().frame.vector_to_face(jaw_travel(check.anatomy(), viseme->deltas).chin).y >
-                open_travel;
+        const bool is_open = viseme->standard->group == ShapeGroup::visemes &&
+                             viseme != &opening_shape(check.face) &&
+                             chin_drop(*viseme) > std::min(open_travel * check.anatomy().frame.eye_distance,
+                                                           open_share * chin_drop(opening_shape(check.face)));
         if (is_open && share_of_jaw_travel(check.anatomy(), viseme->deltas, teeth) < check.limit() / 2)
             report_travel(check, *viseme, "lower teeth move", teeth).limit = check.limit() / 2;
     }

@@ -33,7 +33,7 @@ void describe_exposure(const Check& check, const Exposure& seen, Finding& findin
     finding.unit = "mm";
     finding.place = seen.place;
     finding.view_deg = seen.view_deg;
-    finding.message += fmt::format(" by {:.1f} mm, in a patch {:.0f} mm across", check.to_mm(seen.size),
+    finding.message += fmt::format(" by {:.1f} mm, in a patch {:.1f} mm across", check.to_mm(seen.size),
                                    check.to_mm(seen.width));
 }
 

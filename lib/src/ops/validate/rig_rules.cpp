@@ -62,6 +62,15 @@ void check_certainty(Check& check) {
     if (face.anatomy ||
         std::ranges::none_of(check.shapes_to_judge(), [](const FaceShape* shape) { return shape->peak > 0; }))
         return;
+    // Flat marks can spell out speech, but nothing says that they make ARKit's motions.
+    const auto is_viseme = [](const StandardShape* shape) { return shape->group == ShapeGroup::visemes; };
+    if (face.confidence.is_drawn_on && std::ranges::all_of(face.profile.shapes, is_viseme)) {
+        Finding& finding = check.report(
+            "the eyes and the mouth are flat marks, so the visemes were only found to act at the mouth");
+        finding.severity = Severity::warning;
+        finding.remedy = "Nothing, if the face is meant to be drawn on.";
+        return;
+    }
     const std::vector<std::string>& doubts = face.confidence.doubts;
     check.report(fmt::format("no face was found, so the shapes' motion could not be judged: {}",
                              doubts.empty() ? "neither they nor the surface show one"

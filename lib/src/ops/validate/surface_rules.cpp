@@ -55,6 +55,9 @@ void check_spikes(Check& check) {
     const Neighbours neighbours(face.rig.triangles, welding);
     const std::vector<const FaceShape*> shapes = check.all_shapes_to_judge();
 
+    const Welding by_place = weld_by_position(face.rig.positions);
+    const Neighbours across_seams(face.rig.triangles, by_place);
+
     std::vector<Peak> worst(shapes.size());
     parallel_for(shapes.size(), [&](std::size_t s) {
         const Shape& shape = shapes[s]->deltas;
@@ -63,7 +66,9 @@ void check_spikes(Check& check) {
                                      spike_height_in_peaks * broad_peak(shape));
         const auto try_vertex = [&](std::uint32_t v) {
             if (const float height = spike_height(face, deltas, neighbours[welding.point_of[v]], v, least);
-                height > worst[s].size)
+                // One that moves with the surface at its place is a twin that was split off, and no spike.
+                height > worst[s].size &&
+                spike_height(face, deltas, across_seams[by_place.point_of[v]], v, least) > 0)
                 worst[s] = {height, v};
         };
         for (const std::uint32_t v : shape.vertices) {
