@@ -97,7 +97,7 @@ TEST_CASE("a file is done again only when something that it was made from has ch
         scratch.write("deliveries/skin.png", png(red));
         CHECK(writes(1));
     }
-    scratch.write("out/b.glb", "damaged");
+    fs::resize_file(scratch / "out/b.glb", fs::file_size(scratch / "out/b.glb") - 8);
     CHECK(writes(1));
     CHECK(writes(2, "--force"));
     CHECK(writes(2, "--morph-normals none"));

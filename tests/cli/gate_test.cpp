@@ -30,7 +30,7 @@ void flip_uvs(Asset& rig) {
 }
 
 void rename_head_joint(Asset& rig) {
-    std::ranges::find(rig.nodes, "Head", &Node::name)->name = "Skull";
+    std::ranges::find(rig.nodes, "HeadJoint", &Node::name)->name = "Skull";
 }
 
 void skin_teeth_to_root(Asset& rig) {

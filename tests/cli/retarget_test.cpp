@@ -53,7 +53,8 @@ TEST_CASE("retarget says what it did, validates, and writes the same for any --j
     CHECK(file["validation"]["accepted"] == true);
     CHECK(contains(heads.retarget("--from donor.glb --to head.glb -o four.glb --jobs 4").out, "accepted"));
     CHECK(read_file(heads / "one.glb") == read_file(heads / "four.glb"));
-    CHECK(heads.retarget("--from donor.glb --to head.glb -o x.glb --shapes jawOpen --strict").status == 1);
+    CHECK(contains(heads.retarget("--from donor.glb --to head.glb -o x.glb --shapes jawOpen").out,
+                   "no faults of its own"));
     CHECK(heads.retarget("--from donor.glb --to head.glb -o head.glb").status == 2);
 }
 

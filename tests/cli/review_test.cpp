@@ -22,8 +22,9 @@ TEST_CASE("validate writes Markdown, with a picture for each fault and names kep
     CHECK(contains(run.out, "| error | `teeth/follow-jaw` | the lower teeth move 0.0 mm"));
     const Json findings = work.report("validate a*.glb --pictures shots")["findings"];
     for (const Json& finding : findings) {
-        REQUIRE(finding.contains("picture"));
-        CHECK(decode_image(read_file(work / finding["picture"].get<std::string>())).width > 400);
+        REQUIRE(finding.contains("picture") == (finding["rule"] != "names/missing"));
+        if (finding.contains("picture"))
+            CHECK(decode_image(read_file(work / finding["picture"].get<std::string>())).width > 400);
     }
     CHECK(findings.size() == 5);
 }

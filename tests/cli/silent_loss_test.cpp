@@ -60,7 +60,7 @@ TEST_CASE("removed shapes and undone compression are mentioned") {
     const Workplace here;
     here.expect("morphkit compress head.glb --shapes eyes,brows -o small.glb", 0, "33 shapes");
     here.expect("morphkit retarget --from head.glb --to faulty.glb --shapes tongue -o new.glb --format json",
-                0, "tongueOut");
+                1, "tongueOut");
     here.expect("morphkit convert small.glb -o plain.glb", 0, "run compress last");
     here.expect("morphkit convert plain.glb -o again.glb 2>&1 | grep -c compress", 1, "0");
 }

@@ -143,7 +143,7 @@ TEST_CASE("the CI formats escape what they must, and carry failures to read") {
 
     const std::string junit = delivery.run("validate rigs --format junit").out;
     CHECK(contains(junit,
-                   R"(<testsuite name="rigs/a,b &amp; &lt;c&gt;%.glb" tests="43" failures="3" errors="0")"));
+                   R"(<testsuite name="rigs/a,b &amp; &lt;c&gt;%.glb" tests="48" failures="3" errors="0")"));
     CHECK(contains(junit, R"(tests="1" failures="0" errors="1")"));
     CHECK(contains(delivery.run("validate rigs --format junit --fail-on warning").out, R"(failures="5")"));
 

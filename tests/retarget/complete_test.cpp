@@ -85,7 +85,7 @@ TEST_CASE("a sealed head is refused unless its mesh may change" * doctest::skip(
     const Asset scan = scanned(head(), 140);
     const Retargeted made = retarget(head(), scan);
     CHECK(!made.asset);
-    CHECK_MESSAGE(contains(made.reason, "--complete"), made.reason);
+    CHECK_MESSAGE(contains(made.reason, "lips are one surface"), made.reason);
     const Retargeted brows = retarget(head(), scan, {.only = {"brow*"}});
     REQUIRE(brows.asset);
     CHECK(brows.asset->meshes[0].vertex_sets[0].positions == scan.meshes[0].vertex_sets[0].positions);
@@ -144,7 +144,10 @@ TEST_CASE("a mouth that rests open is found, and opens further") {
 
 TEST_CASE("eyes that rest shut get no shapes" * doctest::skip(!has_face_model())) {
     const Asset asleep = scanned(frozen(head(), {{"eyeBlinkLeft", 1}, {"eyeBlinkRight", 1}}), 240);
-    const Retargeted made = retarget(head(), asleep, {.only = few_shapes, .complete = true});
+    const Retargeted made =
+        retarget(head(), asleep, {.only = few_shapes, .complete = true, .validation = std::nullopt});
+    CHECK(contains(retarget(head(), asleep, {.only = few_shapes, .complete = true}).reason,
+                   "nothing for eyeBlinkLeft"));
     REQUIRE_MESSAGE(made.asset, made.reason);
     CHECK(!has_change(made, "eye"));
     CHECK(made.left_out.size() == 14);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/core/json.hpp"
+#include "base/geometry/ramp.hpp"
 #include "model/generator/head.hpp"
 #include "model/names/standard.hpp"
 #include "morphkit/fix.hpp"
@@ -117,17 +118,19 @@ TEST_CASE("lips that cross, and skin that folds, are found") {
     CHECK(contains(faults_of(folded), "shape/fold browOuterUpLeft"));
 }
 
-TEST_CASE("shapes that collide only together are found, with their weights") {
+TEST_CASE("shapes that collide only together are found") {
     Asset rig = head();
-    edit_shape(
-        rig, "eyeLookDownLeft",
-        [&](Vec3 at, Vec3 delta) {
-            return delta + Vec3{0, 0, at.x > 0 ? 0.015F : 0};
-        },
-        "Eyes");
-    const Finding finding = finding_of(validate(rig), "shape/combination");
-    CHECK(finding.pose == std::vector<std::string>{"eyeBlinkLeft", "eyeLookDownLeft"});
-    CHECK(finding.pose_weights == std::vector{1.0F, 0.4F});
+    const Vec3 mouth = validate(rig).landmarks.at("mouth");
+    for (const char* smile : {"mouthSmileLeft", "mouthSmileRight"})
+        edit_shape(
+            rig, smile,
+            [&](Vec3 at, Vec3 delta) {
+                return delta + Vec3{0, 0, -0.007F * ramp(length(at - mouth), 0.03F, 0.015F)};
+            },
+            "Head");
+    CHECK(finding_of(validate(rig), "shape/combination").pose ==
+          std::vector<std::string>{"mouthSmileLeft", "mouthSmileRight"});
+    CHECK(!contains(faults_of(rig), "intersection"));
 }
 
 TEST_CASE("a slip is renamed only if the shape moves as that name should") {

@@ -13,8 +13,9 @@ using namespace morphkit::test;
 namespace {
 
 const std::map<std::string, std::string> known_faults{
-    {"fbx/facecap/head.fbx", "shape/dead tongueOut"},
-    {"fbx/ready-player-me/template.fbx", ""},
+    {"fbx/facecap/head.fbx",
+     "eye/intersection eyeLookOutLeft, eye/intersection eyeLookOutRight, shape/dead tongueOut"},
+    {"fbx/ready-player-me/template.fbx", "part/follow cheekPuff"},
     {"fbx/rocketbox/female.fbx", "shape/asymmetric mouthFrownRight, shape/asymmetric mouthPressLeft"},
     {"fbx/rokoko/newton.FBX", ""},
     {"glb/metaperson/female.glb", "names/missing tongueOut"},

@@ -32,15 +32,19 @@ TEST_CASE("a blink may turn the eyeball, but not drag it") {
 }
 
 TEST_CASE("a blink that folds a sealed eye is rejected") {
-    Asset rig = retarget(head(), scanned(head(), 240),
-                         {.hints = {.landmarks = retarget(head(), bare(head())).landmarks}})
-                    .asset.value();
+    Asset rig =
+        retarget(head(), scanned(head(), 240),
+                 {.only = {"brow*"}, .hints = {.landmarks = retarget(head(), bare(head())).landmarks}})
+            .asset.value();
+    add_to_shape(rig, "eyeBlinkLeft", "browDownLeft");
+    const std::map<std::string, Vec3> places = validate(head()).landmarks;
+    const FaceHints hints{.anatomy = {places.at("left_eye"), places.at("right_eye"), places.at("mouth")}};
     edit_shape(rig, "eyeBlinkLeft", [](Vec3 at, Vec3) {
         return Vec3{
             0, at.z > 0.05F ? -0.012F * ramp(std::hypot((at.x - 0.0315F) / 2, at.y - 0.176F), 0.007F, 0) : 0,
             0};
     });
-    CHECK(finding_of(validate(rig), "eye/crumple").shape == "eyeBlinkLeft");
+    CHECK(finding_of(validate(rig, {.hints = hints}), "eye/crumple").shape == "eyeBlinkLeft");
 }
 
 TEST_CASE("a tongueOut that pulls a spike is rejected") {

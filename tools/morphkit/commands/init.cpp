@@ -137,7 +137,7 @@ int run_init(const Invocation& invocation) {
 
 Command init_command() {
     return {"init", "Write a commented morphkit.toml, with budgets taken from a rig",
-            "morphkit init approved/hero.fbx", flags_of<InitSettings>, run_init};
+            "morphkit init hero.fbx", flags_of<InitSettings>, run_init};
 }
 
 } // namespace morphkit::cli

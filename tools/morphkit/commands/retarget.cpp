@@ -125,6 +125,7 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
         result.text += advice_after(settings, made);
         return result;
     }
+    job.note(made.notes);
     Loaded output{std::move(*made.asset)};
     if (settings.normals == MorphNormals::recompute) apply_conversion(output.asset, {settings.normals});
     try {

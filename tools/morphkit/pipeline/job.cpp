@@ -136,13 +136,16 @@ std::string Job::engine() const {
 
 std::uint64_t Job::write(const Asset& asset) {
     stage("writing");
-    if (source_ == asset && settings.write.engine.empty()) {
+    // Undoing compression is work for `convert`, though the rig stays the same.
+    const bool is_compressed = is_compressed_gltf(task.input);
+    if (source_ == asset && settings.write.engine.empty() &&
+        !(is_compressed && invocation.command->name == "convert")) {
         note(
             {{{Note::Kind::info, "output/unchanged", "there is nothing to change, so it is left as it is"}}});
         has_written_rig_ = true;
         return fs::file_size(task.input);
     }
-    if (is_compressed_gltf(task.input))
+    if (is_compressed)
         note({{{Note::Kind::info, "output/uncompressed",
                 "it is compressed and the output is not; run compress last"}}});
     return add_encoded(encode_asset(asset, task.output, settings.write));

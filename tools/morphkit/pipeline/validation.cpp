@@ -52,7 +52,8 @@ ValidateOptions ValidationSettings::options(const FaceHints& hints, const fs::pa
     // Rules that need the face pass nothing unless it is found, and the others do not care.
     const bool needs_face = std::ranges::any_of(all_rules(), [&](const Rule& rule) {
         const auto settings = options.rules.find(std::string(rule.id));
-        return rule.needs_anatomy && (settings == options.rules.end() || settings->second.is_enabled);
+        return rule.needs_anatomy && !rule.needs_take() &&
+               (settings == options.rules.end() || settings->second.is_enabled);
     });
     if (!selected_.empty() && needs_face) enable({"face/uncertain"}, true);
     enable(ignored_, false);

@@ -225,8 +225,9 @@ std::vector<NameMatch> match_names(std::span<const std::string> names) {
         NameMatch& match = matches[i];
         if (match.is_known()) {
             if (match.spelling != Spelling::part && match.spelling != closest[match.shape]) match = {};
-        } else if (const StandardShape* nearest = is_arkit_set ? nearest_shape(names[i]) : nullptr;
-                   nearest != nullptr && !closest.contains(nearest)) {
+        } else if (const StandardShape* nearest = nearest_shape(names[i]);
+                   nearest != nullptr && !closest.contains(nearest) &&
+                   (is_arkit_set || is_slip_of_keys(names[i], *nearest))) {
             match = {nearest, Spelling::near_miss};
         }
     }
