@@ -167,3 +167,12 @@ TEST_CASE("every one of Audio2Face's older curves drives a shape") {
     CHECK(clip["unused_curves"] == Json::array());
     CHECK(clip["undriven_shapes"] == Json{"mouthShrugUpper", "tongueOut"});
 }
+
+TEST_CASE("the teeth must follow the jaw under every open vowel") {
+    const Workspace work;
+    work.must("morphkit fix head.glb --visemes -o speaking.glb");
+    Asset rig = read_asset(work / "speaking.glb").asset;
+    CHECK(faults_of(rig, {.profile = "visemes"}) == "");
+    scale_shape(rig, "viseme_O", 0, "LowerTeeth");
+    CHECK(contains(faults_of(rig, {.profile = "visemes"}), "teeth/follow-jaw viseme_O"));
+}

@@ -55,7 +55,7 @@ await test('the page', async (t) => {
       return join(folder, download.suggestedFilename());
     };
     const showsCanvas = async () => {
-      const canvas = page.frameLocator('#preview').locator('canvas').first();
+      const canvas = page.frameLocator('#preview').locator('canvas#view');
       await canvas.waitFor();
       const { width, height } = await canvas.boundingBox();
       assert.ok(width > 200 && height > 200);

@@ -211,9 +211,10 @@ std::vector<NameMatch> match_names(std::span<const std::string> names) {
         Spelling& best = closest.try_emplace(match.shape, match.spelling).first->second;
         best = std::min(best, match.spelling);
     }
-    // VRChat's own blinks stand in only where face tracking has none.
+    // The blinks of VRChat and MMD stand in only where face tracking has none.
+    static const std::vector<std::string> stand_ins{"vrc.blink*", "*ウィンク*", "*ｳｨﾝｸ*"};
     for (std::size_t i = 0; i < names.size(); ++i)
-        if (names[i].starts_with("vrc.blink") && matches[i].is_known() &&
+        if (matches_any_glob(names[i], stand_ins) && matches[i].is_known() &&
             std::ranges::count(matches, matches[i].shape, &NameMatch::shape) > 1)
             matches[i] = {};
     // Among names of another kind, a like name is another word, as "Mouth_Tight" is.

@@ -3,6 +3,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
+#include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/deform/surface_binding.hpp"
 #include "face/trace/joints.hpp"
@@ -98,16 +99,12 @@ void check_lower_teeth(Check& check) {
     }
     if (!check_follows_jaw(check, "lower teeth", "move", check.anatomy().teeth_joint, teeth)) return;
     for (const FaceShape* viseme : check.shapes_to_judge()) {
-        // A small drop of the chin may be the lips' doing.
-        constexpr double open_share = 0.4;
-        const auto chin_drop = [&](const FaceShape& shape) {
-            return -dot(check.anatomy().frame.up, jaw_travel(check.anatomy(), shape.deltas).chin);
-        };
-        constexpr double open_travel = 0.1;
-        const bool is_open = viseme->standard->group == ShapeGroup::visemes &&
-                             viseme != &opening_shape(check.face) &&
-                             chin_drop(*viseme) > std::min(open_travel * check.anatomy().frame.eye_distance,
-                                                           open_share * chin_drop(opening_shape(check.face)));
+        // A small drop of the chin may be the lips' doing, though less so in a vowel.
+        const bool is_vowel = matches_glob(viseme->name(), "viseme_?");
+        const float open_travel = (is_vowel ? 0.06F : 0.1F) * check.anatomy().frame.eye_distance;
+        const bool is_open =
+            viseme->standard->group == ShapeGroup::visemes && viseme != &opening_shape(check.face) &&
+            -dot(check.anatomy().frame.up, jaw_travel(check.anatomy(), viseme->deltas).chin) > open_travel;
         if (is_open && share_of_jaw_travel(check.anatomy(), viseme->deltas, teeth) < check.limit() / 2)
             report_travel(check, *viseme, "lower teeth move", teeth).limit = check.limit() / 2;
     }

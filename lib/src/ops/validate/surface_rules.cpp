@@ -55,20 +55,25 @@ void check_spikes(Check& check) {
     const Neighbours neighbours(face.rig.triangles, welding);
     const std::vector<const FaceShape*> shapes = check.all_shapes_to_judge();
 
-    const Welding by_place = weld_by_position(face.rig.positions);
-    const Neighbours across_seams(face.rig.triangles, by_place);
-
     std::vector<Peak> worst(shapes.size());
     parallel_for(shapes.size(), [&](std::size_t s) {
         const Shape& shape = shapes[s]->deltas;
         const std::vector<Vec3> deltas = dense_deltas(shape, shape.positions, face.rig.positions.size());
         const float least = std::max(static_cast<float>(check.limit() / mm_per_metre),
                                      spike_height_in_peaks * broad_peak(shape));
+        // A vertex that moves as the surface at its place does is a twin that was split off.
+        const auto has_sound_twin = [&](std::uint32_t v) {
+            const float near = 0.002F * face.anatomy->frame.eye_distance;
+            for (const std::uint32_t twin : shape.vertices)
+                if (length(face.rig.positions[twin] - face.rig.positions[v]) < near &&
+                    length(deltas[twin] - deltas[v]) < near && !neighbours[welding.point_of[twin]].empty() &&
+                    spike_height(face, deltas, neighbours[welding.point_of[twin]], twin, least) == 0)
+                    return true;
+            return false;
+        };
         const auto try_vertex = [&](std::uint32_t v) {
             if (const float height = spike_height(face, deltas, neighbours[welding.point_of[v]], v, least);
-                // One that moves with the surface at its place is a twin that was split off, and no spike.
-                height > worst[s].size &&
-                spike_height(face, deltas, across_seams[by_place.point_of[v]], v, least) > 0)
+                height > worst[s].size && !has_sound_twin(v))
                 worst[s] = {height, v};
         };
         for (const std::uint32_t v : shape.vertices) {
@@ -124,11 +129,16 @@ void check_seams(Check& check) {
                 anatomy.tissues[seam.there[end]] == Tissue::skin &&
                 !is_between_lips(check.face, seam.here[end]) && !is_at_lids(check.face, seam.here[end]))
                 twins.emplace_back(seam.here[end], seam.there[end]);
+            else if (anatomy.tissues[seam.here[end]] == Tissue::attachment &&
+                     anatomy.tissues[seam.there[end]] == Tissue::attachment)
+                twins.emplace_back(seam.here[end], seam.there[end]);
+    // Cards of hair are seldom welded, so only a wide tear counts there.
+    const float least_in_hair = 0.1F * anatomy.frame.eye_distance;
     for (const FaceShape* shape : check.all_shapes_to_judge()) {
         Peak widest;
         for (const auto& [here, there] : twins)
             if (const float gap = length(delta_at(shape->deltas, here) - delta_at(shape->deltas, there));
-                gap > widest.size)
+                gap > widest.size && (anatomy.tissues[here] == Tissue::skin || gap > least_in_hair))
                 widest = {gap, here};
         if (const double size_mm = mm_per_metre * widest.size; size_mm > check.limit())
             check.report(*shape,
@@ -152,7 +162,8 @@ std::vector<Rule> surface_rules() {
          "Smooth that vertex, or check that the shape has the neutral's vertex order.", eye_distances, 0.13},
         {"mesh/seam-crack", error, Stage::effects, check_seams, "A shape tears the skin along a seam",
          "Vertices are doubled along UV seams, between materials and where a head meets a body. Both copies "
-         "must move alike. Lips that touch at rest are exempt, as are the rims of the lids.",
+         "must move alike. Lips that touch at rest are exempt, as are the rims of the lids. In lashes, brows "
+         "and beards only a wide tear counts.",
          "Weld the seam before making the shapes, or give both sides the same motion.", eye_distances, 0.008},
     };
 }
