@@ -72,7 +72,8 @@ TEST_CASE("an image that is cut short is refused by its decoder, and is an error
     for (const auto& [whole, type] : {std::pair(encode_png(skin), "image/png"),
                                       {encode_jpeg(skin, 90, true), "image/jpeg"},
                                       {encode_lossless_webp(skin, 100), "image/webp"}}) {
-        CAPTURE(type);
+        const std::string kind = type;
+        CAPTURE(kind);
         CHECK(image_damage(whole).empty());
         Asset asset = textured_grid(colour_material, {skin});
         asset.images[0].mime_type = type;

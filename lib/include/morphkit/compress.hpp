@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "morphkit/asset.hpp"
+#include "morphkit/budgets.hpp"
 #include "morphkit/engines.hpp"
 #include "morphkit/error.hpp"
 #include "morphkit/hints.hpp"
@@ -58,7 +59,23 @@ struct CompressOptions {
     /// With `max_size_bytes`, and unless the format is `keep`, their quality and size are traded too.
     TextureOptions textures;
     double simplify_ratio = 1; ///< The share of the triangles to keep.
+    /// Joins the meshes that share a skeleton, and packs their textures into atlases.
+    bool merge = false;
+    /// The least is done that meets these, in `engine` or else in three.js. For bytes, use `max_size_bytes`.
+    Budgets budgets;
 };
+
+enum class Preset { web, mobile };
+
+/// The options that suit a destination, with the limits of its `engine`.
+///
+///     const Compressed small = compress(rig, preset_options(Preset::mobile, "three"));
+CompressOptions preset_options(Preset preset, const std::string& engine = {});
+
+/// The options for a level of detail that has `ratio` of the triangles, and textures to suit.
+///
+///     const Compressed far = compress(rig, lod_options(options, 0.25));
+CompressOptions lod_options(CompressOptions options, double ratio);
 
 struct ErrorStatistics {
     double max = 0;
@@ -79,8 +96,10 @@ struct Deviation {
 
 struct Simplification {
     std::uint64_t triangles_before = 0, triangles_after = 0;
-    double max_distance_mm = 0; ///< Of a removed vertex from the new surface, at rest or under one shape.
-    std::string worst_shape;    ///< Empty if it is greatest at rest.
+    double max_distance_mm = 0;  ///< Of a removed vertex from the new surface, at rest or under one shape.
+    std::string worst_shape;     ///< Empty if it is greatest at rest.
+    double face_distance_mm = 0; ///< The same on the face alone.
+    std::uint64_t flipped_triangles = 0; ///< New ones that face away from the input's surface in some pose.
 };
 
 struct Compressed {
@@ -98,6 +117,10 @@ struct Compressed {
     std::optional<Simplification> simplification;
     bool is_final = false; ///< Its engine plays it, but optimizers such as glTF-Transform may damage it.
     std::vector<Note> notes;
+    std::uint64_t draw_calls = 0;
+    /// Each of `budgets` that is missed, and what would meet it. Unless there are none, nothing was encoded
+    /// and `fits` is false.
+    std::vector<std::string> missed_budgets;
 };
 
 /// Encodes `asset` so that no vertex, at rest or under any one shape at weight 1, strays past the budget.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "morphkit/asset.hpp"
+#include "morphkit/hints.hpp"
 
 namespace morphkit {
 
@@ -22,15 +23,17 @@ struct TextureOptions {
     TextureFormat format = TextureFormat::if_needed;
     std::uint32_t max_size = 0; ///< Texels on the longer side. Zero for no limit.
     /// Both hold for each material: over the texels that it uses, and again with its triangles counting
-    /// equally.
+    /// equally. The worst blocks of the face's colour, in close-up and in poses, are held 1 dB higher.
     double min_psnr_db = 36;
     double max_normal_error_deg = 2.5; ///< Root mean square.
+    double scale = 1;                  ///< Of each image's sides, up to 1. It applies after `max_size`.
 };
 
 struct ImageState {
     std::string mime_type; ///< Empty for an image that is gone.
     std::uint64_t bytes = 0;
     std::uint32_t width = 0, height = 0;
+    std::uint64_t gpu_bytes = 0; ///< With mipmaps.
 };
 
 struct ImageReport {
@@ -39,6 +42,7 @@ struct ImageReport {
     std::string remark; ///< Why it is gone, or was left as it is.
     /// The worst among its uses, against the input at its own size. Absent if nothing of that kind changed.
     std::optional<double> psnr_db, normal_error_deg;
+    std::optional<double> face_psnr_db; ///< In the worst blocks of the face.
 };
 
 /// Stores each image as small as the bounds allow. `engine` is one of `engine_ids()`, or empty.
@@ -46,7 +50,7 @@ struct ImageReport {
 ///
 ///     compress_textures(rig, {.format = TextureFormat::automatic, .max_size = 1024}, "three");
 std::vector<ImageReport> compress_textures(Asset& asset, const TextureOptions& options,
-                                           const std::string& engine = {});
+                                           const std::string& engine = {}, const FaceHints& hints = {});
 
 struct TextureSaving {
     std::uint64_t bytes = 0;

@@ -14,6 +14,9 @@ public:
 
     void declare(Flags& flags) override {
         flags.group("Compression");
+        flags.one_of(
+            "--preset", {"web", "mobile"}, [this](std::size_t i) { preset_ = static_cast<Preset>(i); },
+            "Choose textures, merging and limits for a destination; other flags override it");
         flags.number("--max-error", options_.max_error_mm, "MM",
                      "How far a vertex may stray under one shape (default: 0.1 at life size)");
         flags.number("--max-normal-error", options_.max_normal_error_deg, "DEGREES",
@@ -37,18 +40,22 @@ public:
         flags.toggle("--brotli", brotli_, "Also report the size after Brotli");
 
         flags.number("--simplify", options_.simplify_ratio, "RATIO", "Keep this share of the triangles");
+        flags.list(
+            "--lods", lods_, "RATIO",
+            "Write a level of detail for each share, such as 1,0.5,0.25, as NAME, NAME_LOD1 and so on");
 
         flags.group("Textures");
-        flags.choice<TextureFormat>("--textures", options_.textures.format,
-                                    {{"keep", TextureFormat::keep},
-                                     {"auto", TextureFormat::automatic},
-                                     {"webp", TextureFormat::webp},
-                                     {"jpeg", TextureFormat::jpeg},
-                                     {"png", TextureFormat::png},
-                                     {"ktx2", TextureFormat::ktx2}},
-                                    "Default: keep, or auto where --max-size needs it");
-        flags.count("--texture-size", options_.textures.max_size,
-                    "Shrink images to this many texels on their longer side");
+        overrides(
+            flags.choice<TextureFormat>("--textures", options_.textures.format,
+                                        {{"keep", TextureFormat::keep},
+                                         {"auto", TextureFormat::automatic},
+                                         {"webp", TextureFormat::webp},
+                                         {"jpeg", TextureFormat::jpeg},
+                                         {"png", TextureFormat::png},
+                                         {"ktx2", TextureFormat::ktx2}},
+                                        "Default: keep, or auto with --merge and where --max-size needs it"));
+        overrides(flags.count("--texture-size", options_.textures.max_size,
+                              "Shrink images to this many texels on their longer side"));
         flags.number("--texture-psnr", options_.textures.min_psnr_db, "DB",
                      "The least PSNR over the texels in use (default: 36)");
         flags.number("--texture-normal-error", options_.textures.max_normal_error_deg, "DEGREES",
@@ -56,17 +63,31 @@ public:
 
         flags.group("GPU memory");
         Restructuring& changes = options_.restructuring;
-        flags.toggle("--split-still", changes.split_still,
-                     "Move what no shape touches to a mesh without targets");
-        flags.toggle("--drop-empty", changes.drop_empty, "Remove targets that do nothing to their mesh");
+        overrides(
+            flags.toggle("--merge", options_.merge, "Join meshes, and pack their textures into atlases"));
+        overrides(flags.toggle("--split-still", changes.split_still,
+                               "Move what no shape touches to a mesh without targets"));
+        overrides(
+            flags.toggle("--drop-empty", changes.drop_empty, "Remove targets that do nothing to their mesh"));
         declare_morph_normals(flags, normals_, "keep");
         declare_shapes(flags, changes.keep, "Keep");
         flags.weights("--bake", changes.bake, "Add a shape to the mesh and remove it");
+
+        flags.group("Budgets, which the least change is made to meet");
+        Budgets& budgets = options_.budgets;
+        flags.size("--max-gpu", budgets.gpu_bytes, "Of morph data, in the engine");
+        flags.size("--max-gpu-total", budgets.gpu_total_bytes, "Of morphs, textures and vertices");
+        flags.count("--max-triangles", budgets.triangles, "The triangles that are drawn");
+        flags.count("--max-draw-calls", budgets.draw_calls, "One for each material of each mesh");
+        flags.count("--max-texture-size", budgets.texture_size, "Texels on an image's longer side");
+        flags.count("--max-targets", budgets.targets, "On one mesh");
+        flags.count("--max-joints", budgets.joints, "In all skins");
     }
 
     void check() const override {
         if (options_.lossless && options_.max_size_bytes)
             fail_usage("--lossless leaves --max-size nothing to trade");
+        for (const std::string& ratio : lods_) lod_options({}, Flags::parse_amount(ratio));
     }
 
     void run(Job& job, Chain& chain) const override {
@@ -78,29 +99,87 @@ public:
         options.engine = options.codec == Codec::automatic ? job.engine() : job.settings.write.engine;
         options.restructuring.drop_normals |= normals_ == MorphNormals::remove;
         if (normals_ == MorphNormals::recompute) apply_conversion(asset, {normals_});
-        Compressed compressed = compress(std::move(asset), options);
-        job.note(compressed.notes);
-        chain.result.json["fits"] = compressed.fits;
-        if (!compressed.fits) {
+        if (preset_) chain.result.text += apply_preset(options, chain.result.json);
+        // The first level is the output, which later steps go on with.
+        std::vector<Compressed> levels;
+        for (const std::string& ratio : lods_.empty() ? std::vector<std::string>{"1"} : lods_) {
+            const bool is_last = levels.size() + 1 >= lods_.size();
+            const Compressed& level = levels.emplace_back(compress(
+                is_last ? std::move(asset) : asset, lod_options(options, Flags::parse_amount(ratio))));
+            job.note(level.notes);
+            chain.result.json["fits"] = level.fits;
+            if (level.fits) continue;
             chain.is_withheld = true;
-            chain.add({.exit_code = exit_findings,
-                       .text = printable(fmt::format(
-                                   "{}: even at {:.3g} mm it takes {}, over --max-size; nothing was written",
-                                   job.task.input.string(), compressed.budget_mm,
-                                   format_bytes(compressed.glb.size()))) +
-                               (before.has_images && compressed.images.empty() ? "\n  Textures were kept."
-                                                                               : "\n ") +
-                               " `morphkit audit` shows where the bytes are.\n",
-                       .json = {{"smallest_bytes", compressed.glb.size()}}});
-            return;
+            return chain.add(refusal_of(job, level, before.has_images));
         }
-        chain.result.text += report_compression(before, compressed, options, chain.result.json);
-        chain.glb = std::move(compressed.glb);
-        asset = std::move(compressed.decoded);
+        chain.result.text += report_compression(before, levels[0], options, chain.result.json);
+        for (std::size_t i = 1; i < levels.size(); ++i) {
+            const std::string suffix = fmt::format("_LOD{}", i);
+            chain.result.text += report_level(suffix.substr(1), before, levels[i], options,
+                                              chain.result.json["lods"].emplace_back());
+            job.write_glb(std::move(levels[i].glb), levels[i].decoded, suffix);
+        }
+        chain.glb = std::move(levels[0].glb);
+        asset = std::move(levels[0].decoded);
     }
 
 private:
+    /// For a flag that a preset also sets.
+    void overrides(Flags::Flag& flag) {
+        flag.set = [this, name = flag.name, set = flag.set](const std::string& value) {
+            set(value);
+            given_.insert(name);
+        };
+    }
+
+    /// Returns a line that says what the settings come to.
+    std::string apply_preset(CompressOptions& options, Json& json) const {
+        const CompressOptions row = preset_options(preset_.value_or(Preset::web), options.engine);
+        const auto take = [&](const std::string& flag, auto& own, const auto& preset,
+                              std::string_view word = {}) {
+            if (given_.contains(flag)) return;
+            own = preset;
+            json["preset"][flag.substr(2)] = word.empty() ? Json(preset) : Json(word);
+        };
+        take("--textures", options.textures.format, row.textures.format, "auto");
+        take("--texture-size", options.textures.max_size, row.textures.max_size);
+        take("--merge", options.merge, row.merge);
+        take("--split-still", options.restructuring.split_still, row.restructuring.split_still);
+        take("--drop-empty", options.restructuring.drop_empty, row.restructuring.drop_empty);
+        if (!options.budgets.targets && row.budgets.targets)
+            take("--max-targets", options.budgets.targets, *row.budgets.targets);
+        if (!options.budgets.joints && row.budgets.joints)
+            take("--max-joints", options.budgets.joints, *row.budgets.joints);
+        std::string line = "  preset    ";
+        for (const auto& [key, value] : json["preset"].items())
+            if (value != false)
+                line += " --" + key +
+                        (value == true ? ""
+                                       : " " + (value.is_string() ? value.get<std::string>() : value.dump()));
+        return line + "\n";
+    }
+
+    static FileResult refusal_of(const Job& job, const Compressed& missed, bool has_images) {
+        FileResult result{.exit_code = exit_findings, .json = {{"missed_budgets", missed.missed_budgets}}};
+        for (const std::string& miss : missed.missed_budgets)
+            result.text += printable(job.task.input.string() + ": " + miss) + "\n";
+        if (!result.text.empty())
+            return {.exit_code = exit_findings,
+                    .text = result.text + "  Nothing was written.\n",
+                    .json = result.json};
+        result.json["smallest_bytes"] = missed.glb.size();
+        result.text = printable(fmt::format(
+                          "{}: even at {:.3g} mm it takes {}, over --max-size; nothing was written",
+                          job.task.input.string(), missed.budget_mm, format_bytes(missed.glb.size()))) +
+                      (has_images && missed.images.empty() ? "\n  Textures were kept." : "\n ") +
+                      " `morphkit audit` shows where the bytes are.\n";
+        return result;
+    }
+
     CompressOptions options_;
+    std::optional<Preset> preset_;
+    std::set<std::string> given_;
+    std::vector<std::string> lods_;
     MorphNormals normals_ = MorphNormals::keep;
     bool brotli_ = false;
 };
@@ -110,7 +189,8 @@ private:
 Command compress_command() {
     return {"compress",
             "Write the smallest standard glTF inside an error budget",
-            "morphkit compress hero.glb -o web/hero.glb --max-error 0.1",
+            "morphkit compress hero.glb -o web/hero.glb --max-error 0.1\n  morphkit compress hero.glb -o "
+            "phone/hero.glb --preset mobile",
             flags_of<StepSettings<CompressStep>>,
             run_step<CompressStep>,
             make_step<CompressStep>};

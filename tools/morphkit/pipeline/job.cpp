@@ -151,10 +151,12 @@ std::uint64_t Job::write(const Asset& asset) {
     return add_encoded(encode_asset(asset, task.output, settings.write));
 }
 
-std::uint64_t Job::write_glb(Bytes glb, const Asset& decoded) {
+std::uint64_t Job::write_glb(Bytes glb, const Asset& decoded, const std::string& suffix) {
     const OutputFormat& format = output_format_of(task.output);
     if (format.package_glb == nullptr) fail_usage("{}: only glTF can be compressed", task.output.string());
-    return add_encoded(format.package_glb(std::move(glb), decoded, task.output));
+    fs::path path = task.output;
+    path.replace_filename(path.stem().string() + suffix + path.extension().string());
+    return add_encoded(format.package_glb(std::move(glb), decoded, path));
 }
 
 void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,

@@ -43,7 +43,8 @@ public:
     std::string engine() const;
     /// Each makes the task's output, and returns its size in bytes.
     std::uint64_t write(const Asset& asset);
-    std::uint64_t write_glb(Bytes glb, const Asset& decoded);
+    /// `suffix` goes before the extension, for a further rig beside the output.
+    std::uint64_t write_glb(Bytes glb, const Asset& decoded, const std::string& suffix = {});
 
     /// Adds a page of the rig at `path`, unless `page` is empty. Without this, the task's page shows the rig
     /// that was written.

@@ -6,6 +6,7 @@
 #include "base/core/text.hpp"
 #include "model/rig/shape_poses.hpp"
 #include "ops/audit/audit.hpp"
+#include "ops/compress/lighten.hpp"
 #include "report/loader_report.hpp"
 
 namespace morphkit {
@@ -81,10 +82,11 @@ Json image_json(const ImageState& image) {
 }
 
 std::string describe_images(std::span<const ImageReport> images, Json& json) {
-    SizeChange total;
+    SizeChange total, gpu;
     std::string lines;
     for (const ImageReport& image : images) {
         total = {total.before + image.before.bytes, total.after + image.after.bytes};
+        gpu = {gpu.before + image.before.gpu_bytes, gpu.after + image.after.gpu_bytes};
         std::vector<std::string> facts{image.after.mime_type.empty()             ? "removed"
                                        : image.psnr_db || image.normal_error_deg ? image_text(image.after)
                                                                                  : "kept"};
@@ -96,6 +98,10 @@ std::string describe_images(std::span<const ImageReport> images, Json& json) {
             facts.push_back(fmt::format("{:.1f} dB", *image.psnr_db));
             entry["psnr_db"] = short_number(float(*image.psnr_db));
         }
+        if (image.face_psnr_db) {
+            facts.push_back(fmt::format("{:.1f} dB in the face's worst blocks", *image.face_psnr_db));
+            entry["face_psnr_db"] = short_number(float(*image.face_psnr_db));
+        }
         if (image.normal_error_deg) {
             facts.push_back(fmt::format("{:.1f} degrees", *image.normal_error_deg));
             entry["normal_error_deg"] = short_number(float(*image.normal_error_deg));
@@ -105,7 +111,13 @@ std::string describe_images(std::span<const ImageReport> images, Json& json) {
             printable(fmt::format("    {}: {} -> {}", image.name, image_text(image.before), joined(facts))) +
             "\n";
     }
-    return change_line("textures", total) + lines;
+    json.update({{"input_texture_gpu_bytes", gpu.before}, {"texture_gpu_bytes", gpu.after}});
+    return change_line("textures", total,
+                       gpu.before == gpu.after
+                           ? ""
+                           : fmt::format("; on the GPU {} -> {}", format_bytes(gpu.before),
+                                         format_bytes(gpu.after))) +
+           lines;
 }
 
 std::string describe_kept_images(const Asset& asset, const std::string& engine, Json& json) {
@@ -123,10 +135,13 @@ std::string describe_simplification(const Simplification& done, Json& json) {
     json["simplification"] = {{"triangles_before", done.triangles_before},
                               {"triangles_after", done.triangles_after},
                               {"max_distance_mm", short_number(float(done.max_distance_mm))},
+                              {"face_distance_mm", short_number(float(done.face_distance_mm))},
+                              {"flipped_triangles", done.flipped_triangles},
                               {"worst_shape", done.worst_shape}};
-    return fmt::format("  triangles  {} -> {}, at most {:.2f} mm from the input, {}\n", done.triangles_before,
-                       done.triangles_after, done.max_distance_mm,
-                       done.worst_shape.empty() ? "at rest" : "under " + printable(done.worst_shape));
+    return fmt::format("  triangles  {} -> {}, at most {:.2f} mm from the input, {}; {:.2f} mm on the face\n",
+                       done.triangles_before, done.triangles_after, done.max_distance_mm,
+                       done.worst_shape.empty() ? "at rest" : "under " + printable(done.worst_shape),
+                       done.face_distance_mm);
 }
 
 } // namespace
@@ -135,7 +150,8 @@ Uncompressed measure_uncompressed(const Loaded& loaded, const fs::path& path, bo
     Uncompressed rig{.file_bytes = source_bytes(loaded),
                      .gpu_bytes = morph_bytes(engines().front(), delivered_layouts(loaded, path)),
                      .shapes = all_shape_names(loaded.asset),
-                     .has_images = !loaded.asset.images.empty()};
+                     .has_images = !loaded.asset.images.empty(),
+                     .draw_calls = draw_calls_of(loaded.asset)};
     for (const fs::path& source : loaded.sources)
         if (with_brotli && fs::is_regular_file(source))
             rig.brotli_bytes = rig.brotli_bytes.value_or(0) + brotli_size(read_file(source));
@@ -162,6 +178,9 @@ std::string report_compression(const Uncompressed& before, const Compressed& com
         json.update({{"input_brotli_bytes", brotli.before}, {"output_brotli_bytes", brotli.after}});
     }
     text += change_line("GPU", gpu, " of morph data in three.js");
+    json["draw_calls"] = compressed.draw_calls;
+    if (compressed.draw_calls != before.draw_calls)
+        text += fmt::format("  draws      {} -> {}\n", before.draw_calls, compressed.draw_calls);
     std::set<std::string> removed = before.shapes;
     for (const std::string& kept : all_shape_names(compressed.decoded)) removed.erase(kept);
     json["removed_shapes"] = removed;
@@ -177,6 +196,15 @@ std::string report_compression(const Uncompressed& before, const Compressed& com
     if (compressed.is_final)
         text += "  final      ship it as it is; glTF-Transform and other optimizers would damage it\n";
     return text;
+}
+
+std::string report_level(const std::string& name, const Uncompressed& before, const Compressed& level,
+                         const CompressOptions& options, Json& json) {
+    report_compression(before, level, options, json = {{"name", name}});
+    const Simplification done = level.simplification.value_or(Simplification{});
+    return fmt::format("  {:<10} {}, {} triangles, at most {:.2f} mm from the input; {:.2f} mm on the face\n",
+                       name, format_bytes(level.glb.size()), done.triangles_after, done.max_distance_mm,
+                       done.face_distance_mm);
 }
 
 } // namespace morphkit

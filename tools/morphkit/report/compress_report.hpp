@@ -17,6 +17,7 @@ struct Uncompressed {
     std::optional<std::uint64_t> brotli_bytes;
     std::set<std::string> shapes;
     bool has_images = false;
+    std::uint64_t draw_calls = 0;
 };
 
 /// `loaded` was read from `path`.
@@ -25,5 +26,9 @@ Uncompressed measure_uncompressed(const Loaded& loaded, const fs::path& path, bo
 /// Returns lines that say what was gained and lost, and adds the same to `json`.
 std::string report_compression(const Uncompressed& before, const Compressed& compressed,
                                const CompressOptions& options, nlohmann::json& json);
+
+/// One line for a further level of detail. The JSON is in full.
+std::string report_level(const std::string& name, const Uncompressed& before, const Compressed& level,
+                         const CompressOptions& options, nlohmann::json& json);
 
 } // namespace morphkit

@@ -64,7 +64,8 @@ void check_forms(Json& object, const std::string& where) {
         numbers{"*Factor", "alphaCutoff", "index", "texCoord", "source", "strength"};
     for (auto item = object.begin(); item != object.end();
          item = item->is_null() ? object.erase(item) : std::next(item)) {
-        const std::string key = item.key(), path = where + "/" + printable(key);
+        const std::string& key = item.key();
+        const std::string path = where + "/" + printable(key);
         const auto expect = [&](bool holds, const char* form) {
             if (!holds) fail("{} must be {}", path, form);
         };

@@ -190,6 +190,8 @@ Mesh split_off_still(Mesh& mesh) {
     return rest;
 }
 
+} // namespace
+
 void split_still(Asset& asset, int mesh) {
     std::vector<int> users;
     for (int n = 0; n < std::ssize(asset.nodes); ++n) {
@@ -214,8 +216,6 @@ void split_still(Asset& asset, int mesh) {
         copy_vrm_annotation(asset, user, added);
     }
 }
-
-} // namespace
 
 void drop_noise(Mesh& mesh) {
     // A few roundings of the largest coordinate, and a turn of 0.06 degrees.

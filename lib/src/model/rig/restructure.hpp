@@ -18,4 +18,7 @@ std::vector<bool> empty_targets(const Mesh& mesh);
 /// Whether each vertex is changed by some shape.
 std::vector<bool> touched_vertices(const VertexSet& set);
 
+/// Moves the triangles that no shape touches to a new mesh, on a new child of each node that draws this one.
+void split_still(Asset& asset, int mesh);
+
 } // namespace morphkit

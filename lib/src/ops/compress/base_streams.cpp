@@ -30,10 +30,13 @@ Stream position_stream(const Grid& grid, const SnappedSet& snapped, Codec codec)
                          std::array{(is_rescaled ? 0 : std::ilogb(grid.step)) - snapped.fraction_bits});
 }
 
-std::optional<Stream> attribute_stream(const Attribute& attribute, Codec codec) {
+std::optional<Stream> attribute_stream(const Attribute& attribute, const CompressOptions& options) {
+    const Codec codec = options.codec;
     const bool is_unit_range = are_within(attribute.values, 0, 1);
     if (attribute.semantic.starts_with("TEXCOORD_") && codec != Codec::draco) {
-        if (uses_meshopt(codec)) return binary_stream(attribute.values, 2, std::array{uv_exponent});
+        if (uses_meshopt(codec))
+            return binary_stream(attribute.values, 2,
+                                 std::array{options.merge ? atlas_uv_exponent : uv_exponent});
         if (is_unit_range) return pack_vertices(attribute.values, {ComponentType::uint16, true, 2});
     }
     if (attribute.semantic.starts_with("COLOR_") && is_unit_range)
@@ -128,7 +131,8 @@ std::size_t encoded_size(const Stream& stream) {
 }
 
 Streams base_streams(const VertexSet& set, const Grid& grid, const SnappedSet& snapped,
-                     ComponentType weight_type, Codec codec) {
+                     ComponentType weight_type, const CompressOptions& options) {
+    const Codec codec = options.codec;
     Streams streams = plain_base(set);
     if (grid.kind != GridKind::exact) streams["POSITION"] = position_stream(grid, snapped, codec);
     if (grid.floats_only) return streams;
@@ -146,7 +150,7 @@ Streams base_streams(const VertexSet& set, const Grid& grid, const SnappedSet& s
             streams["NORMAL"] = std::move(*normals);
     }
     for (const Attribute& attribute : set.attributes)
-        if (std::optional<Stream> stream = attribute_stream(attribute, codec))
+        if (std::optional<Stream> stream = attribute_stream(attribute, options))
             streams[attribute.semantic] = std::move(*stream);
     if (weight_type != ComponentType::float32)
         for (auto& [semantic, stream] : smallest_skin_streams(set, weight_type, codec))

@@ -11,8 +11,7 @@
 #include "io/gltf/read_gltf.hpp"
 #include "io/loader_support.hpp"
 #include "model/rig/deviation.hpp"
-#include "model/rig/restructure.hpp"
-#include "ops/compress/simplify.hpp"
+#include "ops/compress/lighten.hpp"
 #include "ops/compress/size_budget.hpp"
 
 namespace morphkit {
@@ -61,8 +60,8 @@ void match_vertex_sets(Asset& decoded, const Asset& reference) {
 void check_options(const CompressOptions& options) {
     if (!(options.simplify_ratio > 0 && options.simplify_ratio <= 1))
         fail(ErrorCode::invalid_options, "the share of triangles to keep must be above 0, and up to 1");
-    if (options.simplify_ratio < 1 && (options.lossless || options.keep_order))
-        fail(ErrorCode::invalid_options, "a simplified mesh cannot be lossless, or keep its order");
+    if (options.merge && options.keep_order)
+        fail(ErrorCode::invalid_options, "merged meshes cannot keep their order");
     if (options.lossless && options.max_size_bytes)
         fail(ErrorCode::invalid_options, "a lossless file has nothing to trade for size");
     if (options.codec == Codec::meshopt_khr && !gltf::has_khr_meshopt())
@@ -74,7 +73,7 @@ void check_options(const CompressOptions& options) {
 } // namespace
 
 Compressed compress(Asset asset, const CompressOptions& asked) {
-    const EncodingOptions options = for_engine(asked);
+    EncodingOptions options = for_engine(asked);
     check_options(options);
     constexpr double loosest_default = 50;
     const double usual_mm = life_size_error_mm * life_scale(asset, options.hints);
@@ -82,21 +81,16 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
         options.lossless
             ? 0
             : options.max_error_mm.value_or(usual_mm * (options.max_size_bytes ? loosest_default : 1));
-    std::vector<Note> notes = restructure(asset, options.restructuring, options.hints.aliases);
-    std::optional<Simplification> simplification;
-    if (options.simplify_ratio < 1) simplification = simplify(asset, options.simplify_ratio, options.hints);
-    if (constexpr double slack = 1.02;
-        simplification && double(simplification->triangles_after) >
-                              slack * options.simplify_ratio * double(simplification->triangles_before))
-        notes.push_back({Note::Kind::warning, "simplify/short",
-                         fmt::format("seams, borders, lids and lips allow no fewer than {} triangles",
-                                     simplification->triangles_after)});
+    auto [notes, simplification, missed_budgets] = lighten(asset, options);
+    if (!missed_budgets.empty())
+        return {.fits = false, .notes = std::move(notes), .missed_budgets = std::move(missed_budgets)};
     std::ranges::move(limit_skin_weights(asset, options.engine), std::back_inserter(notes));
     Attempt made;
     if (options.max_size_bytes) {
         made = fit_size(asset, usual_mm, budget_mm, options);
     } else {
-        std::vector<ImageReport> images = compress_textures(asset, options.textures, options.engine);
+        std::vector<ImageReport> images =
+            compress_textures(asset, options.textures, options.engine, options.hints);
         made = attempt(std::move(asset), budget_mm, options);
         made.images = std::move(images);
     }
@@ -120,6 +114,7 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
                                     expression_deviation_mm(decoded, made.reference, options.hints);
     LoaderSupport loaders = loader_support(made.glb, decoded);
     if (!options.engine.empty()) require_support(loaders, engine_named(options.engine));
+    const std::uint64_t draw_calls = draw_calls_of(decoded);
     return {std::move(made.glb),
             std::move(decoded),
             made.budget_mm,
@@ -132,7 +127,8 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
             std::move(simplification),
             options.codec == Codec::predictive ||
                 !(options.keep_transforms || options.floats_only || options.lossless),
-            std::move(notes)};
+            std::move(notes),
+            draw_calls};
 }
 
 } // namespace morphkit

@@ -43,7 +43,7 @@ Streams base_of(const Job& job, const Piece& piece, const SnappedSet& snapped) {
     const VertexSet& set = job.asset.meshes[piece.mesh].vertex_sets[piece.set];
     if (job.options.lossless) return plain_base(set);
     return base_streams(set, piece.grid, snapped, job.skeleton.weight_types[piece.mesh][piece.set],
-                        job.options.codec);
+                        job.options);
 }
 
 std::vector<Vec3> stored_normals(const Streams& base) {
@@ -185,8 +185,11 @@ Bytes encode_within(Asset& asset, double budget_m, const EncodingOptions& option
     const bool may_index_vertices =
         !asset.foreign_accessors.empty() && !std::ranges::all_of(used_extensions(asset), is_known_extension);
     const bool keeps_order = options.keep_order || may_index_vertices;
-    if (options.codec == Codec::draco && !keeps_order)
-        for (Mesh& mesh : asset.meshes) unshare_vertex_sets(mesh);
+    // three.js holds a copy of a set's targets for each primitive that draws from it.
+    for (Mesh& mesh : asset.meshes)
+        if (!keeps_order && (options.codec == Codec::draco ||
+                             (!mesh.targets.empty() && mesh.primitives.size() > mesh.vertex_sets.size())))
+            unshare_vertex_sets(mesh);
 
     Job job{asset, options, round_skeleton(asset, budget_m, options), blended_materials(asset), keeps_order};
     const std::vector<Grid> grids = choose_grids(asset, job.skeleton.placements, budget_m, options);

@@ -4,11 +4,12 @@
 #include <Eigen/SparseCore>
 
 #include "base/geometry/transform.hpp"
+#include "model/rig/shapes.hpp"
 
 namespace morphkit {
 namespace {
 
-constexpr Eigen::Index component_count = motion_attribute_count - 3;
+constexpr Eigen::Index component_count = motion_attribute_count - 5;
 
 /// By subspace iteration, which needs only products with the sparse deltas.
 Eigen::MatrixXf principal_components(const FlatRig& rig) {
@@ -34,6 +35,29 @@ Eigen::MatrixXf principal_components(const FlatRig& rig) {
     return deltas * basis;
 }
 
+/// UVs, in the lengths that they span on the surface. A texture that slides shows less than a surface that
+/// strays.
+void add_uvs(const Asset& asset, const FlatRig& rig, const FlatPart& part, std::vector<float>& attributes) {
+    constexpr double uv_share = 0.02;
+    const Mesh& mesh = asset.meshes[part.mesh];
+    const Attribute* uvs = find_attribute(mesh.vertex_sets[part.vertex_set].attributes, "TEXCOORD_0");
+    if (uvs == nullptr) return;
+    const auto uv = [&](std::size_t v) {
+        return Vec3{uvs->values[uvs->width * v], uvs->values[uvs->width * v + 1], 0};
+    };
+    const std::vector<std::uint32_t> corners = triangles_of(mesh, part.vertex_set);
+    double in_space = 0, in_image = 0;
+    for (std::size_t i = 0; i < corners.size(); i += 3) {
+        in_space += length(rig.positions[part.first_vertex + corners[i]] -
+                           rig.positions[part.first_vertex + corners[i + 1]]);
+        in_image += length(uv(corners[i]) - uv(corners[i + 1]));
+    }
+    for (std::size_t v = 0; in_image > 0 && v < part.vertex_count; ++v)
+        for (std::size_t k = 0; k < 2; ++k)
+            attributes[motion_attribute_count * (part.first_vertex + v) + component_count + k] =
+                static_cast<float>(uv_share * in_space / in_image * uv(v)[k]);
+}
+
 } // namespace
 
 std::vector<float> motion_attributes(const Asset& asset, const FlatRig& rig) {
@@ -49,6 +73,7 @@ std::vector<float> motion_attributes(const Asset& asset, const FlatRig& rig) {
     const std::vector<Mat4> world = world_matrices(asset, neutral_pose(asset));
     for (const FlatPart& part : rig.parts) {
         const VertexSet& set = asset.meshes[part.mesh].vertex_sets[part.vertex_set];
+        add_uvs(asset, rig, part, attributes);
         const int skin = asset.nodes[part.node].skin;
         for (std::size_t slot = 0; skin != none && slot < set.weights.size(); ++slot) {
             if (set.weights[slot] == 0) continue;

@@ -1,5 +1,6 @@
 // Quadric edge collapse with attributes (Hoppe, "New quadric metric for simplifying meshes with appearance
-// attributes", 1999), as meshoptimizer has it. That bounds a mean, so the worst places are then locked.
+// attributes", 1999), as meshoptimizer has it. That bounds a mean, so the places that stray or flip are then
+// locked.
 #include "ops/compress/simplify.hpp"
 
 #include <algorithm>
@@ -9,11 +10,12 @@
 #include <meshoptimizer.h>
 
 #include "base/core/fail.hpp"
-#include "base/core/parallel.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/face.hpp"
+#include "face/propose/life_scale.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/compress/motion_attributes.hpp"
+#include "ops/compress/simplify_faults.hpp"
 
 namespace morphkit {
 namespace {
@@ -43,82 +45,138 @@ Bytes contact_locks(const Face& face) {
     return is_locked;
 }
 
-/// How far each corner of `from` is from the surface `to`, at its worst over rest and each shape.
-struct PosedDistances {
-    std::vector<float> of_vertex;
-    float worst = 0;
-    int worst_shape = none;
-};
+/// The vertices that people look at: the eyeballs, and what the standard shapes move.
+std::vector<bool> face_vertices(const Face& face) {
+    const double least_motion = 0.001 * life_scale(*face.asset, face.hints);
+    std::vector<bool> is_face(face.rig.positions.size());
+    for (const FaceShape& shape : face.shapes.all)
+        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
+            if (length(shape.deltas.positions[i]) > least_motion) is_face[shape.deltas.vertices[i]] = true;
+    if (face.anatomy)
+        for (const std::uint32_t v : vertices_of(*face.anatomy, Tissue::eyeball)) is_face[v] = true;
+    return is_face;
+}
 
-PosedDistances posed_distances(const FlatRig& rig, const Triangles& full, const Triangles& reduced) {
-    Bytes is_removed(rig.positions.size());
-    for (const std::uint32_t v : full) is_removed[v] = 1;
-    for (const std::uint32_t v : reduced) is_removed[v] = 0;
-    const TriangleTree resting(rig.positions, reduced);
-    std::vector<std::vector<std::pair<std::uint32_t, float>>> by_pose(rig.shapes.size() + 1);
-    std::vector<SurfacePoint> under(rig.positions.size());
-    for (std::uint32_t v = 0; v < is_removed.size(); ++v) {
-        if (is_removed[v] == 0) continue;
-        const SurfaceHit hit = resting.closest(rig.positions[v]).value_or(SurfaceHit());
-        under[v] = hit.point;
-        by_pose[0].emplace_back(v, hit.distance);
-    }
-    parallel_for(rig.shapes.size(), [&](std::size_t s) {
-        const Shape& shape = rig.shapes[s].deltas;
-        if (shape.vertices.empty()) return;
-        const std::vector<Vec3> positions = displaced(rig.positions, shape);
-        const TriangleTree tree(positions, reduced);
-        const auto moves = [&](std::uint32_t v) { return positions[v] != rig.positions[v]; };
-        for (const auto& [v, at_rest] : by_pose[0])
-            if (moves(v) || std::ranges::any_of(under[v].vertices, moves))
-                by_pose[s + 1].emplace_back(v, tree.closest(positions[v]).value_or(SurfaceHit()).distance);
-    });
-    PosedDistances distances{std::vector<float>(rig.positions.size())};
-    for (int pose = 0; pose < std::ssize(by_pose); ++pose)
-        for (const auto& [v, distance] : by_pose[pose]) {
-            distances.of_vertex[v] = std::max(distances.of_vertex[v], distance);
-            if (distance > distances.worst) distances = {std::move(distances.of_vertex), distance, pose - 1};
+/// The surface as meshoptimizer gets it. The face is a magnified copy, so that an error there counts for
+/// more.
+class Collapser {
+public:
+    /// How much further the body may stray than the face.
+    static constexpr float magnification = 8;
+
+    Collapser(const Face& face, const Triangles& full)
+        : rig_(face.rig), count_(static_cast<std::uint32_t>(rig_.positions.size())),
+          points_(weld_by_position(rig_.positions)), positions_(rig_.positions),
+          attributes_(motion_attributes(*face.asset, rig_)), triangles_(full), is_face_(count_),
+          is_locked_(points_.point_count), around_(points_.point_count) {
+        const Bounds bounds = bounds_of(rig_.positions);
+        const Vec3 aside = bounds.max + bounds.size() / 8;
+        for (const Vec3 position : rig_.positions)
+            positions_.push_back(aside + (position - bounds.min) * magnification);
+        attributes_.reserve(2 * attributes_.size());
+        for (std::size_t i = 0, size = attributes_.size(); i < size; ++i)
+            attributes_.push_back(magnification * attributes_[i]);
+
+        const std::vector<bool> is_seen = face_vertices(face);
+        Bytes sides(points_.point_count);
+        for (std::size_t i = 0; i < full.size(); i += 3) {
+            const bool is_face = is_seen[full[i]] || is_seen[full[i + 1]] || is_seen[full[i + 2]];
+            for (std::size_t k = 0; k < 3; ++k) {
+                const std::uint32_t v = full[i + k];
+                sides[points_.point_of[v]] |= is_face ? 1 : 2;
+                if (is_face) triangles_[i + k] += count_;
+                is_face_[v] = is_face_[v] || is_face;
+                around_[points_.point_of[v]].insert(around_[points_.point_of[v]].end(),
+                                                    {full[i + (k + 1) % 3], full[i + (k + 2) % 3]});
+            }
         }
-    return distances;
-}
-
-Triangles collapse([[maybe_unused]] const FlatRig& rig, [[maybe_unused]] const Triangles& full,
-                   [[maybe_unused]] std::span<const float> attributes,
-                   [[maybe_unused]] const Bytes& is_locked, [[maybe_unused]] std::size_t corners) {
-#if MESHOPTIMIZER_VERSION >= 220
-    // Against positions, which meshoptimizer scales to a unit box.
-    constexpr float motion_weight = 8;
-    const float* positions = &rig.positions[0].x;
-    const std::vector<float> weights(
-        motion_attribute_count,
-        motion_weight / meshopt_simplifyScale(positions, rig.positions.size(), sizeof(Vec3)));
-    Triangles reduced(full.size());
-    reduced.resize(meshopt_simplifyWithAttributes(reduced.data(), full.data(), full.size(), positions,
-                                                  rig.positions.size(), sizeof(Vec3), attributes.data(),
-                                                  motion_attribute_count * sizeof(float), weights.data(),
-                                                  weights.size(), is_locked.data(), corners, 1, 0, nullptr));
-    return reduced;
-#else
-    fail(ErrorCode::unsupported, "simplifying needs a build with meshoptimizer 0.22 or later");
-#endif
-}
-
-/// Locks the worst vertex of each neighbourhood that is nearly as far off as the worst of all.
-void lock_worst(const FlatRig& rig, const PosedDistances& distances, Bytes& is_locked) {
-    constexpr float near_worst = 0.7F, neighbourhood = 4;
-    std::vector<std::uint32_t> far, chosen;
-    for (std::uint32_t v = 0; v < is_locked.size(); ++v)
-        if (distances.of_vertex[v] > near_worst * distances.worst) far.push_back(v);
-    std::ranges::stable_sort(far, std::greater<>(), [&](std::uint32_t v) { return distances.of_vertex[v]; });
-    for (const std::uint32_t v : far) {
-        const auto is_near = [&](std::uint32_t other) {
-            return length(rig.positions[v] - rig.positions[other]) < neighbourhood * distances.worst;
-        };
-        if (std::ranges::any_of(chosen, is_near)) continue;
-        chosen.push_back(v);
-        is_locked[v] = 1;
+        const Bytes contacts = contact_locks(face);
+        for (std::uint32_t v = 0; v < count_; ++v)
+            if (contacts[v] != 0 || sides[points_.point_of[v]] == 3) lock(v);
     }
-}
+
+    Triangles operator()([[maybe_unused]] std::size_t corners) const {
+#if MESHOPTIMIZER_VERSION >= 220
+        // Against positions, which meshoptimizer scales to a unit box.
+        constexpr float motion_weight = 8;
+        const float* positions = &positions_[0].x;
+        const std::vector<float> weights(
+            motion_attribute_count,
+            motion_weight / meshopt_simplifyScale(positions, positions_.size(), sizeof(Vec3)));
+        Bytes locks(positions_.size());
+        for (std::size_t v = 0; v < locks.size(); ++v) locks[v] = is_locked_[points_.point_of[v % count_]];
+        Triangles reduced(triangles_.size());
+        reduced.resize(meshopt_simplifyWithAttributes(
+            reduced.data(), triangles_.data(), triangles_.size(), positions, positions_.size(), sizeof(Vec3),
+            attributes_.data(), motion_attribute_count * sizeof(float), weights.data(), weights.size(),
+            locks.data(), corners, 1, 0, nullptr));
+        for (std::uint32_t& v : reduced) v %= count_;
+        return reduced;
+#else
+        fail(ErrorCode::unsupported, "simplifying needs a build with meshoptimizer 0.22 or later");
+#endif
+    }
+
+    bool is_face(std::uint32_t v) const {
+        return is_face_[v];
+    }
+
+    /// Locks the worst vertex of each neighbourhood that is nearly as far off as the worst of all. Returns
+    /// that, as an error of the body.
+    float lock_strays(std::span<const float> distances) {
+        constexpr float near_worst = 0.7F, neighbourhood = 4;
+        const auto error = [&](std::uint32_t v) { return distances[v] * (is_face_[v] ? magnification : 1); };
+        float worst = 0;
+        for (std::uint32_t v = 0; v < count_; ++v) worst = std::max(worst, error(v));
+        std::vector<std::uint32_t> far, chosen;
+        for (std::uint32_t v = 0; v < count_; ++v)
+            if (error(v) > near_worst * worst) far.push_back(v);
+        std::ranges::stable_sort(far, std::greater<>(), error);
+        for (const std::uint32_t v : far) {
+            const auto is_near = [&](std::uint32_t other) {
+                return length(rig_.positions[v] - rig_.positions[other]) < neighbourhood * distances[v];
+            };
+            if (std::ranges::none_of(chosen, is_near)) lock(chosen.emplace_back(v));
+        }
+        return worst;
+    }
+
+    /// For each triangle, locks the removed vertex beside it that is nearest to its middle, or else all that
+    /// are near.
+    void lock_flipped(std::span<const std::array<std::uint32_t, 3>> flipped, const Triangles& reduced) {
+        Bytes stays = is_locked_;
+        for (const std::uint32_t v : reduced) stays[points_.point_of[v]] = 1;
+        for (const auto& corners : flipped) {
+            const Vec3 middle =
+                (rig_.positions[corners[0]] + rig_.positions[corners[1]] + rig_.positions[corners[2]]) / 3;
+            std::pair nearest{std::numeric_limits<float>::max(), corners[0]};
+            for (const std::uint32_t corner : corners)
+                for (const std::uint32_t v : around_[points_.point_of[corner]])
+                    if (stays[points_.point_of[v]] == 0)
+                        nearest = std::min(nearest, {length(rig_.positions[v] - middle), v});
+            if (nearest.second == corners[0])
+                for (const std::uint32_t corner : corners)
+                    for (const std::uint32_t v : around_[points_.point_of[corner]])
+                        for (const std::uint32_t further : around_[points_.point_of[v]]) lock(further);
+            lock(nearest.second);
+        }
+    }
+
+private:
+    void lock(std::uint32_t v) {
+        is_locked_[points_.point_of[v]] = 1;
+    }
+
+    const FlatRig& rig_;
+    std::uint32_t count_;
+    Welding points_;
+    std::vector<Vec3> positions_;
+    std::vector<float> attributes_;
+    Triangles triangles_;
+    std::vector<bool> is_face_;
+    Bytes is_locked_;                                ///< For each point.
+    std::vector<std::vector<std::uint32_t>> around_; ///< For each point, the vertices beside it.
+};
 
 void install(Asset& asset, const FlatRig& rig, std::span<const FlatPart* const> parts,
              const Triangles& reduced) {
@@ -159,25 +217,38 @@ Simplification simplify(Asset& asset, double ratio, const FaceHints& hints) {
             full.push_back(part->first_vertex + v);
     if (full.empty()) return {};
 
-    const std::vector<float> attributes = motion_attributes(asset, rig);
     const std::size_t corners =
         3 * std::max<std::size_t>(1, static_cast<std::size_t>(ratio * double(full.size()) / 3));
-    Bytes is_locked = contact_locks(face);
+    Collapser collapser(face, full);
+    const SimplifyJudge judge(face, full);
     Triangles best;
-    PosedDistances least;
-    constexpr int rounds = 12;
+    // Too many triangles are worse than flipped ones, and those are worse than any distance.
+    std::tuple<std::size_t, std::size_t, float> least{~std::size_t{0}, 0, 0};
+    constexpr int rounds = 12, most_repairs = 8;
     for (int round = 0; round < rounds; ++round) {
-        Triangles reduced = collapse(rig, full, attributes, is_locked, corners);
-        if (round > 0 && reduced.size() > std::max(best.size(), corners)) break;
-        PosedDistances distances = posed_distances(rig, full, reduced);
-        lock_worst(rig, distances, is_locked);
-        if (round > 0 && distances.worst >= least.worst) continue;
+        Triangles reduced = collapser(corners);
+        auto flipped = judge.flipped(reduced);
+        for (int repair = 0; repair < most_repairs && !flipped.empty(); ++repair) {
+            collapser.lock_flipped(flipped, reduced);
+            reduced = collapser(corners);
+            flipped = judge.flipped(reduced);
+        }
+        const std::tuple score{std::max(reduced.size(), corners + corners / 50), flipped.size(),
+                               collapser.lock_strays(judge.distances(reduced).of_vertex)};
+        if (std::get<0>(score) > std::get<0>(least)) break;
+        if (score >= least) continue;
+        least = score;
         best = std::move(reduced);
-        least = std::move(distances);
     }
+    const SimplifyJudge::Distances distances = judge.distances(best);
+    Simplification done{full.size() / 3, best.size() / 3, mm_per_metre * distances.worst,
+                        distances.worst_shape == none ? "" : rig.shapes[distances.worst_shape].name};
+    for (std::uint32_t v = 0; v < rig.positions.size(); ++v)
+        if (collapser.is_face(v))
+            done.face_distance_mm = std::max(done.face_distance_mm, mm_per_metre * distances.of_vertex[v]);
+    done.flipped_triangles = std::get<1>(least);
     install(asset, rig, parts, best);
-    return {full.size() / 3, best.size() / 3, mm_per_metre * least.worst,
-            least.worst_shape == none ? "" : rig.shapes[least.worst_shape].name};
+    return done;
 }
 
 } // namespace morphkit

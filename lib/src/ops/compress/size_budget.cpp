@@ -37,8 +37,8 @@ struct Textured {
 
 Textured with_cut(const Asset& asset, std::size_t row, const EncodingOptions& options) {
     Textured cut{asset};
-    cut.images = cut_textures(cut.asset, options.textures, options.engine, texture_cuts[row].first,
-                              texture_cuts[row].second);
+    cut.images = cut_textures(cut.asset, options.textures, options.engine, options.hints,
+                              texture_cuts[row].first, texture_cuts[row].second);
     return cut;
 }
 

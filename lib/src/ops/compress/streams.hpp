@@ -6,7 +6,7 @@ namespace morphkit {
 
 /// The base attributes of a set. `weight_type` is that of its skin weights.
 gltf::Streams base_streams(const VertexSet& set, const Grid& grid, const SnappedSet& snapped,
-                           ComponentType weight_type, Codec codec);
+                           ComponentType weight_type, const CompressOptions& options);
 
 /// Each of the shape's streams in its smallest type, and empty, sparse or dense.
 gltf::Streams target_streams(const RoundedShape& rounded, const VertexSet& set, const Grid& grid, Codec codec,
@@ -28,6 +28,7 @@ std::size_t encoded_size(const gltf::Stream& stream);
 // Exponents of the grids for UVs, colours and tangents. Base and delta errors together stay inside
 // the bounds that docs/compress.md states.
 inline constexpr int uv_exponent = -12;
+inline constexpr int atlas_uv_exponent = -15; ///< An atlas has several times as many texels across.
 inline constexpr int uv_delta_exponent = -14;
 inline constexpr int other_delta_exponent = -10;
 

@@ -122,8 +122,8 @@ std::map<std::array<std::uint32_t, 3>, std::array<Vec3, 3>> corners_of(const Mes
                 if (uvs != nullptr) at[k] = {uvs->values[uvs->width * v], uvs->values[uvs->width * v + 1], 0};
             }
             const auto first = std::ranges::min_element(points) - points.begin();
-            std::ranges::rotate(points, points.begin() + first);
-            std::ranges::rotate(at, at.begin() + first);
+            std::rotate(points.begin(), points.begin() + first, points.end());
+            std::rotate(at.begin(), at.begin() + first, at.end());
             triangles[points] = at;
         }
     }

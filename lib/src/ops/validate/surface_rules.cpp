@@ -125,13 +125,16 @@ void check_seams(Check& check) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> twins;
     for (const Seam& seam : anatomy.parting_seams)
         for (const std::size_t end : {0, 1})
-            if (anatomy.tissues[seam.here[end]] == Tissue::skin &&
-                anatomy.tissues[seam.there[end]] == Tissue::skin &&
-                !is_between_lips(check.face, seam.here[end]) && !is_at_lids(check.face, seam.here[end]))
-                twins.emplace_back(seam.here[end], seam.there[end]);
-            else if (anatomy.tissues[seam.here[end]] == Tissue::attachment &&
-                     anatomy.tissues[seam.there[end]] == Tissue::attachment)
-                twins.emplace_back(seam.here[end], seam.there[end]);
+            if (const std::uint32_t v = seam.here[end];
+                anatomy.tissues[v] == Tissue::skin && anatomy.tissues[seam.there[end]] == Tissue::skin &&
+                !is_between_lips(check.face, v) && !is_at_lids(check.face, v))
+                twins.emplace_back(v, seam.there[end]);
+    // A card of hair often has a second layer for its back.
+    const Welding places = weld_by_position(check.face.rig.positions);
+    std::map<std::uint32_t, std::uint32_t> first_at;
+    for (const std::uint32_t v : vertices_of(anatomy, Tissue::attachment))
+        if (const auto [first, is_new] = first_at.try_emplace(places.point_of[v], v); !is_new)
+            twins.emplace_back(v, first->second);
     // Cards of hair are seldom welded, so only a wide tear counts there.
     const float least_in_hair = 0.1F * anatomy.frame.eye_distance;
     for (const FaceShape* shape : check.all_shapes_to_judge()) {

@@ -91,13 +91,11 @@ std::vector<std::vector<TexelRun>> spots_of(const Asset& asset, const TextureUse
 struct SquaredError {
     double colour = 0, alpha = 0;
     bool keeps_coverage = true;
+    double seen = 0; ///< Texels, each by how well its colour shows.
 };
 
 SquaredError squared_error(const Bitmap& source, const Bitmap& result, const Reading& reading,
                            std::span<const TexelRun> runs) {
-    std::array<float, 256> weights{};
-    for (std::size_t alpha = 0; alpha < weights.size(); ++alpha)
-        weights[alpha] = std::pow(reading.visibility(static_cast<std::uint8_t>(alpha)), 2.0F);
     SquaredError sum;
     double seen = 0, texels = 0;
     for (const TexelRun run : runs) {
@@ -108,9 +106,10 @@ SquaredError squared_error(const Bitmap& source, const Bitmap& result, const Rea
                 const float off = reading.gains[k] * float(a[k] - b[k]);
                 return off * off;
             };
-            sum.colour += weights[a[3]] * (square(0) + square(1) + square(2));
+            const float visibility = reading.visibility(a[3]), weight = visibility * visibility;
+            sum.colour += weight * (square(0) + square(1) + square(2));
             sum.alpha += square(3);
-            seen += weights[a[3]];
+            seen += weight;
             if (reading.needs_exact_alpha
                     ? a[3] != b[3]
                     : reading.least_shown && (a[3] < *reading.least_shown) != (b[3] < *reading.least_shown))
@@ -120,7 +119,7 @@ SquaredError squared_error(const Bitmap& source, const Bitmap& result, const Rea
     const auto channels =
         std::count_if(reading.gains.begin(), reading.gains.end() - 1, [](float gain) { return gain > 0; });
     return {sum.colour / std::max(seen * double(channels), 1.0), sum.alpha / std::max(texels, 1.0),
-            sum.keeps_coverage};
+            sum.keeps_coverage, seen};
 }
 
 double rms_angle_deg(const Bitmap& source, const Bitmap& result, std::span<const TexelRun> runs) {
@@ -168,6 +167,15 @@ std::vector<Reading> readings_of(const Asset& asset, std::span<const TextureUse>
     return readings;
 }
 
+double block_psnr_db(const Bitmap& source, const Bitmap& result, const Reading& reading,
+                     std::span<const TexelRun> block) {
+    // A few pixels of a block count for no more than their share of it.
+    constexpr double least_pixels = 48;
+    const SquaredError squares = squared_error(source, result, reading, block);
+    return 10 * std::log10(255 * 255 /
+                           std::max(squares.colour * std::min(1.0, squares.seen / least_pixels), 1e-5));
+}
+
 TexelError texel_error(const Bitmap& source, const Bitmap& result, std::span<const Reading> readings) {
     TexelError error;
     const auto measure = [&](const Reading& reading, std::span<const TexelRun> runs) {
@@ -185,6 +193,14 @@ TexelError texel_error(const Bitmap& source, const Bitmap& result, std::span<con
     for (const Reading& reading : readings) {
         measure(reading, reading.area);
         for (const std::vector<TexelRun>& spots : reading.spots) measure(reading, spots);
+        if (reading.face_blocks.empty()) continue;
+        std::vector<double> scores;
+        scores.reserve(reading.face_blocks.size());
+        for (const std::vector<TexelRun>& block : reading.face_blocks)
+            scores.push_back(block_psnr_db(source, result, reading, block));
+        const auto worst = scores.begin() + std::ssize(scores) / 100;
+        std::ranges::nth_element(scores, worst);
+        error.face_psnr_db = std::min(error.face_psnr_db.value_or(*worst), *worst);
     }
     return error;
 }

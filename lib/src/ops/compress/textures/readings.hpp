@@ -25,6 +25,7 @@ struct Reading {
     /// For each vertex set, as many places on each triangle, whatever its size. So a small part of an atlas,
     /// such as the teeth, is held to the bound by itself.
     std::vector<std::vector<TexelRun>> spots;
+    std::vector<std::vector<TexelRun>> face_blocks; ///< From `FaceBlocks`.
 
     /// From 0 to 1: how well the colour of a texel with this alpha is seen.
     float visibility(std::uint8_t alpha) const;
@@ -41,9 +42,14 @@ std::vector<Reading> readings_of(const Asset& asset, std::span<const TextureUse>
 /// The worst over the readings.
 struct TexelError {
     std::optional<double> psnr_db, normal_deg;
+    std::optional<double> face_psnr_db; ///< Of the worst blocks of the face, one in a hundred aside.
     bool keeps_coverage = true;
 };
 
 TexelError texel_error(const Bitmap& source, const Bitmap& result, std::span<const Reading> readings);
+
+/// The PSNR of one of a reading's `face_blocks`.
+double block_psnr_db(const Bitmap& source, const Bitmap& result, const Reading& reading,
+                     std::span<const TexelRun> block);
 
 } // namespace morphkit

@@ -9,6 +9,7 @@
 #include "io/images/encode.hpp"
 #include "io/images/image_info.hpp"
 #include "model/rig/extensions.hpp"
+#include "ops/compress/textures/face_blocks.hpp"
 #include "ops/compress/textures/quality_search.hpp"
 #include "ops/compress/textures/references.hpp"
 #include "ops/compress/textures/unused_texels.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 ImageState state_of(const Image& image) {
     const ImageInfo info = image_info(image.bytes).value_or(ImageInfo{image.mime_type});
-    return {std::string(info.mime_type), image.bytes.size(), info.width, info.height};
+    return {std::string(info.mime_type), image.bytes.size(), info.width, info.height, gpu_bytes_of(info)};
 }
 
 std::vector<bool> face_materials(const Asset& asset) {
@@ -58,9 +59,16 @@ TextureFormat own_format(const ImageState& image) {
                                              : TextureFormat::png;
 }
 
-void encode_image(const Asset& asset, const Image& image, bool may_remove, ImageJob& job) {
+void encode_image(const Asset& asset, const FaceBlocks& face, const Image& image, bool may_remove,
+                  ImageJob& job) {
+    const auto readings_at = [&](std::uint32_t across, std::uint32_t down) {
+        std::vector<Reading> all = readings_of(asset, job.uses, across, down);
+        for (std::size_t u = 0; u < all.size(); ++u)
+            all[u].face_blocks = face.texels_of(job.uses[u], across, down);
+        return all;
+    };
     const Bitmap source = decode_image(image.bytes);
-    const std::vector<Reading> readings = readings_of(asset, job.uses, source.width, source.height);
+    const std::vector<Reading> readings = readings_at(source.width, source.height);
     if (may_remove) job.flat_colours = flat_colours(source, job.uses, readings);
     if (!job.flat_colours.empty()) return;
 
@@ -75,7 +83,7 @@ void encode_image(const Asset& asset, const Image& image, bool may_remove, Image
     const auto encode = [&, width = width, height = height] {
         if (!is_resized) return smallest_encoding(source, readings, options, bytes_to_beat);
         return smallest_encoding(resized(with_unused_filled(source, readings), width, height),
-                                 readings_of(asset, job.uses, width, height), options, bytes_to_beat);
+                                 readings_at(width, height), options, bytes_to_beat);
     };
     std::optional<EncodedImage> encoded = encode();
     if (!encoded)
@@ -90,6 +98,7 @@ void encode_image(const Asset& asset, const Image& image, bool may_remove, Image
     const TexelError error = texel_error(source, encoded->decoded, readings);
     job.report.psnr_db = error.psnr_db;
     job.report.normal_error_deg = error.normal_deg;
+    job.report.face_psnr_db = error.face_psnr_db;
     job.file = std::move(encoded->file);
 }
 
@@ -111,7 +120,9 @@ TextureOptions after_cut(TextureOptions options, TextureCut cut, const ImageStat
     constexpr std::uint32_t smallest_side = 64;
     const std::uint32_t side =
         std::min(std::max(image.width, image.height), options.max_size > 0 ? options.max_size : ~0U);
-    if (cut.halvings > 0) options.max_size = std::min(side, std::max(side >> cut.halvings, smallest_side));
+    const auto scaled = static_cast<std::uint32_t>(std::lround(side * options.scale / 4)) * 4;
+    if (cut.halvings > 0 || options.scale < 1)
+        options.max_size = std::min(side, std::max(scaled >> cut.halvings, smallest_side));
     return options;
 }
 
@@ -148,10 +159,10 @@ TextureFormat format_for(TextureFormat format, const std::string& engine) {
 }
 
 std::vector<ImageReport> cut_textures(Asset& asset, const TextureOptions& options, const std::string& engine,
-                                      TextureCut of_face, TextureCut of_others) {
+                                      const FaceHints& hints, TextureCut of_face, TextureCut of_others) {
     TextureOptions common = options;
     common.format = format_for(options.format, engine);
-    if (common.format == TextureFormat::keep && common.max_size == 0) return {};
+    if (common.format == TextureFormat::keep && common.max_size == 0 && common.scale == 1) return {};
     assign_image_roles(asset);
     std::vector<ImageJob> jobs(asset.images.size());
     for (std::size_t i = 0; i < jobs.size(); ++i) {
@@ -165,6 +176,7 @@ std::vector<ImageReport> cut_textures(Asset& asset, const TextureOptions& option
         may_remove ? merge_duplicates(asset, has_alternative, jobs) : std::vector<bool>(jobs.size());
     for (const TextureUse& use : texture_uses(asset)) jobs[use.image].uses.push_back(use);
 
+    const FaceBlocks face(asset, hints);
     parallel_for(jobs.size(), [&](std::size_t i) {
         ImageJob& job = jobs[i];
         if (is_removed[i]) return;
@@ -175,7 +187,8 @@ std::vector<ImageReport> cut_textures(Asset& asset, const TextureOptions& option
                           (common.format == TextureFormat::jpeg || common.format == TextureFormat::png);
         job.report.remark = reason_to_leave(job, has_alternative[i]);
         if (job.report.remark.empty())
-            naming_file(job.report.name, [&] { encode_image(asset, asset.images[i], may_remove, job); });
+            naming_file(job.report.name,
+                        [&] { encode_image(asset, face, asset.images[i], may_remove, job); });
     });
 
     std::vector<ImageReport> reports;
@@ -197,8 +210,8 @@ std::vector<ImageReport> cut_textures(Asset& asset, const TextureOptions& option
 }
 
 std::vector<ImageReport> compress_textures(Asset& asset, const TextureOptions& options,
-                                           const std::string& engine) {
-    return cut_textures(asset, options, engine, {}, {});
+                                           const std::string& engine, const FaceHints& hints) {
+    return cut_textures(asset, options, engine, hints, {}, {});
 }
 
 } // namespace morphkit

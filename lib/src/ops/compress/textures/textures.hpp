@@ -12,7 +12,7 @@ struct TextureCut {
 
 /// As `compress_textures`, with one cut for the images on what shapes move and one for the others.
 std::vector<ImageReport> cut_textures(Asset& asset, const TextureOptions& options, const std::string& engine,
-                                      TextureCut of_face, TextureCut of_others);
+                                      const FaceHints& hints, TextureCut of_face, TextureCut of_others);
 
 /// What `automatic` comes to: itself, or `jpeg` without WebP. Throws `Error` for a format that the engine
 /// lacks.
