@@ -119,7 +119,8 @@ TEST_CASE("what met still meets, what was still stays still, and what parts is n
 }
 
 TEST_CASE("the sample's seams stay shut, and it is the same for any number of threads") {
-    const Asset head = sample::make_head({});
+    Asset head = sample::make_head({});
+    for (Mesh& mesh : head.meshes) unshare_vertex_sets(mesh);
     set_thread_count(1);
     const Compressed compressed = compress(head, {.keep_order = true});
     const Bytes reordered = compress(head).glb;

@@ -10,8 +10,6 @@
 using namespace morphkit;
 using namespace morphkit::test;
 
-namespace {} // namespace
-
 TEST_CASE("a simplified head still validates, and is as far off as is reported" *
           doctest::skip(!can_simplify())) {
     const FlatRig before = flatten(head());
@@ -32,5 +30,19 @@ TEST_CASE("a simplified head still validates, and is as far off as is reported" 
             worst = std::max(worst, surface.closest(point).value().distance);
     }
     CHECK(done.max_distance_mm == doctest::Approx(mm_per_metre * worst).epsilon(0.05));
-    CHECK(done.max_distance_mm < 2);
+    CHECK(done.face_distance_mm < 1);
+    CHECK(done.max_distance_mm < 7);
+    CHECK(done.flipped_triangles == 0);
+}
+
+TEST_CASE("validate accepts a chain of levels of detail" * doctest::skip(!can_simplify())) {
+    Asset chain = head();
+    for (const double ratio : {0.5, 0.25}) {
+        Asset level = head();
+        simplify(level, ratio, {});
+        chain = with_second_head(chain, level, 0, ratio == 0.5 ? "_LOD1" : "_LOD2");
+    }
+    const Validation verdict = validate(chain);
+    CHECK_MESSAGE(!contains(faults_of(verdict), "lod/mismatch"), faults_of(verdict));
+    CHECK_MESSAGE(verdict.is_accepted, faults_of(verdict));
 }

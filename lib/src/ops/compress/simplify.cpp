@@ -12,10 +12,10 @@
 #include "base/core/fail.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/face.hpp"
-#include "face/propose/life_scale.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/compress/motion_attributes.hpp"
 #include "ops/compress/simplify_faults.hpp"
+#include "ops/compress/watched_vertices.hpp"
 
 namespace morphkit {
 namespace {
@@ -45,18 +45,6 @@ Bytes contact_locks(const Face& face) {
     return is_locked;
 }
 
-/// The vertices that people look at: the eyeballs, and what the standard shapes move.
-std::vector<bool> face_vertices(const Face& face) {
-    const double least_motion = 0.001 * life_scale(*face.asset, face.hints);
-    std::vector<bool> is_face(face.rig.positions.size());
-    for (const FaceShape& shape : face.shapes.all)
-        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
-            if (length(shape.deltas.positions[i]) > least_motion) is_face[shape.deltas.vertices[i]] = true;
-    if (face.anatomy)
-        for (const std::uint32_t v : vertices_of(*face.anatomy, Tissue::eyeball)) is_face[v] = true;
-    return is_face;
-}
-
 /// The surface as meshoptimizer gets it. The face is a magnified copy, so that an error there counts for
 /// more.
 class Collapser {
@@ -77,7 +65,7 @@ public:
         for (std::size_t i = 0, size = attributes_.size(); i < size; ++i)
             attributes_.push_back(magnification * attributes_[i]);
 
-        const std::vector<bool> is_seen = face_vertices(face);
+        const std::vector<bool> is_seen = watched_vertices(face);
         Bytes sides(points_.point_count);
         for (std::size_t i = 0; i < full.size(); i += 3) {
             const bool is_face = is_seen[full[i]] || is_seen[full[i + 1]] || is_seen[full[i + 2]];
@@ -124,7 +112,7 @@ public:
     /// Locks the worst vertex of each neighbourhood that is nearly as far off as the worst of all. Returns
     /// that, as an error of the body.
     float lock_strays(std::span<const float> distances) {
-        constexpr float near_worst = 0.7F, neighbourhood = 4;
+        constexpr float near_worst = 0.8F, neighbourhood = 4;
         const auto error = [&](std::uint32_t v) { return distances[v] * (is_face_[v] ? magnification : 1); };
         float worst = 0;
         for (std::uint32_t v = 0; v < count_; ++v) worst = std::max(worst, error(v));
@@ -224,7 +212,7 @@ Simplification simplify(Asset& asset, double ratio, const FaceHints& hints) {
     Triangles best;
     // Too many triangles are worse than flipped ones, and those are worse than any distance.
     std::tuple<std::size_t, std::size_t, float> least{~std::size_t{0}, 0, 0};
-    constexpr int rounds = 12, most_repairs = 8;
+    constexpr int rounds = 20, most_repairs = 8;
     for (int round = 0; round < rounds; ++round) {
         Triangles reduced = collapser(corners);
         auto flipped = judge.flipped(reduced);

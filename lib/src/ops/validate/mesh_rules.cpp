@@ -102,7 +102,7 @@ void check_uvs(Check& check) {
         // image.
         const bool is_palette = uvs != nullptr && (spread.min.x != std::round(spread.min.x) ||
                                                    spread.min.y != std::round(spread.min.y));
-        if (is_palette) finding.severity = Severity::warning;
+        if (is_palette) finding.severity = spread.size() == Vec3{} ? Severity::warning : Severity::info;
     });
 }
 

@@ -101,6 +101,11 @@ void check_lods(Check& check) {
                                [&](std::uint32_t v) { return lod.anatomy->tissues[v] == Tissue::skin; });
     };
     const TriangleTree surface(model->rig.positions, skin_of(*model));
+    // A simplified mesh keeps some of the very vertices, and of those that touch it may be any.
+    std::multimap<std::array<float, 3>, std::uint32_t> at_place;
+    const auto key_of = [](Vec3 at) { return std::array{at.x, at.y, at.z}; };
+    for (std::uint32_t v = 0; v < model->rig.positions.size(); ++v)
+        at_place.emplace(key_of(model->rig.positions[v]), v);
     std::vector<std::pair<std::uint32_t, SurfacePoint>> twins;
     for (const std::uint32_t v : vertices_of(check.anatomy(), Tissue::skin))
         if (const auto hit = surface.closest(face.rig.positions[v], check.anatomy().frame.eye_distance / 10))
@@ -110,7 +115,12 @@ void check_lods(Check& check) {
         // A median, since lips and lids that touch find twins on each other.
         std::vector<float> misses;
         for (const auto& [v, twin] : twins) {
-            const Vec3 own = delta_at(shape->deltas, v), theirs = delta_at(wanted.deltas, twin);
+            const Vec3 own = delta_at(shape->deltas, v);
+            Vec3 theirs = delta_at(wanted.deltas, twin);
+            for (auto [same, end] = at_place.equal_range(key_of(face.rig.positions[v])); same != end; ++same)
+                if (const Vec3 other = delta_at(wanted.deltas, same->second);
+                    length(own - other) < length(own - theirs))
+                    theirs = other;
             if (const float size = std::max(length(own), length(theirs));
                 size > std::max(shape->peak, wanted.peak) / 3)
                 misses.push_back(length(own - theirs) / size);
