@@ -155,7 +155,6 @@ Json audit_json(const Audit& audit) {
          {"most_targets", audit.most_targets},
          {"triangles", audit.triangles},
          {"draw_calls", audit.draw_calls},
-         {"draw_calls", audit.draw_calls},
          {"geometry_gpu_bytes", audit.geometry_gpu_bytes},
          {"texture_bytes", audit.texture_bytes},
          {"unmeasured_images", audit.unmeasured_images},

@@ -212,7 +212,9 @@ Simplification simplify(Asset& asset, double ratio, const FaceHints& hints) {
     Triangles best;
     // Too many triangles are worse than flipped ones, and those are worse than any distance.
     std::tuple<std::size_t, std::size_t, float> least{~std::size_t{0}, 0, 0};
-    constexpr int rounds = 20, most_repairs = 8;
+    constexpr int most_repairs = 8;
+    // A small mesh gains most from each lock, and costs least.
+    const int rounds = static_cast<int>(std::clamp<std::size_t>(900'000 / full.size(), 8, 36));
     for (int round = 0; round < rounds; ++round) {
         Triangles reduced = collapser(corners);
         auto flipped = judge.flipped(reduced);

@@ -171,7 +171,7 @@ std::vector<Rule> mesh_rules() {
          "Normalise the weights before exporting.", percent, 2, false},
         {"mesh/uvs", error, effects, check_uvs, "A textured mesh has no UVs, or collapsed ones",
          "The whole mesh then takes one texel's colour. UVs on one point inside the image may be a palette, "
-         "and only warn.",
+         "and only warn. On several such points they are only noted.",
          "Export the UV set that the material uses.", no_limit, 0, false},
         {"mesh/vertex-colours", error, effects, check_vertex_colours, "Vertex colours blacken a texture",
          "Engines multiply the texture by them. A mask that was painted for another purpose is the usual "
