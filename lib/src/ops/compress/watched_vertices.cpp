@@ -1,5 +1,7 @@
 #include "ops/compress/watched_vertices.hpp"
 
+#include <algorithm>
+
 #include "draw/camera.hpp"
 #include "draw/raster.hpp"
 #include "face/propose/life_scale.hpp"
@@ -51,13 +53,23 @@ std::vector<bool> shown_vertices(const Face& face, const Anatomy& anatomy) {
 std::vector<bool> watched_vertices(const Face& face) {
     const double least_motion = 0.0019 * life_scale(*face.asset, face.hints);
     std::vector<bool> is_face(face.rig.positions.size());
-    for (const FaceShape& shape : face.shapes.all)
-        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
-            if (length(shape.deltas.positions[i]) > least_motion) is_face[shape.deltas.vertices[i]] = true;
+    const auto add_moved = [&](const Shape& shape) {
+        for (std::size_t i = 0; i < shape.vertices.size(); ++i)
+            if (length(shape.positions[i]) > least_motion) is_face[shape.vertices[i]] = true;
+    };
+    for (const FaceShape& shape : face.shapes.all) add_moved(shape.deltas);
+    // Shapes whose names say nothing are most likely a face's too.
+    if (std::ranges::count(is_face, true) == 0)
+        for (const FlatShape& shape : face.rig.shapes) add_moved(shape.deltas);
     if (!face.anatomy) return is_face;
     const std::vector<bool> is_shown = shown_vertices(face, *face.anatomy);
-    for (std::size_t v = 0; v < is_face.size(); ++v)
-        is_face[v] = is_shown[v] && (is_face[v] || face.anatomy->tissues[v] == Tissue::eyeball);
+    constexpr Bounds before_eyes{{-1.2F, -0.6F, 0}, {1.2F, 0.4F, 1}};
+    for (std::size_t v = 0; v < is_face.size(); ++v) {
+        const Tissue tissue = face.anatomy->tissues[v];
+        const bool is_worn = tissue == Tissue::other &&
+                             before_eyes.contains(face.anatomy->frame.to_face(face.rig.positions[v]));
+        is_face[v] = is_shown[v] && (is_face[v] || is_worn || tissue == Tissue::eyeball);
+    }
     return is_face;
 }
 

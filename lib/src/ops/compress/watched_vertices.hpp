@@ -4,7 +4,8 @@
 
 namespace morphkit {
 
-/// The vertices that people look at: the eyeballs and what the standard shapes move, as far as they show.
+/// The vertices that people look at: the eyeballs, glasses and what the standard shapes move, as far as they
+/// show.
 std::vector<bool> watched_vertices(const Face& face);
 
 } // namespace morphkit

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "base/geometry/point_tree.hpp"
 #include "base/geometry/transform.hpp"
 #include "base/geometry/weld.hpp"
 #include "model/rig/shapes.hpp"
@@ -63,11 +64,16 @@ std::vector<OtherChange> vertex_changes(const Face& before, const Face& after, c
         return changes;
     std::map<std::string, int> joint_numbers;
     const VertexFacts old = vertex_facts(before, joint_numbers), now = vertex_facts(after, joint_numbers);
-    // The copies of a vertex along a seam differ in just these things, so the likest of them is its
-    // counterpart.
-    const Welding welding = weld_by_position(before.rig.positions);
-    std::vector<std::vector<std::uint32_t>> copies(welding.point_count);
-    for (std::uint32_t v = 0; v < welding.point_of.size(); ++v) copies[welding.point_of[v]].push_back(v);
+    // The copies of a vertex along a seam, or on the two sides of a card, differ in just these things. So the
+    // likest vertex at its place is its counterpart.
+    constexpr std::size_t most_copies = 64;
+    const PointTree tree(before.rig.positions, unwelded(before.rig.positions.size()).point_of);
+    const auto reach =
+        static_cast<float>((2 * std::min(difference.neutral.max_mm, 0.5) + 1e-4) / mm_per_metre);
+    std::vector<std::vector<std::uint32_t>> copies;
+    copies.reserve(difference.vertex_before.size());
+    for (const std::uint32_t paired : difference.vertex_before)
+        copies.push_back(tree.within(before.rig.positions[paired], reach, most_copies));
     std::vector<bool> is_drawn(after.rig.positions.size());
     for (const std::uint32_t v : after.rig.triangles) is_drawn[v] = true;
     // Where places have moved, a few vertices are paired with a close neighbour.
@@ -82,8 +88,7 @@ std::vector<OtherChange> vertex_changes(const Face& before, const Face& after, c
             for (std::uint32_t v = part.first_vertex; v < part.first_vertex + part.vertex_count; ++v) {
                 if (!is_drawn[v]) continue;
                 double least = std::numeric_limits<double>::max();
-                for (const std::uint32_t twin : copies[welding.point_of[difference.vertex_before[v]]])
-                    least = std::min(least, distance(twin, v));
+                for (const std::uint32_t twin : copies[v]) least = std::min(least, distance(twin, v));
                 count += least > tolerance ? 1 : 0;
                 most = std::max(most, least);
             }

@@ -216,6 +216,7 @@ std::vector<Note> merge_meshes(Asset& asset, std::uint32_t largest_atlas, const 
     std::vector<std::string> kinds;
     std::map<const Piece*, std::string> atlas_of;
     std::set<int> old_materials;
+    std::map<std::string, std::set<std::string>> by_extensions;
     for (const Piece& piece : pieces.all) {
         const merging::AtlasKind kind = merging::atlas_kind(asset, piece);
         if (!kind.obstacle.empty())
@@ -224,8 +225,15 @@ std::vector<Note> merge_meshes(Asset& asset, std::uint32_t largest_atlas, const 
         kinds.push_back(fmt::format("{} {} {} {}", piece.carrier, piece.vertices.normals.empty(),
                                     dump_json(first_person_of(asset, piece)), kind.key));
         atlas_of[&piece] = kind.key;
+        if (kind.obstacle.empty() && piece.material != none)
+            by_extensions[dump_json(member(parse_kept(asset.materials[piece.material].kept), "extensions"))]
+                .insert(piece.name);
         old_materials.insert(piece.material);
     }
+    for (const auto& [extensions, names] : by_extensions)
+        if (by_extensions.size() > 1 && extensions != "null")
+            pieces.left.push_back(joined(std::vector(names.begin(), names.end())) +
+                                  " stay apart from the rest, since their materials have other extensions");
     Draws draws = merging::choose_draws(asset, pieces.all, kinds, static_cast<std::uint64_t>(allowance));
     std::map<std::string, Draws> atlases;
     for (std::vector<Piece*>& draw : draws) {
