@@ -86,7 +86,7 @@ public:
     Triangles operator()([[maybe_unused]] std::size_t corners) const {
 #if MESHOPTIMIZER_VERSION >= 220
         // Against positions, which meshoptimizer scales to a unit box.
-        constexpr float motion_weight = 10;
+        constexpr float motion_weight = 8;
         const float* positions = &positions_[0].x;
         const std::vector<float> weights(
             motion_attribute_count,
