@@ -34,8 +34,8 @@ constexpr std::array<Expectation, 33> expectations{{
     {"mouthDimple",     "pull the corner of the mouth back", corner,              0.7F,  {1, 0.3F, -0.7F},    fair,  neck,  lids},
     {"mouthStretch",    "pull the corner of the mouth out", corner,               0.7F,  {1, -0.5F, -0.5F},   fair,  neck,  lids},
     {"mouthRollLower",  "roll the lower lip in",           {0.1F, -1.1F, 0.15F},  0.6F,  {0, 1, -0.8F},       loose, neck,  lids},
-    {"mouthRollUpper",  "roll the upper lip in",           {0.1F, -0.9F, 0.15F},  0.6F,  {0, -1, -1},         fair,  neck,  lids},
-    {"mouthShrugLower", "push the lower lip up",           {0.1F, -1.1F, 0.15F},  0.7F,  {0, 1, 0.5F},        fair,  neck,  lids},
+    {"mouthRollUpper",  "roll the upper lip in",           {0.1F, -0.9F, 0.15F},  0.6F,  {0, -1, -1},         loose, neck,  lids},
+    {"mouthShrugLower", "push the lower lip up",           {0.1F, -1.1F, 0.15F},  0.7F,  {0, 1, 0.5F},        loose, neck,  lids},
     {"mouthShrugUpper", "push the upper lip up",           {0.1F, -0.9F, 0.15F},  0.6F,  {0, 1, 0.5F},        loose, neck,  lids},
     {"mouthPress",      "press the lips together",         {0.3F, -1, 0.1F},      0.7F,  {0.4F, 1, -0.3F},    -0.5F, neck,  lids},
     {"mouthLowerDown",  "pull the lower lip down",         {0.2F, -1.1F, 0.15F},  0.6F,  {0.1F, -1, 0},       firm,  neck,  lids},
@@ -54,8 +54,8 @@ constexpr std::array<Expectation, 33> expectations{{
 /// An eyeball or a tongue that moves less than this is still.
 constexpr float least_motion = 0.005F;
 
-/// Eyes look with their lids alone if joints turn the balls. A cartoon's brows and irises float over still
-/// skin.
+/// Eyes look with their lids alone if joints turn the balls. A cartoon's brows, irises and mouth float over
+/// still skin.
 Tissue tissue_at_work(const Anatomy& anatomy, const FaceShape& shape) {
     std::map<Tissue, float> peaks{{Tissue::skin, 0}};
     for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i) {
@@ -67,7 +67,8 @@ Tissue tissue_at_work(const Anatomy& anatomy, const FaceShape& shape) {
                        : is_gaze(*shape.standard)  ? Tissue::eyeball
                                                    : Tissue::skin;
     if (own != Tissue::skin && peaks[own] > least_motion * anatomy.frame.eye_distance) return own;
-    const bool may_float = group == ShapeGroup::brows || group == ShapeGroup::eyes;
+    const bool may_float =
+        group == ShapeGroup::brows || group == ShapeGroup::eyes || group == ShapeGroup::visemes;
     if (!may_float || peaks[Tissue::skin] > shape.peak / 4) return Tissue::skin;
     return std::ranges::max_element(peaks, {}, [](const auto& entry) { return entry.second; })->first;
 }
@@ -128,8 +129,9 @@ Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec
 
         const Eye& near_eye = anatomy.eyes[at.x > 0 ? 0 : 1];
         constexpr float visible_cap = 0.12F;
-        // The back of a turning ball goes the other way.
-        const bool is_hidden = tissue == Tissue::eyeball && at.z < near_eye.centre.z - visible_cap;
+        // The back of a turning ball goes the other way. A flat iris may lie deep in its hollow.
+        const bool is_hidden =
+            tissue == Tissue::eyeball && near_eye.sphere && at.z < near_eye.centre.z - visible_cap;
         const float reach =
             length(as_expected_for(*shape.standard, anatomy, at) - expected.centre) / expected.radius;
         if (is_hidden || reach > 1) continue;

@@ -72,6 +72,12 @@ void check_spikes(Check& check) {
             return false;
         };
         const auto try_vertex = [&](std::uint32_t v) {
+            // A cartoon's mouth may be a few flat polygons over the skin, of which each corner goes its own
+            // way.
+            const Tissue tissue = face.anatomy->tissues[v];
+            if (shapes[s]->standard->group == ShapeGroup::visemes &&
+                (tissue == Tissue::attachment || tissue == Tissue::other))
+                return;
             if (const float height = spike_height(face, deltas, neighbours[welding.point_of[v]], v, least);
                 height > worst[s].size && !has_sound_twin(v))
                 worst[s] = {height, v};
