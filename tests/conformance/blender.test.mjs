@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { folder, inRepository, make, program, programOrSkip } from './support.mjs';
 
-const blender = programOrSkip('blender');
+const blender = process.env.MORPHKIT_BLENDER ?? programOrSkip('blender');
 const addon = join(folder, 'addon.zip');
 execFileSync('cmake', ['-E', 'tar', 'cf', addon, '--format=zip', 'morphkit'], { cwd: inRepository('integrations/blender') });
 const take = join(folder, 'take.csv');
@@ -31,10 +31,13 @@ test('a click on a finding sets its pose and frames it, and missing shapes are a
 
 test('Blender plays our FBX as we do', () => {
   const rig = make('talking.fbx', 'animate', inRepository('samples/head.glb'), take);
-  const { points, shapes, isSkinned } = JSON.parse(/^FACTS (.*)/m.exec(inBlender('describe_import', rig))[1]);
+  const { points, shapes, isSkinned, roughness } = JSON.parse(/^FACTS (.*)/m.exec(inBlender('describe_import', rig))[1]);
   const obj = readFileSync(make('frame.obj', 'pose', rig, '--clip', 0, '--time', 1), 'utf8');
   const ours = [...obj.matchAll(/^v (\S+) (\S+) (\S+)/gm)].map((line) => line.slice(1).map(Number));
   const offM = points.map((point, i) => Math.hypot(...point.map((x, k) => x - ours[i][k])));
   assert.ok(points.length > 1000 && Math.max(...offM) < 1e-5, `${Math.max(...offM)} m`);
   assert.deepEqual({ shapes, isSkinned }, { shapes: 52, isSkinned: true });
+  const { materials } = JSON.parse(readFileSync(make('head.gltf', 'convert', inRepository('samples/head.glb')), 'utf8'));
+  for (const [name, value] of Object.entries(roughness))
+    assert.ok(Math.abs(value - materials.find((each) => each.name === name).pbrMetallicRoughness.roughnessFactor) < 0.01, `${name}: ${value}`);
 });

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 
 import bpy
@@ -32,9 +33,16 @@ def weight(shape, mesh="Head"):
 
 def start(addon, rig):
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    bpy.ops.preferences.addon_install(filepath=addon)
-    bpy.ops.preferences.addon_enable(module="morphkit")
-    preferences = bpy.context.preferences.addons["morphkit"].preferences
+    if bpy.app.version < (4, 2):
+        module = "morphkit"
+        bpy.ops.preferences.addon_install(filepath=addon)
+    else:
+        module = "bl_ext.user_default.morphkit"
+        shutil.unpack_archive(
+            addon, bpy.utils.user_resource("EXTENSIONS", path="user_default")
+        )
+    bpy.ops.preferences.addon_enable(module=module)
+    preferences = bpy.context.preferences.addons[module].preferences
     preferences.program = os.environ["MORPHKIT"]
     bpy.ops.import_scene.fbx(filepath=rig)
     return [each for each in bpy.data.objects if each.type == "MESH"]
@@ -72,7 +80,7 @@ def rig_bare_head(addon, rig, take, saved):
 
 def reopen(saved):
     bpy.ops.wm.open_mainfile(filepath=saved, use_scripts=False)
-    assert "morphkit" not in bpy.context.preferences.addons
+    assert not any("morphkit" in each.module for each in bpy.context.preferences.addons)
     head, scene = bpy.data.objects["Head"], bpy.context.scene
     scene.frame_set(scene.frame_start + scene.render.fps // 2)
     for shape, wanted in (
@@ -114,9 +122,15 @@ def describe_import(rig):
     last = int(head.data.shape_keys.animation_data.action.frame_range[1])
     scene.frame_set(last)
     facts = {
-        "points": [[x, z, -y] for x, y, z in posed(head)],
+        "points": [[x, z, -y] for x, y, z in posed(head).tolist()],
         "shapes": len(head.data.shape_keys.key_blocks) - 1,
         "isSkinned": head.find_armature() is not None,
+        "roughness": {
+            each.name: each.node_tree.nodes["Principled BSDF"]
+            .inputs["Roughness"]
+            .default_value
+            for each in head.data.materials
+        },
     }
     print("FACTS", json.dumps(facts))
 

@@ -57,12 +57,25 @@ def set_pose(
 
 
 def _add_curve(action: Action, channel: Channel, frames: Values) -> None:
-    _, path, index, values = channel
-    keys = action.fcurves.new(path, index=index).keyframe_points
+    owner, path, index, values = channel
+    if bpy.app.version < (4, 4):
+        curve = action.fcurves.new(path, index=index)
+    else:
+        curve = action.fcurve_ensure_for_datablock(owner, path, index=index)
+    keys = curve.keyframe_points
     keys.add(len(frames))
     keys.foreach_set("co", numpy.column_stack((frames, values)).ravel())
     linear = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"]
     keys.foreach_set("interpolation", [linear.value] * len(frames))
+
+
+def _assign_new_action(owner: ID, name: str) -> Action:
+    animation = owner.animation_data_create()
+    if animation.action:
+        # Blender does not save an action that nothing uses.
+        animation.action.use_fake_user = True
+    animation.action = bpy.data.actions.new(name)
+    return animation.action
 
 
 def put_take(character: Character, take: Path, flags: list[str]) -> list[str]:
@@ -79,14 +92,8 @@ def put_take(character: Character, take: Path, flags: list[str]) -> list[str]:
     actions: dict[ID, Action] = {}
     for channel in _channels(character, dict(zip(names[1:], columns)), delivered):
         if channel[0] not in actions:
-            actions[channel[0]] = bpy.data.actions.new(take.stem)
+            actions[channel[0]] = _assign_new_action(channel[0], take.stem)
         _add_curve(actions[channel[0]], channel, frames)
-    for owner, action in actions.items():
-        animation = owner.animation_data_create()
-        if animation.action:
-            # Blender does not save an action that nothing uses.
-            animation.action.use_fake_user = True
-        animation.action = action
     scene.frame_end = max(scene.frame_end, int(numpy.ceil(frames[-1])))
     if not actions:
         return [f"No curve of {take.name} names a shape of the character"]
