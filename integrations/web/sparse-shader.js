@@ -56,7 +56,6 @@ function setUniforms(targets) {
  * @param {SparseTargets} [targets]
  */
 export function bindTargets(renderer, targets) {
-  if (!renderer.state) throw new Error('sparseMorphs needs a WebGLRenderer');
   setUniforms(targets);
   // three.js sends a material's uniforms again only when the program has changed.
   renderer.state.useProgram(/** @type {any} */ (null));

@@ -1,4 +1,4 @@
-import { DataTexture, FloatType, RedFormat, RedIntegerFormat, UnsignedIntType, Vector3 } from 'three';
+import { BufferAttribute, DataTexture, FloatType, RedFormat, RedIntegerFormat, UnsignedIntType, Vector3 } from 'three';
 
 /** @import { BufferGeometry } from 'three' */
 
@@ -61,11 +61,13 @@ export class SparseTargets {
         this.positionUnit = Math.max(this.positionUnit, largest(position) / POSITION_LEVELS);
         this.normalUnit = Math.max(this.normalUnit, largest(normal) / NORMAL_LEVELS);
       });
+    this.names = geometry?.morphAttributes.position?.map(({ name }, t) => name || `${t}`) ?? [];
+    this.count = this.names.length;
     this.entryWords = geometry?.morphAttributes.normal ? 3 : 2;
     starts[0] = starts.length;
     for (let v = 1; v < starts.length; v++) starts[v] = starts[v - 1] + this.entryWords * starts[v];
     this.deltas = flatTexture(starts[starts.length - 1], false);
-    this.weights = flatTexture(geometry?.morphAttributes.position?.length || 1, true);
+    this.weights = flatTexture(this.count || 1, true);
     const words = (this.words = /** @type {Uint32Array} */ (this.deltas.image.data));
     words.set(starts);
     if (geometry)
@@ -88,16 +90,36 @@ export class SparseTargets {
     const { words } = this;
     if (isNormal && this.entryWords < 3) return;
     for (let at = words[vertex]; at < words[vertex + 1]; at += this.entryWords) {
-      const weight = influences[words[at] & 0xffff] * (isNormal ? this.normalUnit : this.positionUnit);
+      const weight = (influences[words[at] & 0xffff] ?? 0) * (isNormal ? this.normalUnit : this.positionUnit);
       value.x += weight * (isNormal ? (words[at + 2] << 22) >> 22 : words[at] >> 16);
       value.y += weight * (isNormal ? (words[at + 2] << 12) >> 22 : (words[at + 1] << 16) >> 16);
       value.z += weight * (isNormal ? (words[at + 2] << 2) >> 22 : words[at + 1] >> 16);
     }
   }
 
+  /**
+   * The targets as three.js's own morph attributes again, relative to the rest.
+   * @param {number} vertexCount
+   */
+  dense(vertexCount) {
+    const delta = new Vector3();
+    const attributes = (/** @type {boolean} */ isNormal) =>
+      this.names.map((name, t) => {
+        const attribute = Object.assign(new BufferAttribute(new Float32Array(3 * vertexCount), 3), { name });
+        const influences = this.names.map((_, other) => (other === t ? 1 : 0));
+        for (let v = 0; v < vertexCount; v++) {
+          this.morph(v, influences, delta.setScalar(0), isNormal);
+          delta.toArray(attribute.array, 3 * v);
+        }
+        return attribute;
+      });
+    return { position: attributes(false), ...(this.entryWords === 3 && { normal: attributes(true) }) };
+  }
+
   /** @param {number[]} influences */
   setWeights(influences) {
     const weights = /** @type {Float32Array} */ (this.weights.image.data);
+    if (influences.length === 0) influences = this.names.map(() => 0);
     if (influences.every((weight, t) => weights[t] === Math.fround(weight))) return;
     weights.set(influences);
     this.weights.needsUpdate = true;

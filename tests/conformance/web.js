@@ -100,6 +100,58 @@ window.compareSparse = async (url, landmarks) => {
   };
 };
 
+/** New meshes and materials around the same geometries, as React Three Fiber mounts a scene from its nodes. */
+function remounted(rig) {
+  for (const old of meshesOf(rig)) {
+    const { geometry, skeleton, morphTargetDictionary, morphTargetInfluences } = old;
+    const mesh = Object.assign(new (skeleton ? THREE.SkinnedMesh : THREE.Mesh)(), { geometry, morphTargetDictionary, morphTargetInfluences });
+    mesh.material = new THREE.MeshStandardMaterial({ color: old.material.color });
+    if (skeleton) mesh.bind(skeleton, old.bindMatrix);
+    mesh.applyMatrix4(old.matrix);
+    old.parent.add(mesh).remove(old);
+  }
+  return rig;
+}
+
+async function webGpuPictures(url, landmarks, prepare) {
+  const { WebGPURenderer, RenderTarget } = await import('three/webgpu');
+  const rig = prepare((await loader.loadAsync(url)).scene);
+  const { scene, camera, twin } = stage(rig, landmarks);
+  const renderer = await new WebGPURenderer().init();
+  renderer.shadowMap.enabled = true;
+  const target = new RenderTarget(SIDE, SIDE);
+  renderer.setRenderTarget(target);
+  const picture = async () => {
+    // Shadows are drawn once a frame.
+    await new Promise(window.requestAnimationFrame);
+    renderer.render(scene, camera);
+    return renderer.readRenderTargetPixelsAsync(target, 0, 0, SIDE, SIDE);
+  };
+  const pictures = [await picture()];
+  pose(rig, (name) => /jaw_?Open|Blink/i.test(name));
+  pose(twin, (name) => /Smile|Puff|jaw_?Left/i.test(name));
+  pictures.push(await picture());
+  const isDense = meshesOf(rig).some(({ geometry }) => geometry.morphAttributes.position);
+  renderer.dispose();
+  return { pictures, isDense };
+}
+
+const compared = (dense, sparse) => ({
+  motion: shareDiffering(dense.pictures[0], dense.pictures[1]),
+  error: Math.max(...dense.pictures.map((pixels, i) => shareDiffering(pixels, sparse.pictures[i]))),
+  isDense: sparse.isDense,
+});
+
+window.compareRemounted = async (url, landmarks) =>
+  compared(await observe(url, landmarks, remounted), await observe(url, landmarks, (rig) => remounted(sparseMorphs(rig))));
+
+/** For the main entry, and then for the one that teaches the node materials. */
+window.compareOnWebGpu = async (url, landmarks) => {
+  const dense = await webGpuPictures(url, landmarks, (rig) => rig);
+  const main = compared(dense, await webGpuPictures(url, landmarks, sparseMorphs));
+  return [main, compared(dense, await webGpuPictures(url, landmarks, (await import('/integrations/web/webgpu.js')).sparseMorphs))];
+};
+
 /** The grey of a square's middle, before and after the last of its targets moves it away. */
 window.lastOfManyTargets = (count) => {
   const geometry = new THREE.PlaneGeometry();
