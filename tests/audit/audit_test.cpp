@@ -33,7 +33,7 @@ TEST_CASE("each engine is charged by its own storage") {
     const test::Scratch scratch;
     const Audit result = audit_of(write_rig(scratch));
     CHECK(result.gpu_bytes.at("three") == 400 * 3 * 32);
-    CHECK(result.gpu_bytes.at("godot") == 400 * 3 * 16);
+    CHECK(result.gpu_bytes.at("godot") == 400 * 3 * 20);
     CHECK(result.gpu_bytes.at("unity") == 200 * 2 * 40);
     CHECK(result.empty_target_gpu_bytes == 400 * 32);
     CHECK(result.still_vertex_gpu_bytes == 200 * 2 * 32);

@@ -16,7 +16,8 @@ std::string players_of(const Workspace& work, const std::string& file) {
     const Json loaders = work.report("audit --quick " + file)["loaders"];
     std::string players;
     for (const std::string& engine : engine_ids())
-        if (loaders[engine]["plays"] == true) players += (players.empty() ? "" : " ") + engine;
+        if (loaders.contains(engine) && loaders[engine]["plays"] == true)
+            players += (players.empty() ? "" : " ") + engine;
     return players;
 }
 

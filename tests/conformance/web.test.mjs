@@ -39,6 +39,12 @@ test('a damaged stream, or one of a later version, is an error', async () => {
   await assert.rejects(deltasOf(bytes.fill(7, jsonEnd + 8 + byteOffset, jsonEnd + 12 + byteOffset)), /damaged/);
 });
 
+test('without the plug-in, three.js refuses a predictive file and names what it needs', async () => {
+  const bytes = readFileSync(make('forgotten.glb', 'compress', sample, '--codec', 'predictive', '--effort', 'fast'));
+  const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register(() => ({ name: 'no textures', loadTexture: async () => null }));
+  await assert.rejects(loader.parseAsync(Uint8Array.from(bytes).buffer, ''), /predictiveTargets/);
+});
+
 /** Installs the packed tarball in a new project, whose script is the manual's, and bundles it. */
 async function buildViteProject() {
   const root = join(folder, 'app');
@@ -80,6 +86,20 @@ await test('in a browser', async (t) => {
         const { gpu_bytes: bytes } = morphkit('audit', small, '--quick', '--max-texture-size', `${dense.maxTextureSize}`);
         assert.deepEqual([dense.bytes, sparse.bytes], [bytes.three, bytes['three-sparse']]);
       });
+
+    const onSample = (name) =>
+      page.evaluate(([call, ...args]) => window[call](...args), [name, '/samples/head.glb', morphkit('validate', sample).anatomy.landmarks]);
+
+    await t.test('sparseMorphs plays on meshes that are built again around the geometries', async () => {
+      const { motion, error } = await onSample('compareRemounted');
+      assert.ok(motion > 0.003 && error < 0.0002, `shapes change ${motion} of the picture, and ${error} differs`);
+    });
+
+    await t.test('WebGPURenderer plays sparseMorphs, and keeps them sparse with the entry for it', async () => {
+      const results = await onSample('compareOnWebGpu');
+      for (const { motion, error } of results) assert.ok(motion > 0.003 && error < 0.0002, JSON.stringify(results));
+      assert.deepEqual(results.map(({ isDense }) => isDense), [true, false]);
+    });
 
     await t.test('sparseMorphs has no limit of 256 targets', async () => {
       assert.deepEqual(await page.evaluate(() => window.lastOfManyTargets(5000)), [255, 0]);

@@ -26,9 +26,20 @@ void for_each_include(const char* root, const std::function<void(const fs::path&
 } // namespace
 
 TEST_CASE("each group of the library includes only from those before it") {
-    const std::vector<std::string> order{
-        "morphkit/",     "base/platform/",   "base/core/", "base/geometry/", "model/names/", "model/rig/",
-        "model/hybrid/", "model/generator/", "io/",        "draw/",          "face/",        "ops/"};
+    const std::vector<std::string> order{"morphkit/",
+                                         "base/platform/",
+                                         "base/core/",
+                                         "base/geometry/",
+                                         "model/names/",
+                                         "model/rig/",
+                                         "model/skeleton/",
+                                         "model/vrm/",
+                                         "model/hybrid/",
+                                         "model/generator/",
+                                         "io/",
+                                         "draw/",
+                                         "face/",
+                                         "ops/"};
     const auto rank = [&](const fs::path& path) {
         const auto is_home = [&](const std::string& group) { return path.string().starts_with(group); };
         return std::ranges::find_if(order, is_home) - order.begin();

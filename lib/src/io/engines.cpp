@@ -49,9 +49,9 @@ std::uint64_t babylon_bytes(const MorphLayout& layout, std::uint64_t max_width) 
         max_width);
 }
 
+/// A float position and a packed normal and tangent, whether or not the targets have those.
 std::uint64_t godot_bytes(const MorphLayout& layout, std::uint64_t /*max_width*/) {
-    return layout.vertices * layout.targets *
-           (12 + 4 * layout.semantics.count("NORMAL") + 4 * layout.semantics.count("TANGENT"));
+    return 20 * (layout.vertices - std::min(layout.undrawn_vertices, layout.vertices)) * layout.targets;
 }
 
 template <std::uint64_t bytes>
@@ -113,11 +113,14 @@ std::span<const Engine> engines() {
          .extensions = {ext_webp, khr_basisu},
          .viewless = if_sparse,
          .is_editor = true,
+         .keeps_default_weights = false,
          .skin_weights = 8,
-         .bytes = godot_bytes},
+         .bytes = godot_bytes,
+         .is_estimate = false},
         {.id = "bevy",
          .name = "Bevy",
          .viewless = if_sparse,
+         .reads_jpeg = false,
          .bytes = for_every_vertex<48>,
          .target_limit = 256},
         {.id = "unity",
@@ -145,6 +148,7 @@ std::span<const Engine> engines() {
          .skin_weights = ~0U,
          .memory_like = "three"},
         {.id = "univrm", .name = "UniVRM", .viewless = if_sparse, .is_editor = true, .memory_like = "unity"},
+        {.id = "realitykit", .name = "RealityKit", .reads_gltf = false, .memory_like = "three"},
         {.id = "core", .name = "a loader of core glTF", .viewless = never, .memory_like = "three"},
     };
     return table;

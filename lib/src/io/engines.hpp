@@ -16,7 +16,8 @@ struct MorphLayout {
     std::uint64_t targets = 0;
     std::uint64_t deltas = 0; ///< Vertices that move, summed over the targets.
     std::set<std::string> semantics;
-    std::uint64_t moving_vertices = 0; ///< Under any target.
+    std::uint64_t moving_vertices = 0;  ///< Under any target.
+    std::uint64_t undrawn_vertices = 0; ///< Those of `vertices` that only other primitives use.
 };
 
 struct Engine {
@@ -27,6 +28,9 @@ struct Engine {
     gltf::ViewlessAccessors viewless = gltf::ViewlessAccessors::any;
     bool is_editor = false;           ///< People work on what it imports, so meshes keep their units.
     bool culls_skins_by_node = false; ///< It places a skinned mesh's bounds by the node, not by the joints.
+    bool reads_gltf = true;
+    bool reads_jpeg = true;
+    bool keeps_default_weights = true;
 
     std::uint32_t skin_weights = 4; ///< The most that it reads for a vertex.
 

@@ -4,10 +4,12 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
+#include "base/core/text.hpp"
 #include "io/engines.hpp"
 #include "io/images/decode.hpp"
 #include "model/rig/deviation.hpp"
 #include "model/rig/extensions.hpp"
+#include "model/rig/pose.hpp"
 
 namespace morphkit {
 namespace {
@@ -73,6 +75,30 @@ std::vector<Note> limit_skin_weights(Asset& asset, const std::string& engine) {
         return {{Note::Kind::warning, "skin/weights", message + "; all are kept, since no engine is named"}};
     asset = std::move(limited);
     return {{Note::Kind::loss, "skin/weights", message}};
+}
+
+std::vector<Note> fit_to_engine(Asset& asset, const std::string& engine) {
+    std::vector<Note> notes = limit_skin_weights(asset, engine);
+    const Engine& loader = engine_named(engine.empty() ? "core" : engine);
+    for (Image& image : asset.images) {
+        if (loader.reads_jpeg || image.mime_type != "image/jpeg" || image.bytes.empty()) continue;
+        image.bytes = encode_png(decode_image(image.bytes));
+        image.mime_type = "image/png";
+    }
+    if (loader.keeps_default_weights) return notes;
+    const Pose rest = default_pose(asset);
+    std::set<std::string> names;
+    for (const int node : drawn_nodes(asset))
+        for (std::size_t t = 0; t < rest.weights[node].size(); ++t)
+            if (rest.weights[node][t] != 0)
+                names.insert(asset.meshes[asset.nodes[node].mesh].targets[t].name);
+    if (!names.empty())
+        notes.push_back(
+            {Note::Kind::loss, "shapes/default-weights",
+             fmt::format(
+                 "{} starts every shape at zero, and so drops the default weights of {}, such as \"{}\"",
+                 loader.name, counted(names.size(), "shape"), printable(*names.begin()))});
+    return notes;
 }
 
 void replace_webp(Asset& asset) {

@@ -13,6 +13,10 @@ std::uint32_t most_skin_weights(const Asset& asset);
 /// itself.
 std::vector<Note> limit_skin_weights(Asset& asset, const std::string& engine);
 
+/// Limits the skin weights, makes PNG of the JPEG images that the engine would not read, and says if it drops
+/// default weights.
+std::vector<Note> fit_to_engine(Asset& asset, const std::string& engine);
+
 /// Makes PNG of each WebP image that has no fallback, so that the asset needs no extension for it.
 void replace_webp(Asset& asset);
 

@@ -67,8 +67,11 @@ LoaderSupport loader_support(ByteView file, const Asset& asset) {
     const ViewlessAccessors viewless = viewless_targets(root);
     const bool hides_scale = hides_scale_in_skins(asset);
     const std::uint32_t weights = most_skin_weights(asset);
+    const bool has_jpeg = std::ranges::count(asset.images, "image/jpeg", &Image::mime_type) > 0;
     for (const Engine& engine : engines()) {
+        if (!engine.reads_gltf) continue;
         std::vector<std::string> obstacles;
+        if (has_jpeg && !engine.reads_jpeg) obstacles.emplace_back("it has JPEG images");
         for (const std::string& extension : support.required_extensions)
             if ((is_in_engine_table(extension) || engine.id == "core") && !engine.reads(extension))
                 obstacles.push_back("it requires " + printable(extension));
@@ -86,6 +89,8 @@ LoaderSupport loader_support(ByteView file, const Asset& asset) {
 }
 
 void require_support(const LoaderSupport& support, const Engine& engine) {
+    if (!engine.reads_gltf)
+        fail(ErrorCode::invalid_options, "{} does not load glTF; write a .usdz for it", engine.name);
     const std::vector<std::string>& obstacles =
         std::ranges::find(support.verdicts, engine.id, &LoaderVerdict::engine)->obstacles;
     if (obstacles.empty()) return;

@@ -41,6 +41,7 @@ std::vector<MorphLayout> morph_layouts(const Asset& asset, const TargetSemantics
                     moves[v] = true;
                 }
             layout.moving_vertices = std::count(moves.begin(), moves.end(), true);
+            layout.undrawn_vertices = std::count(is_drawn.begin(), is_drawn.end(), false);
             layouts.push_back(std::move(layout));
         }
     }

@@ -57,7 +57,7 @@ FileFormat sniff_format(ByteView bytes, const fs::path& path) {
         fail("only .sc is read of Houdini's compressed forms; unpack it, or save it as .bgeo.sc");
     if (text.starts_with("{")) return FileFormat::gltf;
     if (extension == ".fbx" || text.starts_with("; fbx")) return FileFormat::fbx;
-    if (extension == ".glb" || extension == ".vrm" || extension == ".gltf")
+    if (extension == ".glb" || extension == ".vrm" || extension == ".vrma" || extension == ".gltf")
         fail("it starts with neither a GLB header nor JSON, so it is truncated or not glTF");
     return extension == ".obj" ? FileFormat::obj : FileFormat::other;
 }

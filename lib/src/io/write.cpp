@@ -8,6 +8,7 @@
 #include "io/fit_to_engine.hpp"
 #include "io/gltf/write_gltf.hpp"
 #include "io/loader_support.hpp"
+#include "io/usd/write_usd.hpp"
 #include "model/rig/extensions.hpp"
 #include "model/rig/vrm.hpp"
 #include "morphkit/file_set.hpp"
@@ -22,7 +23,8 @@ Encoded package_as_glb(Bytes glb, const Asset& /*asset*/, const fs::path& path) 
 }
 
 Encoded package_as_vrm(Bytes glb, const Asset& asset, const fs::path& path) {
-    if (!is_vrm(asset)) fail(ErrorCode::invalid_options, "it is no VRM avatar, so write it as .glb");
+    if (!is_vrm(asset))
+        fail(ErrorCode::invalid_options, "it is no VRM avatar; convert it to one first, or write it as .glb");
     return package_as_glb(std::move(glb), asset, path);
 }
 
@@ -41,8 +43,9 @@ Encoded encode_gltf(const Asset& given, const fs::path& path, const WriteOptions
     };
     std::optional<Asset> fitted;
     std::vector<Note> notes;
-    if (drops_webp || std::ranges::any_of(given.meshes, has_many_weights)) {
-        notes = limit_skin_weights(fitted.emplace(given), engine);
+    if (drops_webp || !loader.reads_jpeg || !loader.keeps_default_weights ||
+        std::ranges::any_of(given.meshes, has_many_weights)) {
+        notes = fit_to_engine(fitted.emplace(given), engine);
         if (drops_webp) replace_webp(*fitted);
     }
     const Asset& asset = fitted ? *fitted : given;
@@ -66,10 +69,9 @@ Encoded encode_gltf(const Asset& given, const fs::path& path, const WriteOptions
 }
 
 constexpr OutputFormat output_format_table[] = {
-    {".glb", "", encode_gltf, package_as_glb},
-    {".gltf", ".bin", encode_gltf, package_as_gltf},
-    {".vrm", "", encode_gltf, package_as_vrm},
-    {".fbx", "", encode_fbx, nullptr},
+    {".glb", "", encode_gltf, package_as_glb}, {".gltf", ".bin", encode_gltf, package_as_gltf},
+    {".vrm", "", encode_gltf, package_as_vrm}, {".fbx", "", encode_fbx, nullptr},
+    {".usdz", "", encode_usd, nullptr},        {".usda", "", encode_usd, nullptr},
 };
 
 } // namespace

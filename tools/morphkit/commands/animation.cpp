@@ -1,5 +1,7 @@
 #include "commands/animation.hpp"
 
+#include "morphkit/vrm.hpp"
+
 namespace morphkit::cli {
 namespace {
 
@@ -50,7 +52,7 @@ void describe_clip(const AnimatedClip& clip, bool is_verbose, FileResult& result
 
 void declare_animation(Flags& flags, std::optional<double>& max_error_mm, std::string_view usual_mm,
                        CommonSettings& common) {
-    common.declare_output(flags, "The rig with its clips, or the curves as .csv").required();
+    common.declare_output(flags, "The rig with its clips, or the take alone as .csv or .vrma").required();
     flags.number("--max-error", max_error_mm, "MM",
                  fmt::format("How far dropping keys may move a vertex (default: {} at life size)", usual_mm));
     common.declare_in_place(flags);
@@ -62,12 +64,23 @@ FileResult save_takes(Job& job, Asset asset, const std::vector<Take>& takes, Ani
     const fs::path& output = job.task.output;
     FileResult result{.text = headline(job.task.input, output),
                       .json = {{"output", output.string()}, {"clips", Json::array()}}};
-    if (extension_of(output) == ".csv") {
-        if (takes.size() > 1)
-            fail_usage("{}: a CSV holds one take, and there are {}; give --layer to join them",
-                       output.string(), takes.size());
-        if (!job.task.page.empty()) fail_usage("--html shows a rig, and the output is a CSV");
-        options.hints = job.hints_for(asset);
+    options.hints = job.hints_for(asset);
+    const bool is_csv = extension_of(output) == ".csv", is_vrma = extension_of(output) == ".vrma";
+    const char* kind = is_csv ? "CSV" : "VRM Animation";
+    if ((is_csv || is_vrma) && takes.size() > 1)
+        fail_usage("{}: a {} holds one take, and there are {}; give --layer to join them", output.string(),
+                   kind, takes.size());
+    if ((is_csv || is_vrma) && !job.task.page.empty())
+        fail_usage("--html shows a rig, and the output is a {}", kind);
+    if (is_vrma) {
+        const VrmAnimation animation = vrm_animation(asset, takes[0], options);
+        job.files().add(output, animation.file);
+        job.note(animation.clip.name, animation.clip.notes);
+        describe_take(takes[0].name, takes[0], result);
+        describe_clip(animation.clip, job.settings.verbose, result);
+        return result;
+    }
+    if (is_csv) {
         job.files().add(output, bytes_of(take_csv(options.closes_lips || options.closes_lids
                                                       ? fitted_to_rig(asset, takes[0], options)
                                                       : takes[0])));
@@ -76,7 +89,6 @@ FileResult save_takes(Job& job, Asset asset, const std::vector<Take>& takes, Ani
         return result;
     }
     job.stage("animating");
-    options.hints = job.hints_for(asset);
     const Animated animated = animate(std::move(asset), takes, options);
     for (std::size_t i = 0; i < takes.size(); ++i) {
         const AnimatedClip& clip = animated.clips[i];

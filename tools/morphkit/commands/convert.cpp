@@ -1,7 +1,7 @@
 #include "morphkit/convert.hpp"
 
 #include "commands/commands.hpp"
-#include "pipeline/chain.hpp"
+#include "commands/vrm_step.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -53,11 +53,13 @@ struct OptionalStep {
 
 struct ConvertSettings {
     ConvertStep conversion;
+    VrmStep vrm;
     std::vector<OptionalStep> others;
     CommonSettings common;
 
     void declare(Flags& flags) {
         conversion.declare(flags);
+        vrm.declare(flags);
         for (const Command& command : commands())
             if (command.make_step != nullptr) others.push_back({&command, command.make_step()});
         flags.group("Steps, each with the flags of its command");
@@ -73,6 +75,7 @@ struct ConvertSettings {
         std::vector<const Step*> chosen{&conversion};
         for (const OptionalStep& other : others)
             if (other.is_on) chosen.push_back(other.step.get());
+        chosen.push_back(&vrm);
         return chosen;
     }
 };
@@ -90,7 +93,7 @@ int run_convert(const Invocation& invocation) {
 } // namespace
 
 Command convert_command() {
-    return {"convert", "Convert FBX, shape folders and other formats to glTF",
+    return {"convert", "Convert FBX, shape folders and other formats to glTF, VRM or USDZ",
             "morphkit convert hero.fbx -o hero.glb\n  morphkit convert deliveries/ -o out/",
             flags_of<ConvertSettings>, run_convert};
 }

@@ -64,7 +64,13 @@ void CommonSettings::declare_batch(Flags& flags) {
     for (const OutputFormat& row : output_formats()) extensions.emplace_back(row.extension);
     declare_output(flags, fmt::format("A file ({}), or a folder that mirrors the inputs", joined(extensions)))
         .required();
-    flags.choice("--output-format", tree_extension, {{"glb", ".glb"}, {"gltf", ".gltf"}, {"fbx", ".fbx"}},
+    flags.choice("--output-format", tree_extension,
+                 {{"glb", ".glb"},
+                  {"gltf", ".gltf"},
+                  {"fbx", ".fbx"},
+                  {"vrm", ".vrm"},
+                  {"usdz", ".usdz"},
+                  {"usda", ".usda"}},
                  "Of the files in a folder (default: glb, and vrm for a VRM)");
     declare_in_place(flags);
     declare_engine(flags);

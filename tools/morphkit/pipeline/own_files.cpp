@@ -11,6 +11,9 @@ const std::map<std::string, std::string_view> signatures{
     {".md", "## morphkit validate\n"},
     {".glb", R"("generator":"morphkit )"},
     {".vrm", R"("generator":"morphkit )"},
+    {".vrma", R"("generator":"morphkit )"},
+    {".usda", R"(string creator = "morphkit )"},
+    {".usdz", R"(string creator = "morphkit )"},
     {".gltf", R"("generator":"morphkit )"},
     {".fbx", std::string_view("CreatorS\x08\0\0\0morphkit", 20)},
     {".obj", "# unit: metre\n"}};

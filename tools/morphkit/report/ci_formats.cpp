@@ -148,6 +148,10 @@ std::string sarif_report(const FindingsReport& report) {
                          {"shortDescription", sarif_text(rule.summary)},
                          {"fullDescription", sarif_text(rule.explanation)},
                          {"help", sarif_text(rule.explanation)}});
+    // SARIF wants a baseline state on every result or on none.
+    const bool has_baseline = std::ranges::any_of(report.files, [](const FileFindings& file) {
+        return std::ranges::any_of(file.findings, &Finding::is_in_baseline);
+    });
     for (const FileFindings& file : report.files) {
         const Json locations = sarif_locations(file.path);
         if (!file.error.empty())
@@ -168,7 +172,7 @@ std::string sarif_report(const FindingsReport& report) {
                      {"message", sarif_text(finding.message + ". " + finding.remedy)},
                      {"locations", locations},
                      {"partialFingerprints", {{"primaryLocationLineHash", fingerprint}}}});
-            if (finding.is_in_baseline) result["baselineState"] = "unchanged";
+            if (has_baseline) result["baselineState"] = finding.is_in_baseline ? "unchanged" : "new";
         }
     }
     const bool is_whole =

@@ -6,22 +6,15 @@
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "io/fbx_writer/scene.hpp"
-#include "io/images/decode.hpp"
 #include "io/images/image_info.hpp"
 #include "io/materials/materials.hpp"
+#include "io/materials/portable.hpp"
 #include "io/materials/texture_files.hpp"
 #include "io/materials/texture_uses.hpp"
 #include "io/write_mesh.hpp"
 
 namespace morphkit::fbx_writer {
 namespace {
-
-/// As PNG or JPEG. Empty for an image that cannot be decoded.
-Bytes portable_image(const Image& image) {
-    const std::optional<ImageInfo> info = image_info(image.bytes);
-    if (info && (info->mime_type == "image/png" || info->mime_type == "image/jpeg")) return image.bytes;
-    return info && info->mime_type == "image/webp" ? encode_png(decode_image(image.bytes)) : Bytes{};
-}
 
 /// With no content it is a link to the file.
 Id add_video(Document& document, const std::string& file, const Bytes& content) {
@@ -74,17 +67,6 @@ Id add_texture(Document& document, Id video_id, const std::string& file, const T
     texture.add("RelativeFilename", file);
     document.connect(video_id, id);
     return id;
-}
-
-double number_at(const Json& json, const char* pointer, double fallback) {
-    const Json::json_pointer at(pointer);
-    return json.contains(at) && json[at].is_number() ? json[at].get<double>() : fallback;
-}
-
-Vec3d colour_at(const Json& json, const std::string& pointer, double fallback) {
-    return {number_at(json, (pointer + "/0").c_str(), fallback),
-            number_at(json, (pointer + "/1").c_str(), fallback),
-            number_at(json, (pointer + "/2").c_str(), fallback)};
 }
 
 void add_textures(Document& document, int index, Id material, std::span<const std::string> uv_sets,

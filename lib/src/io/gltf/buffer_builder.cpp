@@ -178,8 +178,11 @@ Json BufferBuilder::describe_sparse(const Stream& stream) {
     indices.bytes.push_back(static_cast<std::uint8_t>(indices.stride));
     const auto [entry, is_new] = sparse_indices_.try_emplace(std::move(indices.bytes));
     if (is_new) {
-        entry->second = place(view_for({Use::data, 4, Filter::unfiltered, 1}),
-                              ByteView(entry->first).first(entry->first.size() - 1), 4);
+        const ByteView list = ByteView(entry->first).first(entry->first.size() - 1);
+        // Godot logs an error for a list that is not the whole of its view.
+        entry->second = codec_ == ViewCodec::uncoded && viewless_ == ViewlessAccessors::if_sparse
+                            ? Json{{"bufferView", add_view(list)}}
+                            : place(view_for({Use::data, 4, Filter::unfiltered, 1}), list, 4);
         entry->second["componentType"] = code_of(indices.format.type);
     }
     const std::size_t stride = std::lcm<std::size_t>(stream.stride, 4);

@@ -5,6 +5,7 @@
 #include "base/core/text.hpp"
 #include "base/core/unicode.hpp"
 #include "io/gltf/meshopt_codec.hpp"
+#include "io/gltf/missing_decoder.hpp"
 #include "io/gltf/uri.hpp"
 #include "model/rig/extensions.hpp"
 
@@ -107,6 +108,7 @@ Document::Document(ByteView file, const fs::path& path, const ReadOptions& optio
     root_ = parse_json(decoded_text(chunks.json), options.limits.nesting);
     check_version_and_extensions(root_);
     check_forms(root_, "");
+    remove_missing_decoder_buffer(root_);
     const std::vector<ByteView> buffers = load_buffers(chunks.binary);
     const Json& views = list("bufferViews");
     views_.resize(views.size());

@@ -6,11 +6,13 @@
 #include "base/core/fail.hpp"
 #include "io/gltf/buffer_builder.hpp"
 #include "io/gltf/draco_codec.hpp"
+#include "io/gltf/missing_decoder.hpp"
 #include "io/gltf/properties.hpp"
 #include "io/gltf/stand_ins.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/predictive/basics.hpp"
 #include "model/rig/extensions.hpp"
+#include "model/rig/vrm.hpp"
 #include "morphkit/io.hpp"
 #include "morphkit/version.hpp"
 
@@ -78,14 +80,22 @@ void add_target_properties(const std::vector<Target>& targets, Json& mesh) {
 
 struct Writer {
     BufferBuilder buffers;
+    bool needs_wide_joints = false; ///< UniVRM throws on 8-bit joints in a VRM 0.x.
     std::set<std::string> required;
+    std::deque<Stream> widened;
+
+    const Stream& as_stored(const std::string& semantic, const Stream& stream) {
+        if (!needs_wide_joints || !semantic.starts_with("JOINTS_") || stream.storage != Storage::dense)
+            return stream;
+        return widened.emplace_back(pack_vertices(unpack(stream), {ComponentType::uint16, false, 4}));
+    }
 
     Json streams_json(const Streams& streams, bool is_target) {
         Json json = Json::object();
         for (const auto& [semantic, stream] : streams) {
             const bool is_position = semantic == "POSITION";
             const Use use = !is_target ? Use::vertex : is_position ? Use::target_position : Use::target_other;
-            json[semantic] = buffers.add_accessor(stream, use, is_position);
+            json[semantic] = buffers.add_accessor(as_stored(semantic, stream), use, is_position);
             if (!is_core_format(semantic, stream.format, is_target)) required.insert(khr_quantization);
         }
         return json;
@@ -156,7 +166,7 @@ struct Writer {
 };
 
 Json document_json(const Asset& asset, const EncodingPlan& plan, Bytes& buffer) {
-    Writer writer{BufferBuilder(asset, plan.codec, plan.viewless)};
+    Writer writer{BufferBuilder(asset, plan.codec, plan.viewless), is_vrm_0(asset)};
     Json root = parse_kept(asset.kept);
     root["asset"].update({{"version", "2.0"}, {"generator", fmt::format("morphkit {}", version())}});
     if (!asset.scenes.empty() && !root.contains("scene")) root["scene"] = 0;
@@ -187,6 +197,7 @@ Json document_json(const Asset& asset, const EncodingPlan& plan, Bytes& buffer) 
     for (const std::string& name : writer.required)
         for (const char* key : {"extensionsUsed", "extensionsRequired"}) root[key].push_back(name);
     writer.buffers.finish(root, buffer);
+    add_missing_decoder_buffer(root);
     return root;
 }
 

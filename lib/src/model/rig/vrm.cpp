@@ -20,18 +20,33 @@ int index_in(const Json& object, const char* key) {
     return value.is_number_integer() && value >= 0 && value < 1e9 ? value.get<int>() : none;
 }
 
+/// The presets of VRM 0.x that 1.0 calls something else.
+const std::map<std::string, std::string> renamed_presets{{"unknown", ""},
+                                                         {"a", "aa"},
+                                                         {"i", "ih"},
+                                                         {"u", "ou"},
+                                                         {"e", "ee"},
+                                                         {"o", "oh"},
+                                                         {"blink_l", "blinkLeft"},
+                                                         {"blink_r", "blinkRight"},
+                                                         {"joy", "happy"},
+                                                         {"sorrow", "sad"},
+                                                         {"fun", "relaxed"},
+                                                         {"lookup", "lookUp"},
+                                                         {"lookdown", "lookDown"},
+                                                         {"lookleft", "lookLeft"},
+                                                         {"lookright", "lookRight"}};
+
 std::string preset_of(const Json& group) {
-    static const std::map<std::string, std::string> renamed{{"unknown", ""},
-                                                            {"a", "aa"},
-                                                            {"i", "ih"},
-                                                            {"u", "ou"},
-                                                            {"e", "ee"},
-                                                            {"o", "oh"},
-                                                            {"blink_l", "blinkLeft"},
-                                                            {"blink_r", "blinkRight"}};
     const Json& preset = member(group, "presetName");
     const std::string name = preset.is_string() ? lower_case(preset.get<std::string>()) : "";
-    return renamed.contains(name) ? renamed.at(name) : name;
+    return renamed_presets.contains(name) ? renamed_presets.at(name) : name;
+}
+
+std::string version_0_preset(const std::string& preset) {
+    for (const auto& [old_name, name] : renamed_presets)
+        if (name == preset) return old_name;
+    return preset;
 }
 
 /// Calls `visit(name, preset, binds)` for each expression. `binds` may be null.
@@ -118,15 +133,18 @@ void set_vrm_expression(Asset& asset, const VrmExpression& expression) {
         const auto found = std::find_if(groups.begin(), groups.end(), [&](const Json& group) {
             return member(group, "name") == expression.name && preset_of(group) == expression.preset;
         });
-        Json& group = found != groups.end() ? *found
-                                            : groups.emplace_back(Json{{"name", expression.name},
-                                                                       {"presetName", "unknown"},
-                                                                       {"materialValues", Json::array()},
-                                                                       {"isBinary", false}});
+        Json& group = found != groups.end()
+                          ? *found
+                          : groups.emplace_back(Json{{"name", expression.name},
+                                                     {"presetName", version_0_preset(expression.preset)},
+                                                     {"materialValues", Json::array()},
+                                                     {"isBinary", false}});
         group["binds"] = binds;
     } else {
         Json& kinds = root["extensions"]["VRMC_vrm"]["expressions"];
-        const char* kind = member(kinds, "preset").contains(expression.name) ? "preset" : "custom";
+        const char* kind = !expression.preset.empty() || member(kinds, "preset").contains(expression.name)
+                               ? "preset"
+                               : "custom";
         kinds[kind][expression.name]["morphTargetBinds"] = binds;
     }
     asset.kept = dump_kept(root);

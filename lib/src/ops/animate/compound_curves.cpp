@@ -4,6 +4,7 @@
 
 #include "base/core/text.hpp"
 #include "model/rig/take.hpp"
+#include "model/vrm/avatar.hpp"
 
 namespace morphkit {
 namespace {
@@ -38,6 +39,8 @@ void translate_compound_curves(const Asset& asset, const FaceShapes& shapes, Tak
             own_names.insert(lower_case(target.name));
             if (own_blink.empty() && closes_both_eyes(target.name)) own_blink = target.name;
         }
+    if (const std::optional<VrmAvatar> avatar = vrm_avatar(asset); avatar && avatar->find("blink") != nullptr)
+        own_names.insert(own_blink = "blink");
     const Take given{.curves = take.curves};
     for (const Curve& curve : given.curves) {
         const ShapePair* pair = shapes_in(curve.name);

@@ -4,14 +4,16 @@
 
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
+#include "face/trace/gaze.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/thinning.hpp"
+#include "model/vrm/bind_shapes.hpp"
 #include "ops/animate/edit_take.hpp"
 
 namespace morphkit {
 namespace {
 
-/// What ARKit reports as an eye's rotation at an eyeLook weight of 1: 35 degrees.
+/// `full_look_deg`, to three digits.
 constexpr float full_look_radians = 0.611F;
 constexpr std::array<const char*, 2> sides{"Left", "Right"};
 
@@ -113,19 +115,70 @@ Channel rotation_channel(const Asset& asset, const FaceFrame& frame, int node, c
     return channel;
 }
 
-bool do_shapes_turn(const FaceShapes& shapes, const Anatomy& anatomy, std::size_t eye) {
-    constexpr float least_travel = 0.02F; // In eye distances. A real turn is five times that.
-    const FaceShape& look = shapes[std::string("eyeLookOut") + sides[eye]];
-    return std::ranges::any_of(anatomy.eyes[eye].ball, [&](std::uint32_t v) {
-        return length(delta_at(look.deltas, v)) > least_travel * anatomy.frame.eye_distance;
-    });
+/// Whether a VRM's gaze goes through its lookAt, and not through eyeLook shapes that turn the eyeballs.
+bool uses_look_at(const Face& face, const LookAt& look_at, const Take& take) {
+    if (face.shapes["eyeLookOutLeft"].sources.empty() ||
+        !(is_live(take, "*EyeYaw") || is_live(take, "*EyePitch") || is_live(take, "eyeLook*")))
+        return true;
+    return face.anatomy && !face.anatomy->eyes[0].ball.empty()
+               ? !do_shapes_turn(face.shapes, *face.anatomy, 0)
+               : look_at.turns_bones;
+}
+
+/// From the eyes' angles, or else from weights. A weight of 1 is the gaze at which its look preset is whole.
+Gaze gaze_of(const Take& take, const LookAt& look_at) {
+    const bool has_angles = is_live(take, "*EyeYaw") || is_live(take, "*EyePitch"),
+               has_looks = is_live(take, "eyeLook*"), has_presets = is_live(take, "look??*");
+    if (!has_angles && !has_looks && !has_presets) return {};
+    const auto degrees = [&](const RangeMap& range, float weight) {
+        return weight * (look_at.turns_bones ? full_look_deg
+                                             : range.most_input_deg / std::max(range.most_output, 1.0F));
+    };
+    const std::array<std::vector<float>, 4> presets{values_of(take, "lookLeft"), values_of(take, "lookRight"),
+                                                    values_of(take, "lookDown"), values_of(take, "lookUp")};
+    std::vector<Angles> eyes;
+    for (const std::string side : sides)
+        if (has_angles ? is_live(take, side + "Eye*") : is_live(take, "eyeLook*" + side))
+            eyes.push_back(has_angles ? angles_of(take, side + "Eye") : angles_from_looks(take, side));
+    constexpr auto degrees_a_look = static_cast<float>(full_look_radians * degrees_per_radian);
+    Gaze gaze;
+    for (std::size_t i = 0; i < take.times.size(); ++i) {
+        float yaw = eyes.empty() ? presets[0][i] - presets[1][i] : 0,
+              pitch = eyes.empty() ? presets[2][i] - presets[3][i] : 0;
+        for (const Angles& eye : eyes) {
+            yaw += eye.yaw[i] / full_look_radians / static_cast<float>(eyes.size());
+            pitch += eye.pitch[i] / full_look_radians / static_cast<float>(eyes.size());
+        }
+        gaze.yaw.push_back(has_angles ? yaw * degrees_a_look : degrees(look_at.outer, yaw));
+        gaze.pitch.push_back(has_angles ? pitch * degrees_a_look
+                                        : degrees(pitch > 0 ? look_at.down : look_at.up, pitch));
+    }
+    return gaze;
+}
+
+Angles eye_bone_angles(const LookAt& look_at, const Gaze& gaze, bool is_left) {
+    const RangeMap &leftward = is_left ? look_at.outer : look_at.inner,
+                   &rightward = is_left ? look_at.inner : look_at.outer;
+    Angles angles{.roll = std::vector<float>(gaze.yaw.size())};
+    for (std::size_t i = 0; i < gaze.yaw.size(); ++i) {
+        angles.yaw.push_back(float((leftward(gaze.yaw[i]) - rightward(-gaze.yaw[i])) / degrees_per_radian));
+        angles.pitch.push_back(
+            float((look_at.down(gaze.pitch[i]) - look_at.up(-gaze.pitch[i])) / degrees_per_radian));
+    }
+    return angles;
+}
+
+FaceFrame frame_of(const Face& face, const VrmAvatar* avatar) {
+    if (face.anatomy) return face.anatomy->frame;
+    const float ahead = avatar != nullptr && avatar->is_version_0 ? -1 : 1;
+    return {.left = {ahead, 0, 0}, .forward = {0, 0, ahead}, .eye_distance = 0.063F};
 }
 
 } // namespace
 
-JointRotations turn_joints(const Asset& asset, const FlatRig& rig, const FaceShapes& shapes,
-                           const std::optional<Anatomy>& anatomy, Take& take, bool uses_joints,
-                           double tolerance_m) {
+JointRotations turn_joints(const Asset& asset, const Face& face, const VrmAvatar* avatar, Take& take,
+                           bool uses_joints, double tolerance_m) {
+    const std::optional<Anatomy>& anatomy = face.anatomy;
     JointRotations rotations;
     if (are_rotations_mirrored(take)) {
         mirror_rotations(take);
@@ -137,10 +190,12 @@ JointRotations turn_joints(const Asset& asset, const FlatRig& rig, const FaceSha
         for (const Curve& curve : take.curves)
             if (matches_glob(curve.name, glob)) rotations.used_curves.push_back(curve.name);
     };
-    const FaceFrame frame = anatomy ? anatomy->frame : FaceFrame{.eye_distance = 0.063F};
+    const FaceFrame frame = frame_of(face, avatar);
     // How far from its joint a head, and an eyeball, reach, in eye distances.
     constexpr double head_reach = 4, eye_reach = 0.3;
-    const int head = anatomy ? head_joint(asset, rig, *anatomy) : joint_called_head(asset);
+    const int head = avatar != nullptr && avatar->humanoid.contains("head") ? avatar->humanoid.at("head")
+                     : anatomy ? head_joint(asset, face.rig, *anatomy)
+                               : joint_called_head(asset);
     if (uses_joints && head != none && is_live(take, "Head*")) {
         Angles angles = angles_of(take, "Head");
         // The head's pitch counts upward, unlike the eyes'.
@@ -149,13 +204,28 @@ JointRotations turn_joints(const Asset& asset, const FlatRig& rig, const FaceSha
                                                       tolerance_m / (head_reach * frame.eye_distance)));
         for (const char* name : {"HeadYaw", "HeadPitch", "HeadRoll"}) use(name);
     }
-    for (std::size_t e = 0; anatomy && e < sides.size(); ++e) {
+    const LookAt* look_at = avatar != nullptr && avatar->look_at ? &*avatar->look_at : nullptr;
+    const bool is_by_look_at = look_at != nullptr && uses_look_at(face, *look_at, take);
+    if (is_by_look_at && (uses_joints || !look_at->turns_bones)) rotations.gaze = gaze_of(take, *look_at);
+    if (look_at != nullptr && !rotations.gaze.yaw.empty()) {
+        for (const char* glob :
+             {"*EyeYaw", "*EyePitch", "eyeLook*", "lookLeft", "lookRight", "lookUp", "lookDown"})
+            use(glob);
+        for (const bool is_left : {true, false})
+            if (const int eye = node_of(avatar->humanoid, is_left ? "leftEye" : "rightEye");
+                eye != none && look_at->turns_bones)
+                rotations.channels.push_back(rotation_channel(
+                    asset, frame, eye, take, eye_bone_angles(*look_at, rotations.gaze, is_left),
+                    tolerance_m / (eye_reach * frame.eye_distance)));
+    }
+    for (std::size_t e = 0; (anatomy || look_at != nullptr) && e < sides.size(); ++e) {
         const std::string side = sides[e];
         const bool has_angles = is_live(take, side + "EyeYaw") || is_live(take, side + "EyePitch"),
                    has_looks = is_live(take, "eyeLook*" + side);
-        const int joint = anatomy->eyes[e].joint;
+        const int joint = anatomy ? anatomy->eyes[e].joint : none;
         if (has_angles && !has_looks) add_looks_from_angles(take, side);
-        if (do_shapes_turn(shapes, *anatomy, e)) {
+        if (is_by_look_at) continue;
+        if (look_at != nullptr || (anatomy && do_shapes_turn(face.shapes, *anatomy, e))) {
             use(side + "Eye*");
         } else if (uses_joints && joint != none && (has_angles || has_looks)) {
             rotations.channels.push_back(

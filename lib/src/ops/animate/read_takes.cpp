@@ -11,6 +11,7 @@
 #include "ops/animate/edit_take.hpp"
 #include "ops/animate/take_clip.hpp"
 #include "ops/animate/visemes.hpp"
+#include "ops/animate/vrma.hpp"
 
 namespace morphkit {
 
@@ -19,12 +20,12 @@ constexpr int mapping_version = 1;
 namespace {
 
 std::vector<Take> takes_of(const Asset& asset, const fs::path& path, const Limits& limits) {
-    std::vector<Take> loose, takes;
+    std::vector<Take> loose, takes = takes_of_vrma(asset);
     if (!asset.source.settings.empty()) {
         const Bytes bytes = read_file(path, limits.file_bytes);
         loose = fbx::loose_curves(fbx::Document(bytes, limits));
     }
-    for (const Clip& clip : asset.clips) {
+    for (const Clip& clip : is_vrma(asset) ? std::span<const Clip>() : asset.clips) {
         Take take = take_of(asset, clip);
         // Curves that drive the file's own shapes are the better source.
         if (const auto same = std::ranges::find(loose, clip.name, &Take::name); same != loose.end()) {
@@ -105,7 +106,7 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
         for (Take& take : loaded.takes) {
             check_limit(take.times.size(), read.limits.frames, "frames", "frames");
             take = edited(std::move(take), edits);
-            convert_degrees(take, loaded.notes);
+            if (extension_of(path) != ".vrma") convert_degrees(take, loaded.notes);
         }
         return loaded;
     });

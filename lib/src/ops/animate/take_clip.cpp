@@ -10,16 +10,18 @@
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/deform/closing.hpp"
+#include "face/propose/life_scale.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/in_betweens.hpp"
-#include "model/rig/vrm.hpp"
 #include "model/rig/weight_effect.hpp"
+#include "morphkit/vrm.hpp"
 #include "ops/animate/body_motion.hpp"
 #include "ops/animate/closures.hpp"
 #include "ops/animate/compound_curves.hpp"
 #include "ops/animate/jaw_joints.hpp"
 #include "ops/animate/joint_rotations.hpp"
 #include "ops/animate/visemes.hpp"
+#include "ops/animate/vrma.hpp"
 
 namespace morphkit {
 namespace {
@@ -36,11 +38,30 @@ bool is_live(const Curve& curve) {
     return std::ranges::any_of(curve.values, [](float value) { return value != 0; });
 }
 
-Drives drives_of(const Asset& asset, const Face& face, const Take& take) {
+/// A take on its way to one rig.
+struct Playing {
+    Face face;
+    std::optional<VrmAvatar> avatar;
+    Take take;
+    std::vector<Curve> given; ///< The take's curves before they were fitted to the rig.
+    std::set<std::string> used;
+    JointRotations rotations;
+    std::vector<std::string> expression_curves; ///< For each of the avatar's expressions.
+};
+
+/// On a VRM, a curve that an expression takes reaches the targets through its binds alone.
+Drives drives_of(const Asset& asset, const Playing& playing, const Take& take) {
+    const Face& face = playing.face;
+    const std::vector<std::string>& expressed = playing.expression_curves;
+    const auto is_free = [&](const Curve& curve) { return std::ranges::count(expressed, curve.name) == 0; };
     Drives drives;
     for (const Mesh& mesh : asset.meshes) drives.emplace_back(mesh.targets.size());
+    for (std::size_t e = 0; playing.avatar && e < expressed.size(); ++e)
+        for (const VrmBind& bind : playing.avatar->expressions[e].binds)
+            if (!expressed[e].empty())
+                drives[bind.mesh][bind.target].push_back({find_curve(take, expressed[e]), bind.weight});
     for (const FaceShape& shape : face.shapes.all)
-        if (const Curve* curve = find_curve(take, shape.standard->name))
+        if (const Curve* curve = find_curve(take, shape.standard->name); curve != nullptr && is_free(*curve))
             for (const ShapeSource& source : shape.sources)
                 if (source.spelling != Spelling::near_miss ||
                     is_slip_of_keys(asset.meshes[source.mesh].targets[source.target].name, *shape.standard))
@@ -55,9 +76,10 @@ Drives drives_of(const Asset& asset, const Face& face, const Take& take) {
     };
     std::map<std::string, const Curve*> by_name;
     for (const Curve& curve : take.curves)
-        if (find_standard(curve.name) == nullptr) by_name.try_emplace(bare(curve.name), &curve);
+        if (find_standard(curve.name) == nullptr && is_free(curve))
+            by_name.try_emplace(bare(curve.name), &curve);
     for (const Curve& curve : take.curves)
-        if (find_standard(curve.name) == nullptr) by_name[lower_case(curve.name)] = &curve;
+        if (find_standard(curve.name) == nullptr && is_free(curve)) by_name[lower_case(curve.name)] = &curve;
     for (std::size_t m = 0; m < asset.meshes.size(); ++m)
         for (std::size_t t = 0; t < drives[m].size(); ++t)
             for (const std::string& key :
@@ -95,6 +117,13 @@ void translate_speech(const Face& face, Take& take, AnimatedClip& result, std::s
         std::erase_if(take.curves, [](const Curve& curve) { return curve.name.starts_with("viseme_"); });
         result.notes.push_back({Note::Kind::info, "take/visemes",
                                 "the rig has no visemes, so they are mixed from its ARKit shapes"});
+    } else if (take_has_visemes && rig_has_arkit && is_vrm(*face.asset)) {
+        // A VRM has five vowels. Its ARKit shapes make the consonants.
+        VisemeRecipe lacking = fitted_recipe(face.rig, face.anatomy, shapes);
+        std::erase_if(lacking, [&](const auto& viseme) { return !shapes[viseme.first].sources.empty(); });
+        for (const auto& [viseme, mix] : lacking) used.insert(viseme);
+        add_arkit_from_visemes(take, lacking);
+        std::erase_if(take.curves, [&](const Curve& curve) { return lacking.contains(curve.name); });
     } else if (take_has_arkit && !take_has_visemes && !rig_has_arkit && rig_has_visemes) {
         for (const StandardShape& shape : arkit_shapes())
             if (is_speech(shape)) used.emplace(shape.name);
@@ -179,61 +208,149 @@ void list_leftovers(const Asset& asset, const Drives& drives, const std::vector<
             if (driven.insert(target.name).second) result.undriven_shapes.push_back(target.name);
 }
 
-} // namespace
-
-TakeClip clip_of_take(const Asset& asset, Take take, double budget_mm, const AnimateOptions& options) {
-    const Face face = whole_asset_face(asset, options.hints);
-    const FaceShapes& shapes = face.shapes;
-    TakeClip result{{take.name}, {take.name}};
+/// Fits the take to the rig, and finds what it does to the head, the eyes and a VRM's expressions.
+Playing start_playing(const Asset& asset, Face face, Take take, double budget_m,
+                      const AnimateOptions& options, AnimatedClip& result) {
     constexpr float surely_percent = 5;
     for (const Curve& curve : take.curves)
         if (find_standard(curve.name) != nullptr && *std::ranges::max_element(curve.values) > surely_percent)
             fail("{} reaches {:.0f}; if its weights are percentages, give the curves '*' a gain of 0.01",
                  curve.name, *std::ranges::max_element(curve.values));
-    const std::vector<Curve> given = take.curves;
-    std::set<std::string> used;
-    fit_take(face, take, options, result, used);
-
+    Playing playing{std::move(face), vrm_avatar(asset), std::move(take)};
+    playing.given = playing.take.curves;
+    fit_take(playing.face, playing.take, options, result, playing.used);
+    const VrmAvatar* avatar = playing.avatar ? &*playing.avatar : nullptr;
     // Joints get a fifth of the budget for the head and as much for the eyes.
-    const double budget_m = budget_mm / mm_per_metre;
-    JointRotations rotations =
-        turn_joints(asset, face.rig, shapes, face.anatomy, take, options.turns_joints, budget_m / 5);
-    used.insert(rotations.used_curves.begin(), rotations.used_curves.end());
+    const JointRotations& rotations = playing.rotations =
+        turn_joints(asset, playing.face, avatar, playing.take, options.turns_joints, budget_m / 5);
+    playing.used.insert(rotations.used_curves.begin(), rotations.used_curves.end());
     result.notes.insert(result.notes.end(), rotations.notes.begin(), rotations.notes.end());
-    const Drives drives = drives_of(asset, face, take);
-    result.clip.channels =
-        weight_channels(asset, drives, take, rotations.channels.empty() ? budget_m : budget_m * 3 / 5);
-    for (const Channel& channel : result.clip.channels)
-        result.keys = std::max(result.keys, channel.times.size());
-    std::vector<Channel> body =
-        options.turns_joints ? body_channels(asset, take, result) : std::vector<Channel>{};
+    if (avatar == nullptr) return playing;
+    if (avatar->look_at && !avatar->look_at->turns_bones && !rotations.gaze.yaw.empty())
+        add_look_presets(*avatar->look_at, rotations.gaze, playing.take);
+    playing.expression_curves = curves_of_expressions(*avatar, playing.take, options.hints.aliases);
+    playing.used.insert(playing.expression_curves.begin(), playing.expression_curves.end());
+    return playing;
+}
+
+/// The take's own motion of joints, with the turns of the head, the eyes and the jaw.
+std::vector<Channel> joint_channels(const Asset& asset, Playing& playing, const AnimateOptions& options,
+                                    AnimatedClip& result) {
+    const Take& take = playing.take;
+    Humanoid humanoid = marked_humanoid(take);
+    std::vector<Channel> body = !options.turns_joints || take.motion.empty() ? std::vector<Channel>{}
+                                : humanoid.empty()
+                                    ? body_channels(asset, take, result)
+                                    : carried_motion(humanoid_rig(take.skeleton, std::move(humanoid)),
+                                                     take.motion, humanoid_rig(asset));
     // Joints that came with the curves have the eyes' turn in them already.
     const std::size_t body_count = body.size();
-    for (Channel& channel : rotations.channels)
+    for (Channel& channel : playing.rotations.channels)
         if (const bool is_turned =
                 std::ranges::count(body.begin(), body.begin() + static_cast<std::ptrdiff_t>(body_count),
                                    channel.node, &Channel::node) > 0;
             !is_turned || find_curve(take, "HeadYaw") != nullptr || find_curve(take, "LeftEyeYaw") != nullptr)
             layer_rotation(asset, std::move(channel), body);
-    for (Channel& channel : jaw_channels(asset, face, take, options.turns_joints, result.notes))
+    for (Channel& channel : jaw_channels(asset, playing.face, take, options.turns_joints, result.notes))
         if (std::ranges::none_of(body, [&](const Channel& other) {
                 return other.node == channel.node && other.property == channel.property;
             })) {
-            used.insert("jawOpen");
+            playing.used.insert("jawOpen");
             body.push_back(std::move(channel));
         }
-    for (Channel& channel : body) {
+    return body;
+}
+
+/// Returns whether an expression that the take sets changes a material.
+bool note_limits_of_clips(const VrmAvatar& avatar, const Playing& playing, AnimatedClip& result) {
+    if (avatar.is_version_0)
+        result.notes.push_back({Note::Kind::warning, "take/vrm-clip",
+                                "the apps of VRM 0.x play no glTF clip; write the take as .vrma for them"});
+    std::vector<std::string> names;
+    for (std::size_t e = 0; e < avatar.expressions.size(); ++e)
+        if (const std::string& curve = playing.expression_curves[e];
+            avatar.expressions[e].binds_material && !curve.empty() &&
+            is_live(*find_curve(playing.take, curve)))
+            names.push_back(avatar.expressions[e].key());
+    if (!names.empty())
+        result.notes.push_back(
+            {Note::Kind::warning, "take/material-binds",
+             fmt::format("a clip cannot change colours and textures, as {} would; write the take as .vrma",
+                         printable(joined(names)))});
+    return !names.empty();
+}
+
+[[noreturn]] void fail_for_no_motion(const Playing& playing, const AnimatedClip& result,
+                                     const char* lacking) {
+    if (playing.given.empty())
+        fail("{}", !result.notes.empty() ? result.notes.back().message
+                                         : "none of the joints that it moves is in the rig");
+    fail("none of its curves, such as \"{}\", names {} of the rig; give a mapping file",
+         playing.given.front().name, lacking);
+}
+
+} // namespace
+
+TakeClip clip_of_take(const Asset& asset, Take take, double budget_mm, const AnimateOptions& options) {
+    TakeClip result{{take.name}, {take.name}};
+    const double budget_m = budget_mm / mm_per_metre;
+    Playing playing = start_playing(asset, whole_asset_face(asset, options.hints), std::move(take), budget_m,
+                                    options, result);
+    const Take played = playing.avatar
+                            ? as_apps_play(*playing.avatar, playing.expression_curves, playing.take)
+                            : playing.take;
+    const Drives drives = drives_of(asset, playing, played);
+    result.clip.channels = weight_channels(asset, drives, played,
+                                           playing.rotations.channels.empty() ? budget_m : budget_m * 3 / 5);
+    for (const Channel& channel : result.clip.channels)
+        result.keys = std::max(result.keys, channel.times.size());
+    for (Channel& channel : joint_channels(asset, playing, options, result)) {
         const std::string& name = asset.nodes[channel.node].name;
         if (std::ranges::count(result.joints, name) == 0) result.joints.push_back(name);
         result.clip.channels.push_back(std::move(channel));
     }
-    if (result.clip.channels.empty() && given.empty())
-        fail("{}", !result.notes.empty() ? result.notes.back().message
-                                         : "none of the joints that it moves is in the rig");
-    if (result.clip.channels.empty())
-        fail("none of its curves, such as \"{}\", names a shape of the rig; give a mapping file",
-             given.front().name);
-    list_leftovers(asset, drives, given, used, result);
+    if (playing.avatar && note_limits_of_clips(*playing.avatar, playing, result) &&
+        result.clip.channels.empty())
+        fail("{}", result.notes.back().message);
+    if (result.clip.channels.empty()) fail_for_no_motion(playing, result, "a shape");
+    list_leftovers(asset, drives, playing.given, playing.used, result);
+    return result;
+}
+
+VrmAnimation vrm_animation(const Asset& asset, Take take, const AnimateOptions& options) {
+    const std::optional<VrmAvatar> avatar = vrm_avatar(asset);
+    if (!avatar)
+        fail(ErrorCode::invalid_options,
+             "a .vrma is made for a VRM avatar, and this rig is none; convert it to .vrm first");
+    // Apps reach no target but through an expression, so the take is fitted to the expressions alone.
+    Face face = whole_asset_face(asset, options.hints);
+    Take every_shape{.times = {0}};
+    for (const StandardShape& shape : standard_shapes()) curve_named(every_shape, shape.name);
+    const std::vector<std::string> expressed =
+        curves_of_expressions(*avatar, every_shape, options.hints.aliases);
+    float longest_delta_m = 0;
+    for (FaceShape& shape : face.shapes.all) {
+        if (std::ranges::count(expressed, shape.name()) == 0) shape = {shape.standard};
+        longest_delta_m = std::max(longest_delta_m, shape.peak);
+    }
+    VrmAnimation result{.clip = {take.name}};
+    const double budget_m = options.max_error_mm.value_or(life_size_error_mm) / mm_per_metre;
+    Playing playing = start_playing(asset, std::move(face), std::move(take), budget_m, options, result.clip);
+    Take weights{.times = playing.take.times};
+    for (std::size_t e = 0; e < avatar->expressions.size(); ++e) {
+        const std::string &key = avatar->expressions[e].key(), &curve = playing.expression_curves[e];
+        if (curve.empty() && avatar->expressions[e].is_bound()) result.clip.undriven_shapes.push_back(key);
+        if (!curve.empty() && group_of_preset(key) != PresetGroup::look)
+            curve_named(weights, key).values = find_curve(playing.take, curve)->values;
+    }
+    // Each curve has keys of its own, so the errors of the few that act on one place add up.
+    constexpr double acting_together = 4, usual_delta_m = 0.03;
+    const double tolerance =
+        budget_m / acting_together / (longest_delta_m > 0 ? longest_delta_m : usual_delta_m);
+    result.file = encode_vrma(asset, weights, playing.rotations.gaze,
+                              joint_channels(asset, playing, options, result.clip), tolerance, result.clip);
+    if (result.file.empty()) fail_for_no_motion(playing, result.clip, "an expression");
+    list_leftovers({}, {}, playing.given, playing.used, result.clip);
     return result;
 }
 

@@ -84,7 +84,7 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
     auto [notes, simplification, missed_budgets] = lighten(asset, options);
     if (!missed_budgets.empty())
         return {.fits = false, .notes = std::move(notes), .missed_budgets = std::move(missed_budgets)};
-    std::ranges::move(limit_skin_weights(asset, options.engine), std::back_inserter(notes));
+    std::ranges::move(fit_to_engine(asset, options.engine), std::back_inserter(notes));
     Attempt made;
     if (options.max_size_bytes) {
         made = fit_size(asset, usual_mm, budget_mm, options);

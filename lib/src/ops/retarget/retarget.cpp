@@ -9,6 +9,7 @@
 #include "model/names/selection.hpp"
 #include "model/rig/face_shapes.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/vrm/bind_shapes.hpp"
 #include "ops/retarget/complete/complete.hpp"
 #include "ops/retarget/install.hpp"
 #include "ops/retarget/transfer.hpp"
@@ -235,6 +236,11 @@ Retargeted retarget_from(std::span<const Asset> donors, const Asset& head, const
     }
     check_shape_globs(offered, globs);
     std::erase_if(result.left_out, [&](const std::string& name) { return subject.given.contains(name); });
+    if (is_vrm(subject.asset)) {
+        const FaceShapes shapes = face_shapes(subject.asset, flatten(subject.asset), options.hints.aliases);
+        bind_shapes(subject.asset, shapes, std::vector(subject.given.begin(), subject.given.end()));
+        bind_presets(subject.asset, shapes);
+    }
     result.asset = std::move(subject.asset);
     judge_result(donors, options, result, subject.searched);
     return result;

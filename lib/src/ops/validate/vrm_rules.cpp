@@ -7,6 +7,7 @@
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/vrm/avatar.hpp"
 
 namespace morphkit {
 namespace {
@@ -68,10 +69,12 @@ void check_binds(Check& check) {
     const Inspection& face = check.face;
     const std::vector<VrmExpression> expressions = vrm_expressions(*face.asset);
     const std::vector<NameMatch> matches = match_expressions(expressions, face.hints.aliases);
+    const VrmAvatar avatar = vrm_avatar(*face.asset).value_or(VrmAvatar{});
     for (std::size_t e = 0; e < expressions.size(); ++e) {
         const StandardShape* arkit = arkit_shape_of(matches[e]);
         std::string fault = broken_bind(*face.asset, expressions[e]);
-        if (fault.empty() && is_required(face, arkit))
+        const bool is_only_on_material = avatar.expressions[e].binds_material && expressions[e].binds.empty();
+        if (fault.empty() && is_required(face, arkit) && !is_only_on_material)
             fault = wrong_shape(face, expressions[e], face.shapes[*arkit]);
         if (!fault.empty())
             check.report(fmt::format("the expression \"{}\" {}", expressions[e].name, fault)).shape =

@@ -28,6 +28,15 @@ std::optional<Bitmap> unpacked(const fs::path& folder, std::string_view glob, co
     return std::nullopt;
 }
 
+/// KHR_texture_basisu wants unspecified primaries on an image that holds no colour, and basisu writes BT.709.
+void clear_colour_primaries(Bytes& ktx2) {
+    constexpr std::size_t descriptor_offset_at = 48, primaries_in_descriptor = 13;
+    std::size_t descriptor = 0;
+    for (std::size_t k = 0; k < 4; ++k)
+        descriptor |= std::size_t{ktx2.at(descriptor_offset_at + k)} << (8 * k);
+    ktx2.at(descriptor + primaries_in_descriptor) = 0;
+}
+
 } // namespace
 
 Ktx2Image encode_ktx2(const Bitmap& bitmap, BasisMode mode, bool is_srgb) {
@@ -49,7 +58,9 @@ Ktx2Image encode_ktx2(const Bitmap& bitmap, BasisMode mode, bool is_srgb) {
         fail(ErrorCode::unsupported, "this basisu unpacks no BC7 image, so its result cannot be measured");
     if (const std::optional<Bitmap> alpha = unpacked(folder, "*_a_BC7_*.png", bitmap))
         for (std::size_t at = 0; at < alpha->rgba.size(); at += 4) decoded->rgba[at + 3] = alpha->rgba[at];
-    return {read_file(folder / "out.ktx2"), std::move(*decoded)};
+    Bytes file = read_file(folder / "out.ktx2");
+    if (!is_srgb) clear_colour_primaries(file);
+    return {std::move(file), std::move(*decoded)};
 }
 
 } // namespace morphkit

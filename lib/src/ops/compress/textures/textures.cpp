@@ -149,7 +149,8 @@ TextureFormat format_for(TextureFormat format, const std::string& engine) {
     if (format == TextureFormat::if_needed) return TextureFormat::keep;
     if (engine.empty()) return format;
     const Engine& loader = engine_named(engine);
-    if (format == TextureFormat::automatic && !loader.reads(ext_webp)) return TextureFormat::jpeg;
+    if (format == TextureFormat::automatic && !loader.reads(ext_webp))
+        return loader.reads_jpeg ? TextureFormat::jpeg : TextureFormat::png;
     if ((format == TextureFormat::webp && !loader.reads(ext_webp)) ||
         (format == TextureFormat::ktx2 && !loader.reads(khr_basisu)))
         fail(ErrorCode::invalid_options,
