@@ -152,9 +152,9 @@ class Sidebar(Panel):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        row = layout.row(align=True)
-        row.operator(AddShapes.bl_idname, text="Add Missing Shapes").only_missing = True
-        row.operator(AddShapes.bl_idname, text="Remake All").only_missing = False
+        add = layout.column(align=True)
+        add.operator(AddShapes.bl_idname, text="Add Missing Shapes").only_missing = True
+        add.operator(AddShapes.bl_idname, text="Remake All").only_missing = False
         for operator in BuildControls, PutTake, Validate:
             layout.operator(operator.bl_idname)
         if not (report := _last_validation(context)):

@@ -5,8 +5,8 @@
 namespace morphkit::gltf {
 namespace {
 
-/// A blob address fails at once, and reaches no server.
-constexpr const char* missing_decoder_uri = "blob:register-predictiveTargets-of-morphkit-web";
+/// glTF 1.0 gave buffers a type. three.js still refuses one that it does not know, and quotes it.
+constexpr const char* missing_decoder_type = "without predictiveTargets() of morphkit-web, this";
 
 } // namespace
 
@@ -25,14 +25,14 @@ void add_missing_decoder_buffer(Json& root) {
     if (bytes == 0) return;
     root["bufferViews"].push_back(
         {{"buffer", root["buffers"].size()}, {"byteLength", bytes}, {"byteStride", delta_bytes}});
-    root["buffers"].push_back({{"byteLength", bytes}, {"uri", missing_decoder_uri}});
+    root["buffers"].push_back({{"byteLength", bytes}, {"type", missing_decoder_type}});
 }
 
 void remove_missing_decoder_buffer(Json& root) {
     const auto is_list = [&](const char* key) { return member(root, key).is_array() && !root[key].empty(); };
     if (!is_list("buffers") || !is_list("bufferViews") || !is_list("accessors")) return;
     Json &buffers = root["buffers"], &views = root["bufferViews"];
-    if (member(buffers.back(), "uri") != missing_decoder_uri ||
+    if (member(buffers.back(), "type") != missing_decoder_type ||
         member(views.back(), "buffer") != buffers.size() - 1)
         return;
     buffers.erase(buffers.size() - 1);

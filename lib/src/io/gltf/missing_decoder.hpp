@@ -3,7 +3,7 @@
 #include "base/core/json.hpp"
 
 // three.js only warns of a required extension that it lacks, and would show predictive targets as shapes that
-// move nothing. So their accessors point into a buffer that cannot be fetched, whose address says why. A
+// move nothing. So their accessors point into a buffer that has no data, whose type says why. A
 // decoder never asks for it.
 namespace morphkit::gltf {
 
