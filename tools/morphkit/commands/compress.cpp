@@ -101,11 +101,13 @@ public:
         if (normals_ == MorphNormals::recompute) apply_conversion(asset, {normals_});
         if (preset_) chain.result.text += apply_preset(options, chain.result.json);
         // The first level is the output, which later steps go on with.
-        std::vector<Compressed> levels;
-        for (const std::string& ratio : lods_.empty() ? std::vector<std::string>{"1"} : lods_) {
-            const bool is_last = levels.size() + 1 >= lods_.size();
-            const Compressed& level = levels.emplace_back(compress(
-                is_last ? std::move(asset) : asset, lod_options(options, Flags::parse_amount(ratio))));
+        std::vector<Compressed> levels(std::max<std::size_t>(lods_.size(), 1));
+        const auto options_of = [&](std::size_t i) {
+            return lod_options(options, lods_.empty() ? 1 : Flags::parse_amount(lods_[i]));
+        };
+        for (std::size_t i = 1; i < levels.size(); ++i) levels[i] = compress(asset, options_of(i));
+        levels[0] = compress(std::move(asset), options_of(0));
+        for (const Compressed& level : levels) {
             job.note(level.notes);
             chain.result.json["fits"] = level.fits;
             if (level.fits) continue;
