@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/base/platform/[a-z]+/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/src/io/sound/")
 if(EMSCRIPTEN)
   set(platform wasm)
 elseif(WIN32)
@@ -38,6 +39,8 @@ set_source_files_properties(src/base/core/version.cpp PROPERTIES
 morphkit_set_warnings(morphkit)
 morphkit_group_by_folder(morphkit)
 morphkit_precompile(morphkit)
+
+include(../cmake/Sound.cmake)
 
 # The headers under src/, for the program and the tests. They are not installed.
 add_library(morphkit_internals INTERFACE)

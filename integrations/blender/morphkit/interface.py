@@ -131,16 +131,22 @@ class BuildControls(CharacterOperator):
 
 
 class PutTake(CharacterOperator, ImportHelper):
-    """Animate the face from a capture, or from a speech service's file"""
+    """Animate the face from a capture, a recorded voice, or a speech service's file"""
 
     bl_idname = "morphkit.put_take"
     bl_label = "Put Take"
     close_lips: BoolProperty(
         name="Close Lips", description="Make the lips meet where they nearly do"
     )
+    text: StringProperty(
+        name="Text",
+        description="What a recorded voice says. Without it the words are recognised",
+        options={"SKIP_SAVE"},
+    )
 
     def act(self, character: Character) -> list[str]:
         flags = ["--close-lips"] if self.close_lips else []
+        flags += [f"--text={self.text}"] if self.text else []
         return put_take(character, Path(self.filepath), flags)
 
 

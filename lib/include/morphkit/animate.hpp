@@ -51,18 +51,32 @@ Take layered(const std::vector<Take>& takes);
 ///     const TakeEdits edits{.mapping = read_mapping("map.toml")};
 std::vector<MappingRule> read_mapping(const std::filesystem::path& path);
 
+/// For takes that are a recorded voice, or timed words, phonemes or visemes.
+struct SpeechOptions {
+    std::string text; ///< What a recorded voice says, as people type it. If empty, the words are recognised.
+    double rounding_lead_s = 0.05; ///< Applies unless the edits have a lead of their own.
+    /// Whether to add the blinks, gaze, and brow and head motion that a take of any kind lacks. By default
+    /// only a recorded voice gets them.
+    std::optional<bool> idles;
+    std::uint32_t seed = 0; ///< Of that motion.
+};
+
 struct LoadedTakes {
     std::vector<Take> takes;
     std::vector<Note> notes;
     std::vector<std::filesystem::path> sources;
+    bool is_speech = false; ///< Whether the take is visemes that were made from a voice or a timed list.
 };
 
 /// The take in a file, or one for each clip of a rig, with the edits made. `fps` is the timecode's base, or
-/// the rate of frames that carry no time; by default the file must show it. Throws `Error`.
+/// the rate of frames that carry no time; by default the file must show it. A sound file is heard as
+/// English speech. Throws `Error`.
 ///
+///     const Take line = read_takes("line.wav", {}, {}, {}, {.text = "Hello."}).takes.front();
 ///     const Take take = read_takes("take.csv").takes.front();
 LoadedTakes read_takes(const std::filesystem::path& path, std::optional<double> fps = {},
-                       const ReadOptions& read = {}, const TakeEdits& edits = {});
+                       const ReadOptions& read = {}, const TakeEdits& edits = {},
+                       const SpeechOptions& speech = {});
 
 /// A `time` column in seconds, then one for each curve.
 ///
@@ -79,6 +93,8 @@ struct AnimateOptions {
     /// other.
     bool closes_lips = false;
     bool closes_lids = false; ///< Blinks that fall short are made whole.
+    /// In a take of visemes, the lips are made to meet wherever PP is whole: on p, b and m.
+    bool closes_lips_in_speech = true;
 };
 
 /// How one take plays on the rig.
@@ -106,8 +122,8 @@ struct Animated {
 Take fitted_to_rig(const Asset& asset, Take take, const AnimateOptions& options = {});
 
 /// Gives the rig a clip for each take, in place of any that has its name. The takes have been through
-/// `edited`, as those of `read_takes` have. By default joints turn and no closure is repaired.
-/// Throws `Error` for a take that drives nothing.
+/// `edited`, as those of `read_takes` have. By default joints turn, and only the closures of p, b and m are
+/// repaired. Throws `Error` for a take that drives nothing.
 ///
 ///     const Asset talking = animate(rig, read_takes("take.csv").takes).asset;
 Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& options = {});

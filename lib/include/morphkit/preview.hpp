@@ -32,6 +32,13 @@ std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::sp
                                                      const PictureOptions& picture = {},
                                                      const FaceHints& hints = {});
 
+/// A sound that the page holds, and plays with a clip.
+struct PageSound {
+    std::filesystem::path file;
+    std::string clip;   ///< By default the one that is named after the file, or else the only one.
+    double start_s = 0; ///< The time in the sound at which the clip starts.
+};
+
 struct PageOptions {
     enum class Section { findings, audit, landmarks };
 
@@ -47,6 +54,7 @@ struct PageOptions {
     std::string index; ///< The name of a page beside this one, to link back to.
     Section opens_on = Section::findings;
     std::vector<Take> takes; ///< Played like the asset's clips.
+    std::vector<PageSound> sounds;
 };
 
 /// One self-contained HTML page on which a person can pose the rig and see its findings and its audit.

@@ -10,6 +10,7 @@ namespace {
 struct PreviewSettings {
     fs::path input;
     fs::path landmarks;
+    std::vector<fs::path> sounds;
     PreviewOptions options;
     CommonSettings common;
 
@@ -17,6 +18,8 @@ struct PreviewSettings {
         flags.path("RIG", input, "A rig file or a shape folder");
         common.declare_output(flags, "A .png contact sheet, or an interactive .html page").required();
         flags.path("--landmarks", landmarks, "Start the page's landmarks from this file of retarget's");
+        flags.paths("--sound", sounds,
+                    "Play this sound on the page, with the clip of its name or the only one");
         declare_clay(flags, options.picture.is_clay);
         flags.group("For a .png");
         flags.weights("--set", options.sliders, "Show one pose instead of every shape");
@@ -38,6 +41,8 @@ void check(const Invocation& invocation, const PreviewSettings& settings) {
             fail_usage("{} is for a .png; the page has its own controls", flag.name);
     if (extension == ".png" && invocation.given.contains("--landmarks"))
         fail_usage("--landmarks is for a .html page");
+    if (extension == ".png" && invocation.given.contains("--sound"))
+        fail_usage("--sound is for a .html page");
     if (invocation.given.contains("--frames") && settings.options.clip.empty())
         fail_usage("--frames needs --clip");
 }
@@ -51,6 +56,7 @@ FileResult preview_one(Job& job, const PreviewSettings& settings) {
     job.stage("drawing");
     if (extension_of(output) == ".html") {
         const std::vector<Finding> findings = validate(loaded.asset, options.validation).findings;
+        for (const fs::path& sound : settings.sounds) job.page_sounds.push_back({sound});
         job.show(output, loaded, job.task.input, findings,
                  {.landmarks = settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks),
                   .is_clay = options.picture.is_clay});

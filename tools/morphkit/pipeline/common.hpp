@@ -47,9 +47,10 @@ struct CommonSettings {
     /// The flags of every command. `formats` are those that it offers beside text, json and those for CI.
     void declare(Flags& flags, const std::vector<std::string>& formats = {});
 
+    void declare_shard(Flags& flags);
+
 private:
     void declare_rigs(Flags& flags);
-    void declare_shard(Flags& flags);
 };
 
 /// `verb` starts the help, as in "Keep".

@@ -8,6 +8,7 @@
 #include "base/core/text.hpp"
 #include "io/points.hpp"
 #include "io/shape_folder.hpp"
+#include "io/sound/sound_file.hpp"
 
 namespace morphkit {
 namespace {
@@ -65,7 +66,7 @@ struct TreeSearch {
     const fs::path& tree;
     const ReadOptions& options;
     const fs::path& left_out;
-    std::vector<fs::path> rigs, passed_over;
+    std::vector<fs::path> rigs, passed_over, sounds;
 
     void search(const fs::path& folder) {
         // A neutral that is given as a path of its own would claim every folder.
@@ -92,6 +93,8 @@ struct TreeSearch {
                 rigs.push_back(path);
             } else if (matches_any_glob(name, unread_models)) {
                 passed_over.push_back(path);
+            } else if (is_sound_file(path)) {
+                sounds.push_back(path);
             }
         }
     }
@@ -145,6 +148,14 @@ FoundRigs find_rigs(std::span<const fs::path> inputs, const ReadOptions& options
     }
     if (found.rigs.empty() && found.empty.empty()) found.empty.push_back(inputs.front());
     return found;
+}
+
+std::vector<fs::path> find_sounds(const fs::path& folder, const ReadOptions& options) {
+    const fs::path nothing;
+    TreeSearch tree{folder, options, nothing};
+    tree.search(folder);
+    std::ranges::sort(tree.sounds);
+    return tree.sounds;
 }
 
 Shard parse_shard(std::string_view text) {

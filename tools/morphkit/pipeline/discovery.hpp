@@ -26,6 +26,9 @@ struct FoundRigs {
 FoundRigs find_rigs(std::span<const fs::path> inputs, const ReadOptions& options = {},
                     const fs::path& left_out = {});
 
+/// The sound files under a folder, in order. The same entries are left out as for rigs.
+std::vector<fs::path> find_sounds(const fs::path& folder, const ReadOptions& options);
+
 /// The share of a batch that one of several machines takes.
 struct Shard {
     std::size_t number = 1; ///< From 1 to `count`.

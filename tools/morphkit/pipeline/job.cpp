@@ -166,6 +166,7 @@ void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,
     options.title = (path.has_filename() ? path : path.parent_path()).filename().string();
     options.hints = hints_for(loaded.asset);
     options.path = path == task.input ? shared_name(task) : options.title;
+    options.sounds = page_sounds;
     options.index = task.index.filename().string();
     if (options.verdict.empty()) options.verdict = tally_of(findings);
     const RigPage made =

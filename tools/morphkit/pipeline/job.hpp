@@ -18,6 +18,7 @@ public:
     const Invocation& invocation;
     const Task& task;
     const CommonSettings& settings;
+    std::vector<PageSound> page_sounds; ///< For the page to play.
 
     /// A word for the progress line, such as "compressing".
     void stage(const std::string& doing) const { say_stage_(doing); }

@@ -124,6 +124,26 @@ RunPlan plan_batch(const CommonSettings& settings) {
     return with_pages(std::move(plan), settings);
 }
 
+RunPlan plan_lines(const fs::path& folder, const fs::path& rig, const CommonSettings& settings) {
+    const fs::path& output = settings.output;
+    if (settings.in_place ||
+        (!is_existing_folder(output) &&
+         (fs::exists(output) || extension_of(output) == ".csv" || find_output_format(output) != nullptr)))
+        fail_usage("{}: for a folder of lines, the output must be a folder", output.string());
+    const std::string extension = !settings.tree_extension.empty() ? settings.tree_extension
+                                  : extension_of(rig) == ".vrm"    ? ".vrm"
+                                                                   : ".glb";
+    RunPlan plan{.is_tree = true};
+    for (const fs::path& sound : find_sounds(folder, settings.read)) {
+        const fs::path mirrored = sound.lexically_relative(folder);
+        plan.tasks.push_back({sound, (output / mirrored).replace_extension(extension), {}, output, false});
+        plan.tasks.back().mirrored = mirrored;
+    }
+    if (plan.tasks.empty())
+        fail(ErrorCode::read_failed, "{}: it holds no sound, such as WAV, FLAC, Ogg or MP3", folder.string());
+    return with_pages(std::move(plan), settings);
+}
+
 bool is_tree(const fs::path& path, const ReadOptions& options) {
     return is_existing_folder(path) && !is_shape_folder(path, options.neutral) && !is_shape_folder(path);
 }

@@ -37,6 +37,9 @@ RunPlan plan_batch(const CommonSettings& settings);
 /// folder of pictures.
 RunPlan plan_pairs(const fs::path& earlier, const fs::path& later, const CommonSettings& settings);
 
+/// A task for each sound under the folder, with its output in a folder that mirrors it.
+RunPlan plan_lines(const fs::path& folder, const fs::path& rig, const CommonSettings& settings);
+
 /// Whether it is a folder of rigs, not one rig's folder of shapes.
 bool is_tree(const fs::path& path, const ReadOptions& options);
 

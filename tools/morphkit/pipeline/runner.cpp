@@ -87,7 +87,7 @@ Task task_of(const std::string& request) {
     });
 }
 
-std::string batch_summary(std::span<const FileResult> results) {
+std::string batch_summary(std::span<const FileResult> results, std::string_view noun) {
     std::size_t written = 0, up_to_date = 0, failed = 0, with_findings = 0;
     for (const FileResult& result : results) {
         written += !result.is_up_to_date && !result.error && !result.written.empty();
@@ -96,7 +96,7 @@ std::string batch_summary(std::span<const FileResult> results) {
         with_findings += result.exit_code == exit_findings;
     }
     const std::size_t withheld = results.size() - written - up_to_date - failed;
-    return fmt::format("{}: {} written, {} up to date, {} failed{}{}\n", counted(results.size(), "rig"),
+    return fmt::format("{}: {} written, {} up to date, {} failed{}{}\n", counted(results.size(), noun),
                        written, up_to_date, failed,
                        withheld > 0 ? fmt::format(", {} not written", withheld) : "",
                        with_findings > 0 ? fmt::format("; {} with findings", with_findings) : "");
@@ -158,14 +158,15 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
     return results;
 }
 
-int finish_batch(std::vector<FileResult> results, bool is_tree, const CommonSettings& common) {
+int finish_batch(std::vector<FileResult> results, bool is_tree, const CommonSettings& common,
+                 std::string_view noun) {
     for (FileResult& result : results)
         if (!result.error)
             result.json.update({{"output", result.task.output.string()},
                                 {"written", !result.written.empty()},
                                 {"up_to_date", result.is_up_to_date}});
     const int exit_code = print_results(results, common);
-    if (is_tree && common.format == "text" && !common.quiet) print_result(batch_summary(results));
+    if (is_tree && common.format == "text" && !common.quiet) print_result(batch_summary(results, noun));
     if (!common.depfile.empty()) write_depfile(common.depfile, results);
     return exit_code;
 }

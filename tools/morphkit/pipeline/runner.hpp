@@ -31,7 +31,8 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
 }
 
 /// Prints the results of a command that writes rigs, and writes the depfile. Returns the worst exit code.
-int finish_batch(std::vector<FileResult> results, bool is_tree, const CommonSettings& common);
+int finish_batch(std::vector<FileResult> results, bool is_tree, const CommonSettings& common,
+                 std::string_view noun = "rig");
 
 /// All of a command that writes a rig for each that it reads.
 template <typename Settings>

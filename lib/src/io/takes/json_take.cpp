@@ -2,9 +2,11 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
+#include "io/takes/cartoon_take.hpp"
 #include "io/takes/read_take.hpp"
 #include "io/takes/speech_take.hpp"
 #include "io/takes/time_names.hpp"
+#include "io/takes/word_take.hpp"
 
 namespace morphkit {
 namespace {
@@ -86,6 +88,10 @@ Json parse_documents(std::string_view text, const Limits& limits) {
 LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, const Limits& limits) {
     const Json root = parse_documents(text, limits);
     if (std::optional<LoadedTake> speech = parse_speech_json(root, limits)) return std::move(*speech);
+    if (std::optional<LoadedTake> mouths = parse_papagayo_json(root)) return std::move(*mouths);
+    // Frames or visemes that come with the words say more than the words do.
+    if (member_among(root, {"weightmat", "frames", "visemes"}).is_null())
+        if (std::optional<LoadedTake> words = parse_word_json(root)) return std::move(*words);
     const Json& listed =
         root.is_array() ? root : member_among(root, {"weightmat", "frames", "visemes", "results", "data"});
     const Json frames =

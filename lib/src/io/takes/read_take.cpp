@@ -79,7 +79,8 @@ std::string csv_heading(const std::string& name) {
 bool is_take_file(const fs::path& path) {
     const std::string extension = extension_of(path);
     return extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".json" ||
-           extension == ".jsonl" || extension == ".marks" || extension == ".textgrid";
+           extension == ".jsonl" || extension == ".marks" || extension == ".textgrid" ||
+           extension == ".dat" || extension == ".pgo" || extension == ".pg2" || extension == ".xml";
 }
 
 LoadedTake read_take(const fs::path& path, std::optional<double> fps, const Limits& limits) {

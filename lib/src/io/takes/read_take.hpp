@@ -10,6 +10,7 @@ namespace morphkit {
 struct VisemeCue {
     double seconds = 0;
     std::string viseme;
+    float effort = 1; ///< How much of the viseme shows, if it opens the jaw.
 };
 
 /// Either curves that start at zero, or a list of visemes.

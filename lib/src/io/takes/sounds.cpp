@@ -21,7 +21,11 @@ const SoundTable polly_table{
     {"nn", "l"}, {"RR", "r"}, {"aa", "a"}, {"E", "e E @"}, {"I", "i"}, {"O", "o O"}, {"U", "u"}};
 
 const SoundTable rhubarb_table{
-    {"sil", "X"}, {"PP", "A"}, {"SS", "B"}, {"E", "C"}, {"aa", "D"}, {"O", "E"}, {"U", "F"}, {"FF", "G"}, {"nn", "H"}};
+    {"sil", "X rest"}, {"PP", "A"}, {"SS", "B"}, {"E", "C"}, {"aa", "D"}, {"O", "E"}, {"U", "F"}, {"FF", "G"}, {"nn", "H"}};
+
+const SoundTable preston_blair_table{
+    {"sil", "rest"}, {"PP", "MBP"}, {"FF", "FV"}, {"TH", "TH"}, {"DD", "etc"}, {"nn", "L"}, {"aa", "AI"}, {"E", "E"}, {"O", "O"},
+    {"U", "U WQ"}};
 
 /// The ids are those of Microsoft's SPVISEMES.
 const SoundTable azure_sounds{
@@ -50,7 +54,8 @@ std::map<std::string_view, std::string_view> index_of(const SoundTable& table) {
 }
 
 bool is_pause(const std::string& symbol) {
-    static const std::vector<std::string> pauses{"", "sil", "sp", "spn", "pau", "_", "<eps>", "<sil>", "h#"};
+    static const std::vector<std::string> pauses{"",  "sil",   "sp",    "spn", "pau",
+                                                 "_", "<eps>", "<sil>", "h#",  "rest"};
     return std::ranges::count(pauses, lower_case(symbol)) > 0;
 }
 
@@ -72,15 +77,24 @@ std::string_view ipa_viseme(std::string symbol) {
     return !stem.empty() && is_sound ? ipa.at(stem) : "";
 }
 
+const std::map<std::string_view, std::string_view>& visemes_of(Alphabet alphabet) {
+    static const std::array indexes{index_of(polly_table), index_of(rhubarb_table), index_of(azure_sounds),
+                                    index_of(arpabet_table), index_of(preston_blair_table)};
+    return indexes[static_cast<std::size_t>(alphabet)];
+}
+
 } // namespace
+
+bool is_in(Alphabet alphabet, const std::string& symbol) {
+    return alphabet == Alphabet::phonemes
+               ? is_pause(symbol) || visemes_of(alphabet).contains(plain_arpabet(symbol))
+               : visemes_of(alphabet).contains(symbol);
+}
 
 std::vector<VisemeCue> cues_of(std::span<const Sound> sounds, Alphabet alphabet) {
     constexpr double glide_at = 0.6, shortest_pause_s = 0.02;
     const bool are_phonemes = alphabet == Alphabet::phonemes;
-    const auto visemes = index_of(are_phonemes                    ? arpabet_table
-                                  : alphabet == Alphabet::polly   ? polly_table
-                                  : alphabet == Alphabet::rhubarb ? rhubarb_table
-                                                                  : azure_sounds);
+    const auto& visemes = visemes_of(alphabet);
     // The symbols that only one of the two alphabets has decide between them.
     std::ptrdiff_t lead_of_ipa = 0;
     for (const Sound& sound : sounds)
@@ -90,14 +104,15 @@ std::vector<VisemeCue> cues_of(std::span<const Sound> sounds, Alphabet alphabet)
     const bool is_ipa = lead_of_ipa > 0;
     std::vector<VisemeCue> cues;
     for (std::size_t i = 0; i < sounds.size(); ++i) {
-        const auto& [start, end, symbol] = sounds[i];
+        const auto& [start, end, symbol, effort] = sounds[i];
         const auto found = visemes.find(are_phonemes ? plain_arpabet(symbol) : symbol);
         const std::string_view shown = are_phonemes && is_pause(symbol) ? "sil"
                                        : is_ipa                         ? ipa_viseme(symbol)
                                        : found != visemes.end()         ? found->second
                                                                         : "";
         constexpr std::array alphabet_names{"viseme of Amazon Polly", "mouth shape of Rhubarb",
-                                            "viseme id of Azure", "phoneme of ARPAbet"};
+                                            "viseme id of Azure", "phoneme of ARPAbet",
+                                            "mouth of Preston Blair"};
         if (shown.empty())
             fail("\"{}\" at {:g} s is no {}", printable(symbol), start,
                  is_ipa ? "phoneme of IPA" : alphabet_names[static_cast<std::size_t>(alphabet)]);
@@ -105,10 +120,10 @@ std::vector<VisemeCue> cues_of(std::span<const Sound> sounds, Alphabet alphabet)
         const std::optional<double> next =
             i + 1 < sounds.size() ? std::optional(sounds[i + 1].start) : std::nullopt;
         const std::vector<std::string_view> parts = split(shown, ' ');
-        cues.push_back({start, std::string(parts[0])});
+        cues.push_back({start, std::string(parts[0]), effort});
         if (parts.size() > 1 && (end || next))
             cues.push_back({std::lerp(start, std::min(end.value_or(1e9), next.value_or(1e9)), glide_at),
-                            std::string(parts[1])});
+                            std::string(parts[1]), effort});
         if (end && (!next || *next > *end + shortest_pause_s)) cues.push_back({*end, "sil"});
     }
     return cues;

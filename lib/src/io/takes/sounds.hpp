@@ -7,13 +7,17 @@
 // The alphabets that speech services and aligners write, and the visemes that they stand for.
 namespace morphkit {
 
-enum class Alphabet { polly, rhubarb, azure, phonemes };
+enum class Alphabet { polly, rhubarb, azure, phonemes, preston_blair };
 
 struct Sound {
     double start = 0;
     std::optional<double> end;
     std::string symbol;
+    float effort = 1;
 };
+
+/// Of phonemes, it knows only ARPAbet.
+bool is_in(Alphabet alphabet, const std::string& symbol);
 
 /// Phonemes are ARPAbet or IPA. Silence fills the gaps. Throws `Error` for a symbol that is not of the
 /// alphabet.

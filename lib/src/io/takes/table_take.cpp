@@ -1,12 +1,14 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "io/takes/cartoon_take.hpp"
 #include "io/takes/read_take.hpp"
 #include "io/takes/sounds.hpp"
 #include "io/takes/speech_take.hpp"
 #include "io/takes/text_table.hpp"
 #include "io/takes/time_names.hpp"
 #include "io/takes/timecode.hpp"
+#include "io/takes/word_take.hpp"
 #include "model/names/spelling.hpp"
 
 namespace morphkit {
@@ -85,6 +87,7 @@ std::vector<double> times_in(const TextTable& table, std::optional<double> fps, 
 } // namespace
 
 LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
+    if (std::optional<LoadedTake> mouths = parse_cartoon_text(text, fps)) return std::move(*mouths);
     if (std::optional<LoadedTake> speech = parse_speech_text(text)) return std::move(*speech);
     const TextTable table = parse_table(text);
     LoadedTake loaded;
@@ -99,10 +102,15 @@ LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
     const auto column_of = [&](const auto& test) -> std::size_t {
         return std::ranges::find_if(table.headings, test, plain_key) - table.headings.begin();
     };
-    if (const std::size_t phonemes = column_of(names_phoneme); phonemes < table.headings.size()) {
-        const std::size_t end = column_of([](const std::string& key) {
-            return key.starts_with("end") && seconds_per_unit("time" + key.substr(3)) > 0;
-        });
+    // A table of curves may name the word that is being said, so words count only beside an end.
+    const auto is_end = [](const std::string& key) {
+        return key.starts_with("end") && seconds_per_unit("time" + key.substr(3)) > 0;
+    };
+    const auto is_word = [](const std::string& key) { return key == "word" || key == "text"; };
+    const std::size_t end = column_of(is_end), phonemes = column_of(names_phoneme);
+    const std::size_t said =
+        phonemes < table.headings.size() || end == table.headings.size() ? phonemes : column_of(is_word);
+    if (said < table.headings.size()) {
         const std::vector<double> ends =
             end < table.headings.size()
                 ? numbers_in(table, end, seconds_per_unit("time" + plain_key(table.headings[end]).substr(3)))
@@ -110,7 +118,8 @@ LoadedTake parse_table_take(std::string_view text, std::optional<double> fps) {
         std::vector<Sound> sounds;
         for (std::size_t r = 0; r < table.rows.size(); ++r)
             sounds.push_back({loaded.take.times[r], ends.empty() ? std::nullopt : std::optional(ends[r]),
-                              std::string(table.rows[r].cell(phonemes))});
+                              std::string(table.rows[r].cell(said))});
+        if (said != phonemes) return take_from_words(sounds);
         loaded.cues = cues_of(sounds, Alphabet::phonemes);
         return loaded;
     }

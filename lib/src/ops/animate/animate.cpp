@@ -1,5 +1,6 @@
 #include "morphkit/animate.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "base/core/fail.hpp"
@@ -7,9 +8,27 @@
 #include "face/propose/life_scale.hpp"
 #include "model/hybrid/driver.hpp"
 #include "morphkit/bones.hpp"
+#include "ops/animate/closures.hpp"
 #include "ops/animate/take_clip.hpp"
 
 namespace morphkit {
+namespace {
+
+/// Blinks and nods alone would make a clip, and it would pass for speech.
+void check_mouth_moves(const Take& take, const AnimatedClip& clip) {
+    std::size_t spoken = 0, unused = 0;
+    for (const Curve& curve : take.curves) {
+        if (!curve.name.starts_with("viseme_") || curve.name == "viseme_sil" ||
+            std::ranges::count(curve.values, 0.0F) == std::ssize(curve.values))
+            continue;
+        ++spoken;
+        unused += std::ranges::count(clip.unused_curves, curve.name);
+    }
+    if (spoken > 0 && unused == spoken && !spoken_closures(take).empty())
+        fail("{}: the rig has neither visemes nor jawOpen to speak with; give a mapping file", take.name);
+}
+
+} // namespace
 
 Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& options) {
     // Shapes that are on joints are animated as shapes and then baked, and the two steps share the budget.
@@ -27,6 +46,7 @@ Animated animate(Asset asset, std::vector<Take> takes, const AnimateOptions& opt
         TakeClip made = naming_file(take.name, [&] {
             return clip_of_take(driver ? driver->shaped() : asset, take, budget_mm, options);
         });
+        check_mouth_moves(take, made);
         if (driver) {
             Clip baked = driver->on_joints(made.clip, budget_mm / mm_per_metre);
             const bones::Errors errors = bones::clip_errors(asset, baked, driver->shaped(), made.clip);

@@ -1,5 +1,7 @@
 #include "ops/animate/closures.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "base/core/text.hpp"
@@ -35,21 +37,30 @@ public:
     std::vector<float> gaps() const { return solver_.model().gaps(take_); }
 
     /// A lip that rolls or presses may meet the teeth first. The curves that part the lips then fall instead.
-    void narrow(std::size_t frame, float by) {
+    /// Returns whether they had to.
+    bool narrow(std::size_t frame, float by) {
         const ShapeWeights before = weights_at(take_, frame);
         const float allowed = std::max(through_lips(frame), teeth_slack);
+        const ShapeWeights after = press(frame, by);
+        if (through_lips(frame) <= allowed) return false;
+        for (const auto& [name, weight] : after) curve_named(take_, name).values[frame] = 0;
+        set_weights(take_, frame, solver_.solve(before, -by, {}));
+        return true;
+    }
+
+    /// With no regard for the teeth.
+    ShapeWeights press(std::size_t frame, float by) {
+        const ShapeWeights before = weights_at(take_, frame);
         // The jaw's own share of the change must not leave mouthClose above it.
         const ShapeWeights first =
             solver_.solve(before, -by, lip_closers(before.contains("jawOpen") ? before.at("jawOpen") : 0));
-        const ShapeWeights after =
+        ShapeWeights after =
             solver_.solve(before, -by, lip_closers(first.contains("jawOpen") ? first.at("jawOpen") : 0));
         set_weights(take_, frame, after);
-        if (through_lips(frame) <= allowed) return;
-        for (const auto& [name, weight] : after) curve_named(take_, name).values[frame] = 0;
-        set_weights(take_, frame, solver_.solve(before, -by, {}));
+        return after;
     }
 
-    /// By lowering the curves that press the lips together.
+    /// By lowering the curves that press the lips together, or if `by` is negative, those that part them.
     void widen(std::size_t frame, float by) {
         set_weights(take_, frame, solver_.solve(weights_at(take_, frame), by, {}));
     }
@@ -64,6 +75,12 @@ private:
     GapSolver solver_;
     ExposureGauge teeth_;
 };
+
+Note lips_apart_note(std::size_t mended, std::size_t missed) {
+    return {Note::Kind::warning, "take/lips-apart",
+            fmt::format("the rig's shapes cannot bring its lips together at {} of {}", missed - mended,
+                        counted(missed, "closure"))};
+}
 
 } // namespace
 
@@ -101,10 +118,47 @@ void close_lips(const Face& face, Take& take, AnimatedClip& report) {
                                 fmt::format("the lips passed through each other in {}, and now only press",
                                             counted(parted, "frame"))});
     if (report.lip_closures < misses.size())
-        report.notes.push_back(
-            {Note::Kind::warning, "take/lips-apart",
-             fmt::format("the rig's shapes cannot bring its lips together at {} of {}",
-                         misses.size() - report.lip_closures, counted(misses.size(), "closure"))});
+        report.notes.push_back(lips_apart_note(report.lip_closures, misses.size()));
+}
+
+std::vector<float> spoken_closures(const Take& take) {
+    const Curve* closed = find_curve(take, "viseme_PP");
+    return closed != nullptr && find_curve(take, "jawOpen") == nullptr ? closed->values
+                                                                       : std::vector<float>();
+}
+
+void close_spoken_lips(const Face& face, const std::vector<float>& closures, Take& take,
+                       AnimatedClip& report) {
+    constexpr float whole = 0.99F;
+    if (closures.empty() || !face.anatomy || face.anatomy->lips.contacts.empty()) return;
+    const std::vector<float> raw = lip_model(face.rig, *face.anatomy, face.shapes).gaps(take);
+    // The change comes and goes with the viseme itself.
+    std::vector<float> narrowing(raw.size());
+    std::vector<std::size_t> misses;
+    for (std::size_t f = 0; f < raw.size(); ++f) {
+        if (closures[f] < whole || raw[f] <= met) continue;
+        if (misses.empty() || misses.back() + 1 < f) misses.push_back(f);
+        misses.back() = f;
+        narrowing[f] = raw[f];
+        for (const int way : {-1, 1})
+            for (std::size_t g = f + way; g < raw.size() && closures[g] < std::min(whole, closures[g - way]);
+                 g += way)
+                narrowing[g] = std::max(narrowing[g], std::min(raw[g], raw[f] * closures[g]));
+    }
+    if (misses.empty()) return;
+    LipCloser closer(face, *face.anatomy, take);
+    // Closures are much alike, so the widest shows whether the teeth allow any to be pressed.
+    const std::size_t widest = std::ranges::max_element(narrowing) - narrowing.begin();
+    const bool meets_teeth = closer.narrow(widest, std::exchange(narrowing[widest], 0.0F));
+    for (std::size_t f = 0; f < raw.size(); ++f) {
+        if (narrowing[f] > 0 && meets_teeth) closer.widen(f, -narrowing[f]);
+        if (narrowing[f] > 0 && !meets_teeth) closer.press(f, narrowing[f]);
+    }
+    const std::vector<float> mended = closer.gaps();
+    report.lip_closures =
+        std::ranges::count_if(misses, [&](std::size_t frame) { return mended[frame] <= met; });
+    if (report.lip_closures < misses.size())
+        report.notes.push_back(lips_apart_note(report.lip_closures, misses.size()));
 }
 
 void close_lids(const Face& face, Take& take, AnimatedClip& report) {

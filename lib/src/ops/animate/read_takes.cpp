@@ -6,11 +6,14 @@
 #include "base/core/toml.hpp"
 #include "base/geometry/transform.hpp"
 #include "io/fbx/takes.hpp"
+#include "io/sound/sound_file.hpp"
 #include "io/takes/read_take.hpp"
 #include "ops/animate/body_motion.hpp"
 #include "ops/animate/edit_take.hpp"
+#include "ops/animate/idle.hpp"
 #include "ops/animate/take_clip.hpp"
 #include "ops/animate/visemes.hpp"
+#include "ops/animate/voice/hear.hpp"
 #include "ops/animate/vrma.hpp"
 
 namespace morphkit {
@@ -88,11 +91,14 @@ std::vector<MappingRule> read_mapping(const fs::path& path) {
 }
 
 LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const ReadOptions& read,
-                       const TakeEdits& edits) {
+                       const TakeEdits& edits, const SpeechOptions& speech) {
     return naming_file(path, [&] {
         LoadedTakes loaded{.sources = {path}};
-        if (is_take_file(path)) {
-            LoadedTake file = read_take(path, fps, read.limits);
+        const bool is_voice = is_sound_file(path);
+        if (is_voice || is_take_file(path)) {
+            LoadedTake file =
+                is_voice ? hear_voice(path, speech.text, read.limits) : read_take(path, fps, read.limits);
+            loaded.is_speech = !file.cues.empty();
             loaded.takes.push_back(file.cues.empty() ? std::move(file.take)
                                                      : take_from_cues(file.cues, read.limits));
             loaded.takes[0].name = path.stem().string();
@@ -103,10 +109,17 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
             loaded.takes = takes_of(rig.asset, path, read.limits);
             if (loaded.takes.empty()) fail("it has no clip that drives a named shape or a joint");
         }
+        TakeEdits own_edits = edits;
+        if (loaded.is_speech && edits.rounding_lead_s == 0)
+            own_edits.rounding_lead_s = speech.rounding_lead_s;
         for (Take& take : loaded.takes) {
             check_limit(take.times.size(), read.limits.frames, "frames", "frames");
-            take = edited(std::move(take), edits);
+            // A voice's idle motion is edited with it. A capture's curves need their standard names first.
+            const bool idles = speech.idles.value_or(is_voice);
+            if (idles && loaded.is_speech) add_idle_motion(take, speech.seed);
+            take = edited(std::move(take), own_edits);
             if (extension_of(path) != ".vrma") convert_degrees(take, loaded.notes);
+            if (idles && !loaded.is_speech) add_idle_motion(take, speech.seed);
         }
         return loaded;
     });

@@ -136,8 +136,12 @@ void translate_speech(const Face& face, Take& take, AnimatedClip& result, std::s
 void fit_take(const Face& face, Take& take, const AnimateOptions& options, AnimatedClip& result,
               std::set<std::string>& used) {
     translate_compound_curves(*face.asset, face.shapes, take, used);
+    const std::vector<float> closures = spoken_closures(take);
     translate_speech(face, take, result, used);
-    if (options.closes_lips) close_lips(face, take, result);
+    if (options.closes_lips)
+        close_lips(face, take, result);
+    else if (options.closes_lips_in_speech)
+        close_spoken_lips(face, closures, take, result);
     if (options.closes_lids) close_lids(face, take, result);
 }
 

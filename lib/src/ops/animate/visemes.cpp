@@ -35,7 +35,8 @@ struct Dominance {
 Dominance dominance_of(std::string_view viseme) {
     // The lips round well ahead of the sound. Sounds that the tongue makes take the lips' shape from their
     // vowels.
-    if (viseme == "viseme_U" || viseme == "viseme_O" || viseme == "viseme_CH") return {1.2, 14, 32};
+    if (viseme == "viseme_U") return {1.8, 14, 32};
+    if (viseme == "viseme_O" || viseme == "viseme_CH") return {1.2, 14, 32};
     if (viseme == "viseme_kk" || viseme == "viseme_DD" || viseme == "viseme_nn") return {0.4, 45, 45};
     return {1, 38, 38};
 }
@@ -67,6 +68,7 @@ Take take_from_cues(std::span<const VisemeCue> cues, const Limits& limits) {
     for (std::size_t i = 0; i < take.times.size(); ++i) take.times[i] = static_cast<double>(i) / rate_hz;
     for (const StandardShape& viseme : viseme_shapes()) curve_named(take, viseme.name);
 
+    std::vector<float> relaxed(frames);
     for (std::size_t c = 0; c < cues.size(); ++c) {
         const StandardShape* viseme = match_name(cues[c].viseme).shape;
         if (viseme == nullptr || viseme->group != ShapeGroup::visemes)
@@ -75,16 +77,26 @@ Take take_from_cues(std::span<const VisemeCue> cues, const Limits& limits) {
         const double start = cues[c].seconds,
                      end = c + 1 < cues.size() ? cues[c + 1].seconds : start + last_cue_s;
         std::vector<float>& values = curve_named(take, viseme->name).values;
+        // A quiet oo is as round as a loud one, and an o nearly so.
+        const float effort = viseme->name == "viseme_U"   ? 1
+                             : viseme->name == "viseme_O" ? (1 + cues[c].effort) / 2
+                                                          : cues[c].effort;
         constexpr double reach_s = 0.45;
         for (auto i = static_cast<std::size_t>(std::max(0.0, start - reach_s) * rate_hz);
-             i < values.size() && take.times[i] < end + reach_s; ++i)
-            values[i] += static_cast<float>(strength(viseme->name, start, end, take.times[i]));
+             i < values.size() && take.times[i] < end + reach_s; ++i) {
+            const auto share = static_cast<float>(strength(viseme->name, start, end, take.times[i]));
+            values[i] += effort * share;
+            relaxed[i] += (1 - effort) * share;
+        }
     }
     std::vector<float>& silence = curve_named(take, "viseme_sil").values;
     for (std::size_t i = 0; i < silence.size(); ++i)
-        silence[i] += static_cast<float>(
-            (cues.front().seconds > 0 ? strength("viseme_sil", -1, cues.front().seconds, take.times[i]) : 0) +
-            strength("viseme_sil", cues.back().seconds + last_cue_s, longest_s + 1, take.times[i]));
+        silence[i] +=
+            relaxed[i] +
+            static_cast<float>(
+                (cues.front().seconds > 0 ? strength("viseme_sil", -1, cues.front().seconds, take.times[i])
+                                          : 0) +
+                strength("viseme_sil", cues.back().seconds + last_cue_s, longest_s + 1, take.times[i]));
     // A closure has the mouth first, and the others share what it leaves.
     for (std::size_t i = 0; i < take.times.size(); ++i) {
         float left = 1, others = 0;

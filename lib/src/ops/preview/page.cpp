@@ -12,6 +12,8 @@
 #include "io/engines.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/images/encode.hpp"
+#include "io/sniff.hpp"
+#include "io/sound/sound_file.hpp"
 #include "model/rig/curves.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/standard_names.hpp"
@@ -197,6 +199,23 @@ Json charts_json(const Audit& audit) {
     return charts;
 }
 
+void add_sounds(std::span<const PageSound> sounds, Json& clips) {
+    // A page is one string, and browsers refuse much longer ones.
+    constexpr std::uint64_t largest_bytes = 300'000'000;
+    for (const PageSound& sound : sounds)
+        naming_file(sound.file, [&] {
+            if (!is_sound_file(sound.file)) fail("it is not a sound, such as WAV, FLAC, Ogg or MP3");
+            const std::string name = sound.clip.empty() ? sound.file.stem().string() : sound.clip;
+            auto clip = std::find_if(clips.begin(), clips.end(),
+                                     [&](const Json& each) { return each["name"] == name; });
+            if (clips.size() == 1 && sounds.size() == 1) clip = clips.begin();
+            if (clip == clips.end()) fail("the rig has no clip called \"{}\" to play it with", name);
+            const Bytes content = read_file(sound.file, largest_bytes);
+            refuse_stand_ins(as_text(content));
+            (*clip)["sound"] = {{"base64", encode_base64(content)}, {"start", sound.start_s}};
+        });
+}
+
 void fill_in(std::string& page, std::string_view slot, std::string_view content) {
     page.replace(page.find(slot), slot.size(), content);
 }
@@ -227,6 +246,7 @@ RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Au
     add_geometry(asset, portrait, pack, data);
     data["shapes"] = shapes_json(asset, portrait, pack);
     add_clips(asset, portrait, options.takes, pack, data);
+    add_sounds(options.sounds, data["clips"]);
     data["landmarks"] = landmarks_json(options.landmarks);
     data["donor"] = options.donor != nullptr
                         ? donor_json(*options.donor, options.donor_hints, asset, portrait, pack)

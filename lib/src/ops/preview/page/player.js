@@ -7,6 +7,8 @@ export class Player {
   seconds = 0;
   /** @type {number | null} While playing: the clock's reading at the clip's start. */
   #startedAt = null;
+  /** @type {Map<Clip, HTMLAudioElement>} Those that have been played. */
+  #voices = new Map();
 
   /** @param {Clip[]} clips @param {() => void} onSeek */
   constructor(clips, onSeek) {
@@ -46,7 +48,14 @@ export class Player {
   /** Moves on to the present moment, if it is playing. */
   advance() {
     if (this.#startedAt === null) return;
-    this.seconds = ((performance.now() - this.#startedAt) / 1000) % (this.clip.seconds || 1);
+    // While a sound plays it keeps the time, so that the two cannot drift apart.
+    const voice = this.#voices.get(this.clip);
+    if (voice && !voice.paused && !voice.error) {
+      this.#startedAt = performance.now() - 1000 * (voice.currentTime - (this.clip.sound?.start ?? 0));
+    }
+    const elapsed = Math.max(0, performance.now() - this.#startedAt) / 1000;
+    this.seconds = elapsed % (this.clip.seconds || 1);
+    if (voice && elapsed > this.seconds) this.#setPlaying(true);
     this.#show();
     this.onSeek();
   }
@@ -55,6 +64,26 @@ export class Player {
   #setPlaying(isPlaying) {
     this.#startedAt = isPlaying ? performance.now() - 1000 * this.seconds : null;
     byId('play').textContent = isPlaying ? 'Pause' : 'Play';
+    for (const voice of this.#voices.values()) voice.pause();
+    if (isPlaying) this.#playSound();
+  }
+
+  #playSound() {
+    const { sound } = this.clip;
+    if (!sound) return;
+    let voice = this.#voices.get(this.clip);
+    if (!voice) {
+      const text = atob(sound.base64);
+      const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+      voice = new Audio(URL.createObjectURL(new Blob([bytes])));
+      voice.onerror = () => (byId('status').textContent = 'This browser cannot play the sound.');
+      byId('clips-section').append(voice);
+      this.#voices.set(this.clip, voice);
+    }
+    // Past its end, a sound would start again.
+    if (sound.start + this.seconds >= voice.duration) return;
+    voice.currentTime = sound.start + this.seconds;
+    voice.play().catch(() => {}); // A pause before it has started rejects.
   }
 
   #show() {

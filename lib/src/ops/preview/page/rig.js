@@ -5,7 +5,8 @@
  * @typedef {[number, number]} Run a byte offset into the packed data, and a count
  * @typedef {{ name: string, meaning: string, group: string, scale: number, steps: Run, deltas: Run, turns: Run,
  *   handle: number | null, stops: [number, number | null][] | null, isInBetween: boolean }} Shape
- * @typedef {{ name: string, seconds: number, rate: number, times: Run, weights: Run, matrices: Run }} Clip
+ * @typedef {{ name: string, seconds: number, rate: number, times: Run, weights: Run, matrices: Run,
+ *   sound?: { base64: string, start: number } }} Clip
  * @typedef {{ rule: string, severity: string, message: string, remedy: string, weights: Record<string, number>,
  *   place: Vec3 | null, extent: number, clip: number | null, seconds: number }} Finding
  * @typedef {{ image: number, wrap: [number, number], isBlended: boolean, cutoff: number, isDoubleSided: boolean,
