@@ -28,8 +28,9 @@ const std::vector<Spelt>& dictionary() {
 
 std::vector<std::string> entries_for(std::string_view word, std::string_view ending = {}) {
     std::vector<std::string> found;
-    for (const Spelt& entry : std::ranges::equal_range(dictionary(), word, {}, &Spelt::first))
-        found.push_back(std::string(entry.second).append(ending));
+    for (auto entry = std::ranges::lower_bound(dictionary(), word, {}, &Spelt::first);
+         entry != dictionary().end() && entry->first == word; ++entry)
+        found.push_back(std::string(entry->second).append(ending));
     return found;
 }
 

@@ -1,6 +1,7 @@
 #include "io/takes/cartoon_take.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <pugixml.hpp>
 
@@ -23,9 +24,8 @@ LoadedTake take_of_mouths(std::vector<Sound> mouths, double fps) {
         return std::ranges::count_if(mouths,
                                      [&](const Sound& mouth) { return is_in(alphabet, mouth.symbol); });
     };
-    const Alphabet alphabet =
-        std::ranges::max({Alphabet::preston_blair, Alphabet::rhubarb, Alphabet::phonemes}, {}, count_of);
-    return {.cues = cues_of(mouths, alphabet)};
+    constexpr std::array alphabets{Alphabet::preston_blair, Alphabet::rhubarb, Alphabet::phonemes};
+    return {.cues = cues_of(mouths, *std::ranges::max_element(alphabets, {}, count_of))};
 }
 
 std::vector<std::string_view> fields_of(std::string_view line) {
