@@ -97,8 +97,10 @@ function write(command) {
     fix: [...flagFor('profile'), ...(element('unsafe').checked ? ['--unsafe'] : [])],
     compress: element('textures').checked ? ['--textures', 'auto'] : [],
   };
-  const flags = [...steps].flatMap((step) => [...(step === command ? [] : [`--${step}`]), ...own[step]]);
-  work(command, [...flags, ...flagFor('engine'), '--output', output], output);
+  // Only convert chains other commands.
+  const runner = steps.size > 1 ? 'convert' : command;
+  const flags = [...steps].flatMap((step) => [...(step === runner ? [] : [`--${step}`]), ...own[step]]);
+  work(runner, [...flags, ...flagFor('engine'), '--output', output], output);
 }
 
 /** @param {import('./dropped.js').PlacedFile[]} given */

@@ -61,7 +61,7 @@ void try_blends(Check& check, const ExposureGauge& gauge, std::vector<Blend> ble
     std::set<std::string> reported;
     for (std::size_t b = 0; b < blends.size(); ++b) {
         // Beside an open eye, a speck only looks like more of the eye.
-        constexpr float least_beside_eye = 0.04F;
+        constexpr float least_beside_eye = 0.034F;
         const std::string& first = blends[b][0].first;
         if (first.starts_with("eye") && !first.starts_with("eyeBlink") && seen[b].width < least_beside_eye)
             continue;
