@@ -23,7 +23,7 @@ function sizes(path) {
 const errorMm = (a, b) => JSON.parse(run(morphkit, ['diff', a, b, '--format', 'json']).stdout).files[0].max_mm;
 
 /** @param {string} input @param {string} output @param {(string | number)[]} flags */
-const compress = (input, output, ...flags) => measure(morphkit, ['compress', input, '-o', output, '--force', ...flags]);
+const compress = (input, output, ...flags) => measure(morphkit, ['compress', input, '-o', output, '--force', '--engine', 'filament', ...flags]);
 
 /** @param {number} ratio */
 const times = (ratio) => `${ratio.toFixed(2)}×`;
