@@ -40,6 +40,7 @@ if(MORPHKIT_SANITIZE)
   set_target_properties(quick_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(quick_tests PRIVATE morphkit_test_support doctest::doctest assimp::assimp)
   target_compile_definitions(quick_tests PRIVATE DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  add_dependencies(quick_tests morphkit_cli)
   morphkit_group_by_folder(quick_tests)
 endif()
 
