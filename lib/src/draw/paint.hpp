@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
 #include "draw/surfaces.hpp"
+#include "draw/uv_layout.hpp"
 
 namespace morphkit {
 
@@ -21,6 +23,8 @@ struct Paint {
     std::vector<Vec3> ball_directions;
     /// Null for clay. Otherwise a triangle that has a surface takes its colour from that.
     std::shared_ptr<const Surfaces> surfaces;
+    /// Unless empty, detail that is finer than the mesh: the gradient of its height over the resting surface.
+    std::function<Vec3(const TrianglePoint&)> bump;
 };
 
 /// Base colour factors. Blended shells, such as corneas and lash cards, are made see-through.

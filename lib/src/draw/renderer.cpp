@@ -31,6 +31,10 @@ Vec3 lit(Vec3 colour, Vec3 normal) {
     return colour * (ambient + diffuse) + Vec3{1, 1, 1} * (0.035F * gloss);
 }
 
+Colour multiplied(Colour a, Colour b) {
+    return {{a.rgb.x * b.rgb.x, a.rgb.y * b.rgb.y, a.rgb.z * b.rgb.z}, a.opacity * b.opacity};
+}
+
 std::uint8_t to_srgb(float linear) {
     constexpr int last = 4095;
     static const auto table = [] {
@@ -50,6 +54,7 @@ struct Projected {
     const FlatRig& rig;
     const Paint& paint;
     std::vector<Vec3> points;
+    std::vector<Vec3> places; ///< In metres along the camera's axes. Only for `Paint::bump`.
     std::vector<Vec3> normals;
 
     const SurfaceLook* surface_of(std::uint32_t triangle) const {
@@ -94,10 +99,8 @@ public:
             for (std::size_t axis = 0; axis < 2; ++axis)
                 uv[axis] += surfaces.uvs[vertices_[k]][axis] * shares[k];
         }
-        if (texture_ == nullptr) return tint;
-        const Colour texel = texture_->sample(uv, surface_->wrap, level_);
-        return {{tint.rgb.x * texel.rgb.x, tint.rgb.y * texel.rgb.y, tint.rgb.z * texel.rgb.z},
-                tint.opacity * texel.opacity};
+        tint = multiplied(tint, surface_->factor);
+        return texture_ == nullptr ? tint : multiplied(tint, texture_->sample(uv, surface_->wrap, level_));
     }
 
     /// `light` is the share that ambient occlusion leaves.
@@ -117,11 +120,30 @@ public:
         else if (surface_ == nullptr && !paint.ball_directions.empty() &&
                  std::all_of(vertices_, vertices_ + 3, is_on_ball))
             colour.rgb = eyeball_colour(blend(paint.ball_directions));
-        const Vec3 normal = normalized(blend(scene_.normals));
+        Vec3 normal = normalized(blend(scene_.normals));
+        if (const Vec3 slope = paint.bump ? posed_slope(paint.bump({triangle_, shares})) : Vec3{};
+            slope != Vec3{}) {
+            normal = normalized(normal - slope);
+            // The walls of a furrow shade each other, at a scale that the depth buffer does not hold.
+            constexpr float wall_shade = 2;
+            light /= 1 + wall_shade * dot(slope, slope);
+        }
         return {lit(colour.rgb, area_ < 0 ? -normal : normal) * light, colour.opacity};
     }
 
 private:
+    /// Turns a gradient on the resting triangle as the pose turns the triangle, as a normal map would be.
+    Vec3 posed_slope(Vec3 slope) const {
+        if (slope == Vec3{}) return slope;
+        const auto edge = [&](const std::vector<Vec3>& at, std::size_t k) {
+            return at[vertices_[k]] - at[vertices_[0]];
+        };
+        const Vec3 a = edge(scene_.places, 1), b = edge(scene_.places, 2), normal = normalized(cross(a, b));
+        return normalized(cross(b, normal) * dot(slope, edge(scene_.rig.positions, 1)) +
+                          cross(normal, a) * dot(slope, edge(scene_.rig.positions, 2))) *
+               length(slope);
+    }
+
     const Projected& scene_;
     std::uint32_t triangle_;
     const std::uint32_t* vertices_;
@@ -245,6 +267,7 @@ Bitmap Renderer::draw(std::span<const Vec3> positions, const Paint& paint, const
     Projected scene{*rig_, paint};
     const auto samples = static_cast<float>(side_px * step);
     for (const Vec3 position : positions) scene.points.push_back(camera.project(position, samples));
+    if (paint.bump) std::ranges::transform(positions, std::back_inserter(scene.places), turned);
     const bool has_all_normals = !normals.empty() && std::ranges::find(normals, Vec3{}) == normals.end();
     scene.normals = has_all_normals ? std::vector<Vec3>(normals.size())
                                     : smooth_normals(positions, rig_->triangles, welding_);

@@ -28,7 +28,8 @@ std::vector<std::optional<Texture>> decoded_textures(const Asset& asset, std::sp
 SurfaceLook surface_of(const Material& material, const TextureUse* use) {
     const Json json = parse_kept(material.kept);
     const Json &mode = member(json, "alphaMode"), &cutoff = member(json, "alphaCutoff");
-    SurfaceLook surface{.mode = mode == "BLEND"  ? AlphaMode::blend
+    SurfaceLook surface{.factor = base_colour_factor(material),
+                        .mode = mode == "BLEND"  ? AlphaMode::blend
                                 : mode == "MASK" ? AlphaMode::mask
                                                  : AlphaMode::opaque,
                         .is_double_sided = member(json, "doubleSided") == true,
@@ -50,14 +51,14 @@ bool is_painted(const VertexSet& set) {
                                  }) > std::ssize(colours->values);
 }
 
-void add_vertices(const VertexSet& set, std::uint32_t first, const Primitive& primitive, Colour factor,
+void add_vertices(const VertexSet& set, std::uint32_t first, const Primitive& primitive,
                   const TextureUse* use, Surfaces& surfaces) {
     const Attribute *colours = find_attribute(set.attributes, "COLOR_0"),
                     *uvs = use == nullptr
                                ? nullptr
                                : find_attribute(set.attributes, "TEXCOORD_" + std::to_string(use->uv_set));
     for (const std::size_t v : primitive.indices) {
-        Colour& tint = surfaces.tints[first + v] = factor;
+        Colour& tint = surfaces.tints[first + v] = {{1, 1, 1}};
         for (std::size_t k = 0; colours != nullptr && k < colours->width; ++k)
             (k < 3 ? tint.rgb[k] : tint.opacity) *=
                 std::clamp(colours->values[colours->width * v + k], 0.0F, 1.0F);
@@ -98,7 +99,7 @@ Surfaces surfaces_of(const Asset& asset, const FlatRig& rig) {
             if (primitive.vertex_set != part.vertex_set || primitive.material == none) continue;
             const Material& material = asset.materials[primitive.material];
             const TextureUse* use = use_of[primitive.material];
-            add_vertices(set, part.first_vertex, primitive, base_colour_factor(material), use, surfaces);
+            add_vertices(set, part.first_vertex, primitive, use, surfaces);
             const bool lacks_texture =
                 std::ranges::find(uses, primitive.material, &TextureUse::material) != uses.end();
             if (use != nullptr || (!lacks_texture && is_painted(set)))

@@ -10,6 +10,7 @@ namespace morphkit {
 
 /// What a material does to the base colour.
 struct SurfaceLook {
+    Colour factor;
     int image = none;
     std::array<Wrap, 2> wrap{Wrap::repeat, Wrap::repeat};
     AlphaMode mode = AlphaMode::opaque;
@@ -24,7 +25,7 @@ struct Surfaces {
     std::vector<std::optional<SurfaceLook>> of_material;
     std::vector<std::optional<Texture>> textures; ///< For each image, if it is a base colour.
     std::vector<Uv> uvs;                          ///< For each vertex, after the texture's transform.
-    std::vector<Colour> tints; ///< For each vertex, the material's factor times its own colour.
+    std::vector<Colour> tints;                    ///< For each vertex, its own colour, or white.
 
     const SurfaceLook* at(const FlatRig& rig, std::size_t triangle) const {
         const int material = rig.triangle_materials[triangle];

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "draw/tension.hpp"
-#include "io/images/png.hpp"
-#include "model/rig/flat_rig.hpp"
+#include "draw/uv_layout.hpp"
 
 // Tension as colour: red is compression and green stretch, both 1 at a strain of `range`. Blue is the
 // direction of stretch in UV space, from 0 along +U through 0.5 along +V to 1 along -U.
@@ -27,7 +26,7 @@ private:
     float range_;
     std::vector<Vec3> uvs_;
     std::vector<std::pair<Vec3, Vec3>> uv_gradients_;
-    std::vector<std::uint32_t> skin_triangles_;
+    std::optional<UvChart> chart_;
 };
 
 } // namespace morphkit

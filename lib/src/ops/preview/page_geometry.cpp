@@ -12,41 +12,53 @@
 namespace morphkit {
 namespace {
 
-void set_colour(std::vector<std::uint8_t>& colours, std::size_t vertex, Colour colour) {
-    for (std::size_t k = 0; k < 4; ++k)
-        colours[4 * vertex + k] = static_cast<std::uint8_t>(
-            std::lround(255 * (k < 3 ? srgb_of_linear(colour.rgb[k]) : colour.opacity)));
+Json colour_json(Colour colour) {
+    return {short_number(colour.rgb.x), short_number(colour.rgb.y), short_number(colour.rgb.z),
+            short_number(colour.opacity)};
 }
 
-/// One for each part and material.
+/// One for each part, material and plain colour. A vertex may lie between several, so it holds none of them.
 void add_draws(const Portrait& portrait, Pack& pack, Json& data) {
     const FlatRig& rig = portrait.rig;
-    std::map<std::pair<const FlatPart*, int>, std::vector<std::size_t>> groups;
-    for (std::size_t t = 0; t < rig.triangle_materials.size(); ++t)
-        groups[{&part_of(rig, rig.triangles[3 * t]), rig.triangle_materials[t]}].push_back(t);
+    const Paint& paint = portrait.paint;
+    const auto is_eyeball = [&](std::size_t t) {
+        return !paint.ball_directions.empty() &&
+               std::ranges::all_of(std::span(&rig.triangles[3 * t], 3),
+                                   [&](std::uint32_t v) { return paint.ball_directions[v] != Vec3{}; });
+    };
+    using Plain = std::optional<std::array<float, 3>>;
+    std::map<std::tuple<const FlatPart*, int, Plain>, std::vector<std::size_t>> groups;
+    for (std::size_t t = 0; t < rig.triangle_materials.size(); ++t) {
+        const Vec3 rgb = paint.triangles[t].rgb;
+        groups[{&part_of(rig, rig.triangles[3 * t]), rig.triangle_materials[t],
+                is_eyeball(t) ? Plain() : Plain({rgb.x, rgb.y, rgb.z})}]
+            .push_back(t);
+    }
     std::vector<std::uint32_t> corners;
-    std::vector<std::uint8_t> clay_colours(4 * rig.positions.size());
     for (const auto& [key, triangles] : groups) {
-        Json& draw =
-            data["draws"].emplace_back(Json{{"mesh", key.first->name},
-                                            {"first", corners.size()},
-                                            {"count", 3 * triangles.size()},
-                                            {"isShell", portrait.paint.triangles[triangles[0]].opacity < 1},
-                                            {"surface", nullptr}});
-        if (const SurfaceLook* surface =
-                portrait.paint.surfaces ? portrait.paint.surfaces->at(rig, triangles[0]) : nullptr)
-            draw["surface"] = {{"image", surface->image},
+        const auto& [part, material, plain] = key;
+        Json& draw = data["draws"].emplace_back(Json{{"mesh", part->name},
+                                                     {"material", material},
+                                                     {"first", corners.size()},
+                                                     {"count", 3 * triangles.size()},
+                                                     {"colour", colour_json(paint.triangles[triangles[0]])},
+                                                     {"isEyeball", !plain},
+                                                     {"surface", nullptr}});
+        if (const SurfaceLook* surface = paint.surfaces ? paint.surfaces->at(rig, triangles[0]) : nullptr)
+            draw["surface"] = {{"factor", colour_json(surface->factor)},
+                               {"image", surface->image},
                                {"wrap", surface->wrap},
                                {"isBlended", surface->mode == AlphaMode::blend},
                                {"cutoff", surface->mode == AlphaMode::mask ? surface->cutoff : 0},
                                {"isDoubleSided", surface->is_double_sided},
                                {"isUnlit", surface->is_unlit}};
         for (const std::size_t t : triangles)
-            for (const std::uint32_t v : std::span(&rig.triangles[3 * t], 3))
-                set_colour(clay_colours, corners.emplace_back(v), portrait.paint.triangles[t]);
+            corners.insert(corners.end(), &rig.triangles[3 * t], &rig.triangles[3 * t] + 3);
     }
+    std::vector<Vec3> directions = paint.ball_directions;
+    directions.resize(rig.positions.size());
     data.update(
-        {{"triangles", pack.add<std::uint32_t>(corners)}, {"colours", pack.add<std::uint8_t>(clay_colours)}});
+        {{"triangles", pack.add<std::uint32_t>(corners)}, {"ballDirections", pack.add<float>(directions)}});
 }
 
 /// A file that a browser reads, and that is small enough to send.
@@ -73,7 +85,11 @@ void add_surfaces(const Asset& asset, const Portrait& portrait, Pack& pack, Json
     data["images"] = Json::array();
     for (const Bytes& file : files) data["images"].push_back(pack.add<std::uint8_t>(file));
     std::vector<std::uint8_t> tints(4 * portrait.rig.positions.size());
-    for (std::size_t v = 0; v < surfaces.tints.size(); ++v) set_colour(tints, v, surfaces.tints[v]);
+    for (std::size_t i = 0; i < 4 * surfaces.tints.size(); ++i) {
+        const Colour& tint = surfaces.tints[i / 4];
+        tints[i] = static_cast<std::uint8_t>(
+            std::lround(255 * (i % 4 < 3 ? srgb_of_linear(tint.rgb[i % 4]) : tint.opacity)));
+    }
     std::vector<Uv> uvs = surfaces.uvs;
     uvs.resize(portrait.rig.positions.size());
     data.update({{"tints", pack.add<std::uint8_t>(tints)}, {"uvs", pack.add<float>(uvs)}});

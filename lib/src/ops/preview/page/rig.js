@@ -9,14 +9,15 @@
  *   sound?: { base64: string, start: number } }} Clip
  * @typedef {{ rule: string, severity: string, message: string, remedy: string, weights: Record<string, number>,
  *   place: Vec3 | null, extent: number, clip: number | null, seconds: number }} Finding
- * @typedef {{ image: number, wrap: [number, number], isBlended: boolean, cutoff: number, isDoubleSided: boolean,
+ * @typedef {{ factor: number[], image: number, wrap: [number, number], isBlended: boolean, cutoff: number, isDoubleSided: boolean,
  *   isUnlit: boolean }} Surface
- * @typedef {{ mesh: string, first: number, count: number, isShell: boolean, surface: Surface | null }} Draw
+ * @typedef {{ mesh: string, material: number, first: number, count: number, colour: number[], isEyeball: boolean,
+ *   surface: Surface | null }} Draw
  * @typedef {{ title: string, bars: { label: string, value: number, text: string }[] }} Chart
  * @typedef {{ name: string, place: Vec3 | null }} Landmark
  * @typedef {{ centre: Vec3, extent: number, up: Vec3, forward: Vec3 }} Framing
  * @typedef {{ title: string, path: string, index: string, verdict: string, isRejected: boolean, isClay: boolean,
- *   opensOn: string, packed: string, positions: Run, normals: Run, colours: Run, tints: Run, uvs: Run, isSkin: Run,
+ *   opensOn: string, packed: string, positions: Run, normals: Run, ballDirections: Run, tints: Run, uvs: Run, isSkin: Run,
  *   points: Run, triangles: Run, draws: Draw[], images: Run[], drivers: Run, shares: Run, framing: Framing,
  *   shapes: Shape[], clips: Clip[], findings: Finding[], charts: Chart[], landmarks: Landmark[],
  *   donor: Partial<PageData> | null }} PageData

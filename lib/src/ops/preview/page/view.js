@@ -7,43 +7,56 @@ const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
 layout(location = 2) in float travel;
-layout(location = 3) in vec4 colour;
+layout(location = 3) in vec3 ballDirection;
 layout(location = 4) in vec4 tint;
 layout(location = 5) in vec2 uv;
 uniform mat3 axes;
 uniform vec3 centre, scale;
 uniform float hottest, lift;
 uniform bool hasSurface;
+uniform vec4 colour;
 out vec2 texel;
-out vec3 facing;
+out vec3 facing, onBall;
 out vec4 paint;
 void main() {
   facing = normalize((normal * 1e6) * axes + vec3(0, 0, 1e-12));
-  float heat = hottest > 0.0 ? 3.0 * travel / hottest : 0.0;
-  vec3 hot = mix(mix(mix(vec3(0.8), vec3(0.25, 0.55, 0.95), min(4.0 * heat, 1.0)), vec3(1, 0.85, 0.2), clamp(heat - 0.6, 0.0, 1.0)),
-                 vec3(0.9, 0.12, 0.1), clamp((heat - 1.8) / 1.2, 0.0, 1.0));
-  paint = hasSurface ? tint : colour;
+  float heat = hottest > 0.0 ? travel / hottest : 0.0;
+  vec3 hot = mix(mix(mix(vec3(0.6), vec3(0.05, 0.26, 0.89), min(heat / 0.08, 1.0)), vec3(1, 0.69, 0.03), clamp((heat - 0.08) / 0.47, 0.0, 1.0)),
+                 vec3(0.79, 0.01, 0.01), clamp((heat - 0.55) / 0.45, 0.0, 1.0));
+  paint = hasSurface ? colour * vec4(pow(tint.rgb, vec3(2.2)), tint.a) : colour;
   if (hottest > 0.0) paint.rgb = hot;
   texel = uv;
+  onBall = ballDirection;
   gl_Position = vec4(((position - centre) * axes + vec3(0, 0, lift)) * scale, 1);
 }`;
 
+// The lights and the eyeball are those of the contact sheet, in lib/src/draw.
 const FRAGMENT_SHADER = `#version 300 es
 precision highp float;
 uniform float hottest, lift, cutoff;
-uniform bool hasImage, isBlended, isUnlit;
+uniform bool hasImage, isBlended, isUnlit, isEyeball;
 uniform sampler2D image;
-in vec3 facing;
+in vec3 facing, onBall;
 in vec4 paint;
 in vec2 texel;
 out vec4 pixel;
+vec3 eyeball(float cosine) {
+  vec3 coloured = mix(vec3(0.9, 0.9, 0.92), vec3(0.06, 0.2, 0.32), clamp((cosine - 0.87) / 0.02, 0.0, 1.0));
+  return mix(coloured, vec3(0.01, 0.01, 0.015), clamp((cosine - 0.979) / 0.008, 0.0, 1.0));
+}
+vec3 lit(vec3 colour, vec3 n) {
+  float diffuse = 0.78 * max(dot(n, vec3(-0.28, 0.46, 0.843)), 0.0) + 0.2 * max(dot(n, vec3(0.75, -0.1, 0.654)), 0.0);
+  return colour * (0.2 + 0.06 * n.y + diffuse) + 0.035 * pow(max(dot(n, vec3(-0.146, 0.24, 0.96)), 0.0), 32.0);
+}
 void main() {
   vec4 base = hasImage ? texture(image, texel) : vec4(1);
   base = paint * vec4(hottest > 0.0 ? vec3(1) : base.rgb, base.a);
+  if (isEyeball && hottest == 0.0) base.rgb = eyeball(normalize(onBall).z);
   if (base.a < cutoff && lift == 0.0) discard;
-  vec3 n = normalize(facing) * (gl_FrontFacing ? 1.0 : -1.0);
-  float light = isUnlit ? 1.0 : 0.2 + 0.72 * max(dot(n, normalize(vec3(-0.3, 0.46, 0.84))), 0.0) + 0.22 * max(dot(n, normalize(vec3(0.7, -0.1, 0.6))), 0.0);
-  pixel = lift > 0.0 ? vec4(0.05, 0.06, 0.1, 0.45) : vec4(base.rgb * pow(light, 1.0 / 2.2), isBlended ? base.a : 1.0);
+  vec3 n = normalize(facing);
+  vec3 linear = isUnlit ? base.rgb : lit(base.rgb, gl_FrontFacing ? n : -n);
+  vec3 shown = mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
+  pixel = lift > 0.0 ? vec4(0.05, 0.06, 0.1, 0.45) : vec4(shown, isBlended ? base.a : 1.0);
 }`;
 
 /** Null for an image that is not drawn, or that the browser cannot read. @param {ArrayBuffer} buffer @param {Run[]} runs */
@@ -54,7 +67,7 @@ export const decodeImages = (buffer, runs) => Promise.all(runs.map((run) =>
 function makeTexture(gl, image) {
   const texture = gl.createTexture();
   gl.bindTexture(gl.TEXTURE_2D, texture);
-  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, image);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, image);
   gl.generateMipmap(gl.TEXTURE_2D);
   gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
   return texture;
@@ -83,8 +96,8 @@ export class View {
     this.program = linkProgram(gl);
     this.textures = images.map((image) => image && makeTexture(gl, image));
     const { buffer: packed, data } = rig;
-    const fixed = [null, null, null, new Uint8Array(packed, ...data.colours), new Uint8Array(packed, ...data.tints), new Float32Array(packed, ...data.uvs)];
-    this.buffers = [3, 3, 1, 4, 4, 2].map((width, location) => {
+    const fixed = [null, null, null, new Float32Array(packed, ...data.ballDirections), new Uint8Array(packed, ...data.tints), new Float32Array(packed, ...data.uvs)];
+    this.buffers = [3, 3, 1, 3, 4, 2].map((width, location) => {
       const buffer = gl.createBuffer();
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       gl.enableVertexAttribArray(location);
@@ -121,12 +134,13 @@ export class View {
   }
 
   /** @param {Draw} draw */
-  #drawTriangles({ first, count, isShell, surface }) {
+  #drawTriangles({ first, count, colour, isEyeball, surface }) {
     const { gl } = this;
     const texture = surface && this.textures[surface.image];
-    const isBlended = surface?.isBlended ?? isShell;
-    for (const [name, is] of Object.entries({ hasSurface: surface, hasImage: texture, isBlended, isUnlit: surface?.isUnlit }))
+    const isBlended = surface?.isBlended ?? colour[3] < 1;
+    for (const [name, is] of Object.entries({ hasSurface: surface, hasImage: texture, isBlended, isUnlit: surface?.isUnlit, isEyeball: isEyeball && !surface }))
       gl.uniform1i(this.#uniform(name), is ? 1 : 0);
+    gl.uniform4fv(this.#uniform('colour'), surface?.factor ?? colour);
     gl.uniform1f(this.#uniform('cutoff'), surface?.cutoff ?? 0);
     if (texture) {
       gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -138,8 +152,8 @@ export class View {
   }
 
   /** Opaque first, then blended meshes from far to near, as engines do. @param {Draw} draw @param {Camera} camera */
-  #turnOf({ first, count, isShell, surface }, camera) {
-    if (!(surface?.isBlended ?? isShell)) return -Number.MAX_VALUE;
+  #turnOf({ first, count, colour, surface }, camera) {
+    if (!(surface?.isBlended ?? colour[3] < 1)) return -Number.MAX_VALUE;
     const { toward } = camera.axes;
     const { positions, triangles } = this.rig;
     let sum = 0;
