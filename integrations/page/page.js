@@ -1,4 +1,5 @@
-import { chosenFiles, droppedFiles } from './dropped.js';
+import { chosenFiles, droppedFiles, firstChanged } from './dropped.js';
+import { headlineOf, inPageTerms } from './wording.js';
 
 /** @typedef {import('./worker.js').Answer} Answer */
 
@@ -6,12 +7,15 @@ import { chosenFiles, droppedFiles } from './dropped.js';
 const element = (id) => document.getElementById(id);
 const RIG = /\.(fbx|glb|gltf|vrm|obj|dae|ply|abc|geo|bgeo(\.sc)?)$/i;
 const OUTPUTS = 'morphkit-output';
+const FOLDERS = ['--texture-dir', '.', '--root', '.'];
 const PREVIEW = `${OUTPUTS}/preview.html`;
 /** The preview is sandboxed, so a drag that starts over it has to be passed on. */
 const PASS_DRAGS = "<script>for (const type of ['dragenter', 'dragover', 'drop']) addEventListener(type, (event) => (event.preventDefault(), parent.postMessage('dragging', '*')))</script>";
 
 /** @type {import('./dropped.js').PlacedFile[]} */
 let files = [];
+/** The path of the chosen rig. */
+let rig = '';
 /** The actions that were taken on this rig. Each result is made from the dropped file, with all of them. @type {Set<string>} */
 const steps = new Set();
 let worker = new Worker('worker.js');
@@ -29,8 +33,10 @@ function stop() {
 }
 
 /** Gives nothing if it was stopped. @param {string[]} args @param {string[]} wanted @returns {Promise<Answer | undefined>} */
-function run(args, wanted) {
+async function run(args, wanted) {
+  const changed = await firstChanged(files);
   stop();
+  if (changed) return { exitCode: 2, said: `morphkit: ${changed.path} has changed on disk since it was opened. Open or drop it again.`, printed: '', made: {} };
   element('stop').hidden = false;
   return new Promise((resolve) => {
     settle = (answer) => {
@@ -55,16 +61,13 @@ function showPreview(html) {
 
 /** Runs a command on the chosen rig, and shows what came of it. @param {string} command @param {string[]} flags @param {string} [output] */
 async function work(command, flags, output) {
-  const rig = element('rig').value;
   say(`Running ${command} on ${rig}…`);
   for (const id of ['save', 'details', 'invitation']) element(id).hidden = true;
   showPreview();
-  const answer = await run([command, ...flags, '--texture-dir', '.', '--root', '.', '--html', PREVIEW, '--', rig], output ? [PREVIEW, output] : [PREVIEW]);
+  const answer = await run([command, ...flags, ...FOLDERS, '--html', PREVIEW, '--', rig], output ? [PREVIEW, output] : [PREVIEW]);
   if (!answer) return;
-  const said = answer.said.replaceAll(`${OUTPUTS}/`, '');
-  const lines = said.trim().split('\n');
-  const headline = lines.find((line) => line.startsWith('morphkit: ')) ?? lines.findLast((line) => /^\S.*( -> |: (accepted|rejected))/.test(line));
-  say(headline ?? lines[0], answer.exitCode === 0 ? 'passed' : 'failed');
+  const said = inPageTerms(answer.said.replaceAll(`${OUTPUTS}/`, ''), element('profile'));
+  say(headlineOf(said, answer.made[output ?? '']), answer.exitCode === 0 ? 'passed' : 'failed');
   element('log').textContent = said;
   Object.assign(element('details'), { hidden: false, open: output !== undefined });
   if (output && answer.made[output]) {
@@ -78,17 +81,61 @@ async function work(command, flags, output) {
 /** @param {string} id */
 const flagFor = (id) => (element(id).value ? [`--${id}`, element(id).value] : []);
 
-const validate = () => element('rig').value && work('validate', flagFor('profile'));
+/** Only a VRM has the licence fields that a VRM needs. FBX cannot be compressed, and only some engines read it. */
+function offerFormats() {
+  const format = element('format');
+  const isPossible = { glb: true, vrm: /\.vrm$/i.test(rig), fbx: 'fbx' in element('engine').selectedOptions[0].dataset };
+  for (const option of format.options) option.disabled = !isPossible[/** @type {keyof isPossible} */ (option.value)];
+  if (format.selectedOptions[0].disabled) format.value = 'glb';
+  element('compress').disabled = format.value === 'fbx';
+  if (format.value === 'fbx') steps.delete('compress');
+}
 
-function chooseRig() {
+/** @param {string} path */
+function chooseRig(path) {
+  if (path !== rig) element('format').value = /\.vrm$/i.test(path) ? 'vrm' : 'glb';
+  rig = path;
   steps.clear();
-  element('format').value = /\.vrm$/i.test(element('rig').value) ? 'vrm' : 'glb';
-  validate();
+  offerFormats();
+  element('actions').disabled = false;
+  work('validate', flagFor('profile'));
+}
+
+/** @param {{ path: string, status: string }[]} rigs @param {string} chosen */
+function listRigs(rigs, chosen) {
+  /** @param {string} tag @param {object} properties */
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const totals = ['accepted', 'rejected', 'failed'].map((word) => `${rigs.filter(({ status }) => status === word).length} ${word}`);
+  element('rigs').replaceChildren(make('legend', { textContent: `${rigs.length} rigs: ${totals.join(', ')}` }), ...rigs.map(({ path, status }) => {
+    const label = make('label', { className: status === 'accepted' ? 'passed' : 'failed' });
+    label.append(make('input', { type: 'radio', name: 'rig', checked: path === chosen, onchange: () => chooseRig(path) }), ` ${path}: ${status}`);
+    return label;
+  }));
+  element('rigs').hidden = rigs.length === 1;
+}
+
+/** Checks every rig among the files, and shows one. */
+async function survey() {
+  const candidates = files.map(({ path }) => path).filter((path) => RIG.test(path));
+  element('save').hidden = element('rigs').hidden = element('actions').disabled = true;
+  showPreview();
+  if (candidates.length === 1) return chooseRig(candidates[0]);
+  // Only the program knows which of them make up one shape folder.
+  say('Checking every rig…');
+  const answer = await run(['validate', '.', ...flagFor('profile'), ...FOLDERS, '--format', 'json'], []);
+  if (!answer) return;
+  /** @type {{ path: string, accepted?: boolean, error?: string }[]} */
+  const reports = JSON.parse(answer.printed || '{}').files ?? [];
+  if (reports.length === 0) return void say(headlineOf(answer.said), 'failed');
+  const rigs = reports.map(({ path, accepted, error }) => ({ path: path.replace(/^\.\/(?=.)/, ''), status: error ? 'failed' : accepted ? 'accepted' : 'rejected' }));
+  const chosen = (rigs.find(({ path }) => path === rig) ?? rigs[0]).path;
+  listRigs(rigs, chosen);
+  chooseRig(chosen);
 }
 
 /** @param {'convert' | 'fix' | 'compress'} command */
 function write(command) {
-  const stem = element('rig').value.replace(/^.*\//, '').replace(RIG, '').replace(/^\.$/, 'rig');
+  const stem = rig.replace(/^.*\//, '').replace(RIG, '').replace(/^\.$/, 'rig');
   if (command === 'convert') steps.delete('compress');
   else steps.add(command);
   const output = `${OUTPUTS}/${stem}${steps.has('fix') ? '.fixed' : ''}${steps.has('compress') ? '.min' : ''}.${element('format').value}`;
@@ -104,24 +151,11 @@ function write(command) {
 }
 
 /** @param {import('./dropped.js').PlacedFile[]} given */
-async function open(given) {
+function open(given) {
   const visible = given.filter(({ path }) => !/(^|\/)\./.test(path));
-  let rigs = visible.map(({ path }) => path).filter((path) => RIG.test(path)).sort();
-  if (rigs.length === 0) return void say('There is no FBX, GLB, VRM or other rig among those files.', 'failed');
+  if (!visible.some(({ path }) => RIG.test(path))) return void say('There is no FBX, GLB, VRM or other rig among those files.', 'failed');
   files = visible;
-  element('save').hidden = true;
-  showPreview();
-  if (rigs.length > 1) {
-    // Only the program knows which of them make up one shape folder.
-    say('Looking for rigs…');
-    const answer = await run(['validate', '.', '--select', 'names', '--format', 'json'], []);
-    if (!answer) return;
-    if (answer.printed) rigs = JSON.parse(answer.printed).files.map((/** @type {{ path: string }} */ { path }) => path.replace(/^\.\/(?=.)/, ''));
-  }
-  element('rig').replaceChildren(...rigs.map((path) => new Option(path, path)));
-  element('rig').parentElement.hidden = rigs.length === 1;
-  element('actions').disabled = false;
-  chooseRig();
+  survey();
 }
 
 for (const id of ['files', 'folder'])
@@ -141,8 +175,10 @@ addEventListener('drop', (event) => {
   document.body.classList.remove('dragging');
   if (event.dataTransfer) droppedFiles(event.dataTransfer).then(open, (error) => say(`Those files cannot be read: ${error.message}`, 'failed'));
 });
-element('rig').addEventListener('change', chooseRig);
-element('profile').addEventListener('change', () => (steps.clear(), validate()));
-element('actions').addEventListener('change', () => (element('save').hidden = true));
+element('profile').addEventListener('change', () => files.length > 0 && survey());
+element('actions').addEventListener('change', () => {
+  element('save').hidden = true;
+  offerFormats();
+});
 element('stop').addEventListener('click', () => (stop(), say('Stopped.')));
 for (const button of element('actions').querySelectorAll('button')) button.addEventListener('click', () => write(button.value));

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { folder, inRepository, launchBrowser, make, morphkit, program, serve } from './support.mjs';
 
 // MORPHKIT_PAGE names the page as scripts/cross builds it. Without it, the page's worker hands each command to the native program.
@@ -60,6 +61,7 @@ await test('the page', async (t) => {
       const { width, height } = await canvas.boundingBox();
       assert.ok(width > 200 && height > 200);
     };
+    const visits = await page.evaluate(() => history.length);
     const faulty = inRepository('samples/faulty.glb');
 
     await t.test('shows the findings of a dropped rig', async () => {
@@ -77,6 +79,24 @@ await test('the page', async (t) => {
         assert.ok(morphkit('audit', await save(action), '--quick').shapes.some(({ name }) => name === 'mouthPucker'));
         await showsCanvas();
       }
+    });
+
+    await t.test('counts repairs and bytes, advises its own controls, and adds nothing to the history', async () => {
+      await status(/faulty.fixed.min.glb: 1 repair, [\d.]+ KB; rejected/);
+      const log = await page.locator('#log').textContent();
+      assert.ok(log.includes('"the sculpting too"') && !log.includes(' --'), log);
+      assert.equal(await page.evaluate(() => history.length), visits);
+    });
+
+    await t.test('offers no format that must fail', async () => {
+      const offered = () => page.locator('#format option:not([disabled])').allTextContents();
+      assert.deepEqual(await offered(), ['glb', 'fbx']);
+      await page.locator('#format').selectOption('fbx');
+      assert.ok(await page.getByRole('button', { name: 'Compress' }).isDisabled());
+      assert.match(await save('Fix'), /fixed\.fbx$/);
+      await page.locator('#engine').selectOption('three');
+      assert.deepEqual([await offered(), await page.locator('#format').inputValue()], [['glb'], 'glb']);
+      await save('Convert');
     });
 
     await t.test('offers no stale file', async () => {
@@ -109,6 +129,26 @@ await test('the page', async (t) => {
       await status(/delivery\/rigs\/hero.gltf: accepted/);
       await page.locator('#files').setInputFiles({ name: '<b>x.fbx', mimeType: '', buffer: Buffer.from('no rig') });
       await status(/<b>x.fbx: the FBX file is damaged/);
+    });
+
+    await t.test('gives the verdict on each rig of a folder, and says when one has changed', async () => {
+      make('cast/b.glb', 'convert', inRepository('samples/head.glb'));
+      copyFileSync(faulty, join(folder, 'cast/a.glb'));
+      writeFileSync(join(folder, 'cast/c.glb'), 'glTF');
+      await drop(join(folder, 'cast'));
+      await status(/a.glb: rejected/);
+      assert.equal(await page.locator('#rigs legend').textContent(), '3 rigs: 1 accepted, 1 rejected, 1 failed');
+      await page.getByLabel('b.glb: accepted').check();
+      await status(/b.glb: accepted/);
+      copyFileSync(faulty, join(folder, 'cast/b.glb'));
+      await page.getByRole('button', { name: 'Convert' }).click();
+      await status(/cast\/b.glb has changed on disk/);
+    });
+
+    await t.test('says why it cannot run from a file', async () => {
+      const local = await browser.newPage();
+      await local.goto(pathToFileURL(inRepository(`${built ?? 'integrations/page'}/index.html`)).href);
+      await local.getByText('opened from a file').waitFor();
     });
 
     await t.test('asks no other host for anything', () => {
