@@ -3,6 +3,7 @@
 #include "morphkit/file_set.hpp"
 #include "morphkit/hints.hpp"
 #include "morphkit/point_cache.hpp"
+#include "morphkit/wrinkle_options.hpp"
 
 namespace morphkit {
 
@@ -30,6 +31,7 @@ struct PoseOptions {
     std::optional<TensionOptions> tension; ///< Colours by compression and stretch.
     std::vector<std::string> shapes;       ///< For `write_shapes`: globs or groups. Empty means all.
     FaceHints hints;
+    std::optional<WrinkleOptions> wrinkles; ///< A .png is then a normal map of the wrinkles.
 };
 
 /// The world-space points of one pose, in the order of the meshes and caches that are written. By default
@@ -45,10 +47,11 @@ Asset freeze(const Asset& asset, const PoseOptions& options);
 
 struct WrittenPoses {
     std::size_t count = 0;
-    std::vector<Note> notes;
+    std::vector<Note> notes; ///< About the face cache.
+    std::vector<Note> rig_notes;
 };
 
-/// One pose as .obj or .ply, or its tension map as .png.
+/// One pose as .obj or .ply, or its tension or wrinkle map as .png.
 ///
 ///     write_pose(files, "open.obj", rig, {.sliders = {{"jawOpen"}}});
 WrittenPoses write_pose(FileSet& files, const std::filesystem::path& path, const Asset& asset,
@@ -66,5 +69,20 @@ WrittenPoses write_frames(FileSet& files, const std::filesystem::path& path, con
 ///     write_shapes(files, "shapes", rig, {.shapes = {"arkit52"}});
 WrittenPoses write_shapes(FileSet& files, const std::filesystem::path& folder, const Asset& asset,
                           const PoseOptions& options = {}, const std::string& extension = ".obj");
+
+struct WrittenWrinkles {
+    std::size_t maps = 0, regions = 0;
+    std::size_t expressions = 0; ///< Over which the angles were measured, as root mean squares.
+    double error_deg = 0;        ///< Between the normals that the files give and those of the exact maps.
+    double relief_deg = 0;       ///< Between the exact maps and flat ones.
+    std::vector<Note> notes;
+};
+
+/// A rig's wrinkles as engines play them: up to three normal maps, a mask for each region, and wrinkles.json,
+/// which says how the shapes drive the masks.
+///
+///     write_wrinkles(files, "wrinkles", rig, {.depth_mm = 1.2});
+WrittenWrinkles write_wrinkles(FileSet& files, const std::filesystem::path& folder, const Asset& asset,
+                               const WrinkleOptions& options = {}, const FaceHints& hints = {});
 
 } // namespace morphkit

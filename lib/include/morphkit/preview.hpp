@@ -16,6 +16,7 @@ struct PreviewOptions {
     std::uint32_t frames = 12;
     bool shows_heat = false;    ///< Colours by displacement.
     ValidateOptions validation; ///< Its findings mark the shapes, and its hints find the face.
+    std::optional<WrinkleOptions> wrinkles;
 };
 
 struct ContactSheet {
@@ -55,6 +56,7 @@ struct PageOptions {
     Section opens_on = Section::findings;
     std::vector<Take> takes; ///< Played like the asset's clips.
     std::vector<PageSound> sounds;
+    std::optional<WrinkleOptions> wrinkles; ///< Played as an engine would play `write_wrinkles`' files.
 };
 
 /// One self-contained HTML page on which a person can pose the rig and see its findings and its audit.

@@ -1,5 +1,6 @@
 #include "morphkit/preview.hpp"
 
+#include "commands/wrinkle_settings.hpp"
 #include "pipeline/runner.hpp"
 #include "pipeline/validation.hpp"
 #include "report/findings.hpp"
@@ -12,6 +13,7 @@ struct PreviewSettings {
     fs::path landmarks;
     std::vector<fs::path> sounds;
     PreviewOptions options;
+    WrinkleSettings wrinkles;
     CommonSettings common;
 
     void declare(Flags& flags) {
@@ -21,6 +23,7 @@ struct PreviewSettings {
         flags.paths("--sound", sounds,
                     "Play this sound on the page, with the clip of its name or the only one");
         declare_clay(flags, options.picture.is_clay);
+        wrinkles.declare(flags, "Show the wrinkles that each pose makes");
         flags.group("For a .png");
         flags.weights("--set", options.sliders, "Show one pose instead of every shape");
         declare_shapes(flags, options.shapes, "Show");
@@ -33,6 +36,7 @@ struct PreviewSettings {
 };
 
 void check(const Invocation& invocation, const PreviewSettings& settings) {
+    settings.wrinkles.check(invocation);
     const std::string extension = extension_of(settings.common.output);
     if (extension != ".png" && extension != ".html")
         fail_usage("{}: a preview is written as .png or .html", settings.common.output.string());
@@ -53,13 +57,15 @@ FileResult preview_one(Job& job, const PreviewSettings& settings) {
     PreviewOptions options = settings.options;
     options.validation = configured_validation(job, loaded.asset);
     options.validation.read_notes = loaded.notes;
+    options.wrinkles = settings.wrinkles.chosen();
     job.stage("drawing");
     if (extension_of(output) == ".html") {
         const std::vector<Finding> findings = validate(loaded.asset, options.validation).findings;
         for (const fs::path& sound : settings.sounds) job.page_sounds.push_back({sound});
         job.show(output, loaded, job.task.input, findings,
                  {.landmarks = settings.landmarks.empty() ? Landmarks{} : read_landmarks(settings.landmarks),
-                  .is_clay = options.picture.is_clay});
+                  .is_clay = options.picture.is_clay,
+                  .wrinkles = options.wrinkles});
         return {.text = headline(job.task.input, output, "a page, which shows " + tally_of(findings)),
                 .json = {{"output", output.string()}}};
     }

@@ -1,6 +1,8 @@
 #include "morphkit/pose.hpp"
 
 #include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
+#include "face/wrinkles/wrinkle_baker.hpp"
 #include "io/capture.hpp"
 #include "io/write_mesh.hpp"
 #include "model/hybrid/driver.hpp"
@@ -21,6 +23,11 @@ void check_tension(const TensionOptions& tension) {
         fail(ErrorCode::invalid_options, "a tension map's size must be from 1 to {}", widest_map_px);
 }
 
+void refuse_wrinkles(const PoseOptions& options) {
+    if (options.wrinkles)
+        fail(ErrorCode::invalid_options, "wrinkles are normal maps, and are written as .png");
+}
+
 /// The poses that the options ask for. The asset and the options must outlive it.
 class Poser {
 public:
@@ -28,6 +35,8 @@ public:
         : asset_(asset), options_(options), rig_(flatten(asset)),
           fps_(options.scale.fps.value_or(default_fps)) {
         if (options.tension) check_tension(*options.tension);
+        if (options.tension && options.wrinkles)
+            fail(ErrorCode::invalid_options, "one map holds either tension or wrinkles; choose one");
         if (rig_.positions.empty()) fail("there is no geometry to pose");
         layout_ = point_layout(asset, rig_);
         if (options.clip.empty())
@@ -75,7 +84,38 @@ public:
                                options_.skinning);
     }
 
+    /// Writes meshes or maps of the positions that `positions_of` gives for each path.
+    WrittenPoses write(FileSet& files, std::span<const fs::path> paths,
+                       const std::function<std::vector<Vec3>(std::size_t)>& positions_of) const {
+        if (!options_.wrinkles) {
+            write_meshes(files, asset_, rig_, paths, positions_of, options_.tension);
+            return {paths.size(), notes_};
+        }
+        if (extension_of(paths[0]) != ".png") refuse_wrinkles(options_);
+        const Wrinkles wrinkles(asset_, options_.hints, *options_.wrinkles, poses_beyond_shapes());
+        const WrinkleBaker baker(wrinkles);
+        parallel_for(paths.size(), [&](std::size_t i) {
+            files.add(paths[i], encode_png(baker.whole_map(wrinkles.relief(positions_of(i)))));
+        });
+        return {paths.size(), notes_, baker.notes()};
+    }
+
 private:
+    /// What joints and a cache do to the skin, at moments that are the same for any frame that is asked for.
+    std::vector<std::vector<Vec3>> poses_beyond_shapes() const {
+        constexpr std::size_t most_moments = 24;
+        const std::size_t count = clip_ != nullptr || face_ ? std::min(frames_, most_moments) : 0;
+        std::vector<std::vector<Vec3>> poses;
+        for (std::size_t i = 1; i <= count; ++i) {
+            const double seconds = time_of(i * frames_ / count - 1);
+            poses.push_back(face_ ? positions(seconds)
+                                  : posed_positions(asset_, rig_,
+                                                    {pose(seconds).transforms, neutral_pose(asset_).weights},
+                                                    options_.skinning));
+        }
+        return poses;
+    }
+
     Pose with_sliders(Pose pose) const {
         apply_sliders(shaped(), shaped_rig(), options_.sliders, pose, options_.hints.aliases);
         return driver_ ? driver_->on_joints(pose) : pose;
@@ -103,6 +143,7 @@ std::vector<Vec3> posed_points(const Asset& asset, const PoseOptions& options) {
 Asset freeze(const Asset& asset, const PoseOptions& options) {
     if (options.face_cache)
         fail(ErrorCode::invalid_options, "a pose with a face cache is written as .obj, .ply or .pc2");
+    refuse_wrinkles(options);
     const Poser poser(asset, options);
     const double seconds = options.seconds.value_or(0);
     Asset still = frozen(asset, poser.pose(seconds));
@@ -116,10 +157,8 @@ Asset freeze(const Asset& asset, const PoseOptions& options) {
 WrittenPoses write_pose(FileSet& files, const fs::path& path, const Asset& asset,
                         const PoseOptions& options) {
     const Poser poser(asset, options);
-    write_meshes(
-        files, asset, poser.rig(), {&path, 1},
-        [&](std::size_t) { return poser.positions(options.seconds.value_or(0)); }, options.tension);
-    return {1, poser.notes()};
+    return poser.write(files, {&path, 1},
+                       [&](std::size_t) { return poser.positions(options.seconds.value_or(0)); });
 }
 
 WrittenPoses write_frames(FileSet& files, const fs::path& path, const Asset& asset,
@@ -130,14 +169,14 @@ WrittenPoses write_frames(FileSet& files, const fs::path& path, const Asset& ass
     const Poser poser(asset, options);
     const auto positions_of = [&](std::size_t frame) { return poser.positions(poser.time_of(frame)); };
     if (is_cache) {
+        refuse_wrinkles(options);
         write_pc2(files, path, poser.layout().file_count(), poser.frames(),
                   [&](std::size_t frame) { return points_of(poser.layout(), positions_of(frame)); });
-    } else {
-        const std::vector<fs::path> paths = sequence_files(path, poser.frames(), extension);
-        refuse_leftovers(path, paths);
-        write_meshes(files, asset, poser.rig(), paths, positions_of, options.tension);
+        return {poser.frames(), poser.notes()};
     }
-    return {poser.frames(), poser.notes()};
+    const std::vector<fs::path> paths = sequence_files(path, poser.frames(), extension);
+    refuse_leftovers(path, paths);
+    return poser.write(files, paths, positions_of);
 }
 
 WrittenPoses write_shapes(FileSet& files, const fs::path& folder, const Asset& asset,
@@ -154,10 +193,7 @@ WrittenPoses write_shapes(FileSet& files, const fs::path& folder, const Asset& a
         shapes.push_back(s);
     }
     refuse_leftovers(folder, paths);
-    write_meshes(
-        files, asset, poser.rig(), paths, [&](std::size_t i) { return poser.positions_under(shapes[i]); },
-        options.tension);
-    return {paths.size(), poser.notes()};
+    return poser.write(files, paths, [&](std::size_t i) { return poser.positions_under(shapes[i]); });
 }
 
 } // namespace morphkit

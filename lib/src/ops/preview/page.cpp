@@ -9,7 +9,6 @@
 #include "draw/renderer.hpp"
 #include "face/donor_shapes.hpp"
 #include "face/landmarks.hpp"
-#include "io/engines.hpp"
 #include "io/gltf/uri.hpp"
 #include "io/images/encode.hpp"
 #include "io/sniff.hpp"
@@ -19,9 +18,11 @@
 #include "model/rig/standard_names.hpp"
 #include "morphkit/audit.hpp"
 #include "ops/preview/handles.hpp"
+#include "ops/preview/page_audit.hpp"
 #include "ops/preview/page_clips.hpp"
 #include "ops/preview/page_files.hpp"
 #include "ops/preview/page_geometry.hpp"
+#include "ops/preview/page_wrinkles.hpp"
 #include "ops/preview/tiles.hpp"
 
 namespace morphkit {
@@ -82,7 +83,7 @@ Json donor_json(const Asset& donor, const FaceHints& hints, const Asset& asset, 
     };
     const std::vector<DonorShape> theirs = donor_shapes(whole_asset_face(donor, hints, Search::never));
     const std::vector<NameMatch> matches = match_shapes(asset, portrait.rig, portrait.aliases);
-    Json data{{"shapes", Json::array()}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
+    Json data{{"shapes", Json::array()}, {"wrinkles", nullptr}, {"drivers", {0, 0}}, {"shares", {0, 0}}};
     for (std::size_t s = 0; s < matches.size(); ++s) {
         const auto source = std::ranges::find_if(theirs, [&](const DonorShape& shape) {
             return shape.standard != nullptr ? shape.standard == matches[s].shape
@@ -124,9 +125,32 @@ void add_clips(const Asset& asset, const Portrait& portrait, std::span<const Tak
         data["clips"].push_back({{"name", clip.name},
                                  {"seconds", clip.times.back()},
                                  {"rate", clip.frames_a_second},
+                                 {"frames", pack.add<float>(clip.frames)},
                                  {"times", pack.add<float>(clip.times)},
                                  {"weights", pack.add<float>(clip.weights)},
                                  {"matrices", pack.add<float>(clip.matrices)}});
+}
+
+/// Several missing shapes have one cause as a rule, and so get one card.
+std::vector<Finding> with_missing_joined(std::span<const Finding> findings) {
+    std::vector<Finding> cards;
+    for (const Finding& finding : findings) {
+        const auto is_alike = [&](const Finding& other) {
+            return other.rule == "names/missing" && !other.shape.empty() && other.rule == finding.rule &&
+                   !finding.shape.empty() && other.severity == finding.severity &&
+                   other.remedy == finding.remedy && other.face == finding.face;
+        };
+        if (std::ranges::any_of(cards, is_alike)) continue;
+        std::vector<std::string> shapes;
+        for (const Finding& other : findings)
+            if (is_alike(other)) shapes.push_back(other.shape);
+        Finding& card = cards.emplace_back(finding);
+        if (shapes.size() > 1)
+            card.message =
+                fmt::format("{}{} shapes are missing: {}", card.face.empty() ? "" : card.face + ": ",
+                            shapes.size(), joined(shapes));
+    }
+    return cards;
 }
 
 Json posed_findings(const Asset& asset, const Portrait& portrait, std::span<const Finding> findings,
@@ -161,42 +185,6 @@ std::string thumbnail_of(const Portrait& portrait) {
         encode_jpeg(Renderer(rig).draw(rig.positions, portrait.paint,
                                        camera_for(portrait.framing, View::front), side_px, rig.normals),
                     quality, true));
-}
-
-Json charts_json(const Audit& audit) {
-    using Bars = std::vector<std::pair<std::string, std::uint64_t>>;
-    Json charts = Json::array();
-    const auto add_chart = [&](const std::string& title, Bars bars) {
-        constexpr std::size_t most_bars = 10;
-        std::ranges::stable_sort(bars, std::greater<>(), &Bars::value_type::second);
-        bars.resize(std::min(bars.size(), most_bars));
-        Json list = Json::array();
-        for (const auto& [label, bytes] : bars)
-            list.push_back({{"label", label}, {"value", bytes}, {"text", format_bytes(bytes)}});
-        if (!bars.empty()) charts.push_back({{"title", title}, {"bars", list}});
-    };
-    Bars kinds, meshes, shapes, gpu;
-    for (const auto& [kind, weight] : audit.kinds)
-        std::ranges::replace(kinds.emplace_back(name_of(kind), weight.bytes).first, '_', ' ');
-    for (const MeshAudit& mesh : audit.meshes) meshes.emplace_back(mesh.name, mesh.weight.bytes);
-    for (const ShapeAudit& shape : audit.shapes) shapes.emplace_back(shape.name, shape.weight.bytes);
-    for (const Engine& engine : modelled_engines())
-        gpu.emplace_back(fmt::format("{}{}", engine.name, engine.is_estimate ? " (estimate)" : ""),
-                         audit.gpu_bytes.at(engine.id));
-    add_chart(fmt::format("{}: {}", audit.is_converted ? "As a plain GLB" : "The file",
-                          format_bytes(audit.gltf.bytes)),
-              kinds);
-    add_chart("Heaviest meshes", meshes);
-    add_chart("Heaviest shapes", shapes);
-    add_chart("Morph memory on the GPU", gpu);
-    add_chart("Other memory on the GPU",
-              {{"textures", audit.texture_bytes}, {"vertices and indices", audit.geometry_gpu_bytes}});
-    Bars advice;
-    for (const Advice& each : audit.advice)
-        if (each.file_bytes_saved > 0)
-            advice.emplace_back(std::string(trimmed("compress " + each.flags)), each.file_bytes_saved);
-    add_chart("What the file would lose", advice);
-    return charts;
 }
 
 void add_sounds(std::span<const PageSound> sounds, Json& clips) {
@@ -241,7 +229,7 @@ RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Au
               {"isRejected", options.is_rejected},
               {"isClay", options.is_clay},
               {"opensOn", sections[static_cast<std::size_t>(options.opens_on)]},
-              {"findings", posed_findings(asset, portrait, findings, options.takes)},
+              {"findings", posed_findings(asset, portrait, with_missing_joined(findings), options.takes)},
               {"charts", charts_json(audit)}};
     add_geometry(asset, portrait, pack, data);
     data["shapes"] = shapes_json(asset, portrait, pack);
@@ -251,6 +239,8 @@ RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Au
     data["donor"] = options.donor != nullptr
                         ? donor_json(*options.donor, options.donor_hints, asset, portrait, pack)
                         : Json();
+    data["wrinkles"] =
+        options.wrinkles ? wrinkles_json(given, options.hints, *options.wrinkles, pack) : Json();
     data["packed"] = pack.text();
 
     // With no "<" in the data, no name can end its element.

@@ -35,25 +35,38 @@ void sort_moments(std::vector<float>& times) {
                 times.end());
 }
 
+/// A capture's clock drifts off any grid, so its keys are the frames. Those that thinning took out are put
+/// back evenly. Of two keys within one frame, such as one where a slider passes an in-between, the one in
+/// step stays.
+std::vector<float> frames_of(std::span<const float> keys, double rate) {
+    constexpr double most_frames = 1e6, in_step = 0.1;
+    std::vector<float> frames{keys.front()};
+    for (const float key : keys.subspan(1)) {
+        const double from = frames.back(), gap = (key - from) * rate, count = std::round(gap);
+        const auto next = std::ranges::upper_bound(keys, key);
+        const bool is_between_frames = std::abs(gap - count) > in_step && next != keys.end() &&
+                                       (*next - from) * rate < std::ceil(gap) + in_step;
+        if (is_between_frames) continue;
+        for (int k = 1; k < count && static_cast<double>(frames.size()) < most_frames; ++k)
+            frames.push_back(static_cast<float>(from + (key - from) * k / count));
+        frames.push_back(key);
+    }
+    return frames;
+}
+
 /// Its keys, and its frames as well where the motion between keys is not linear.
 SampledClip timed(const Clip& clip) {
-    SampledClip out{clip.name, 0, {0}};
+    SampledClip out{.name = clip.name, .times = {0}};
     for (const Channel& channel : clip.channels)
         out.times.insert(out.times.end(), channel.times.begin(), channel.times.end());
     sort_moments(out.times);
     out.frames_a_second = frame_rate_of(out.times);
+    out.frames = frames_of(out.times, out.frames_a_second);
     const auto is_linear = [](const Channel& channel) {
         return channel.property == Property::weights && channel.interpolation == Interpolation::linear;
     };
     if (std::ranges::all_of(clip.channels, is_linear)) return out;
-    const std::vector<float> keys = out.times;
-    constexpr double most_frames = 1e6;
-    for (int frame = 0; frame < std::min(duration(clip) * out.frames_a_second, most_frames); ++frame) {
-        const auto time = static_cast<float>(frame / out.frames_a_second);
-        if (const auto next = std::ranges::lower_bound(keys, time - same_moment);
-            next == keys.end() || *next > time + same_moment)
-            out.times.push_back(time);
-    }
+    out.times.insert(out.times.end(), out.frames.begin(), out.frames.end());
     sort_moments(out.times);
     return out;
 }
@@ -149,6 +162,7 @@ SampledClip sample_take(const Take& take, std::span<const NameMatch> meanings) {
         for (const Curve* curve : curves) out.weights.push_back(curve == nullptr ? 0 : curve->values[frame]);
     }
     out.frames_a_second = frame_rate_of(out.times);
+    out.frames = out.times;
     return out;
 }
 

@@ -8,7 +8,8 @@ namespace morphkit {
 
 struct SampledClip {
     std::string name;
-    double frames_a_second = 0;  ///< For stepping.
+    double frames_a_second = 0;  ///< As its keys suggest.
+    std::vector<float> frames;   ///< The times that the player steps through.
     std::vector<float> times;    ///< One at least. Every key is among them, unless the clips are very long.
     std::vector<float> weights;  ///< For each time, one for each shape.
     std::vector<float> matrices; ///< For each time and driver, the columns of its motion from rest.

@@ -5,6 +5,7 @@
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
+#include "face/wrinkles/wrinkles.hpp"
 #include "model/rig/curves.hpp"
 #include "ops/preview/page.hpp"
 #include "ops/preview/sheet.hpp"
@@ -58,6 +59,9 @@ ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options) {
         mark_tiles(shown, portrait.rig, validate(shown, options.validation).findings, tiles, aliases);
     SheetOptions layout = sheet_options(options.picture, tiles.size());
     layout.shows_heat = options.shows_heat;
+    std::optional<Wrinkles> wrinkles;
+    if (options.wrinkles)
+        layout.wrinkles = &wrinkles.emplace(asset, options.validation.hints, *options.wrinkles);
     ContactSheet sheet{picture_of(draw_sheet(shown, portrait, tiles, layout))};
     for (const Tile& tile : tiles) {
         sheet.poses.push_back(tile.label);

@@ -7,6 +7,7 @@
 #include "base/geometry/transform.hpp"
 #include "draw/label.hpp"
 #include "draw/renderer.hpp"
+#include "face/wrinkles/wrinkles.hpp"
 #include "model/rig/in_betweens.hpp"
 #include "model/rig/point_layout.hpp"
 
@@ -145,14 +146,21 @@ Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const 
             if (tile.close_up) camera = camera_for(*tile.close_up, options.view);
             const std::vector<Vec3> normals = stored_normals(asset, portrait, tile);
             Cell cell{{}, tile.label};
+            Paint paint = portrait.paint;
+            if (const Wrinkles* wrinkles = options.wrinkles)
+                paint.bump = [wrinkles, relief = wrinkles->relief(positions),
+                              pixel_m = camera.extent /
+                                        static_cast<float>(options.tile_px)](const TrianglePoint& point) {
+                    return wrinkles->slope(relief, point, pixel_m);
+                };
             if (options.shows_heat) {
                 const std::vector<float> travel = distances_between(positions, unmorphed);
                 const float hottest = *std::ranges::max_element(travel);
-                cell = {renderer.draw(positions, heat_paint(portrait.paint, travel, hottest), camera,
-                                      options.tile_px, normals),
+                cell = {renderer.draw(positions, heat_paint(paint, travel, hottest), camera, options.tile_px,
+                                      normals),
                         fmt::format("{}  {:.1f} mm", tile.label, mm_per_metre * hottest)};
             } else {
-                cell.picture = renderer.draw(positions, portrait.paint, camera, options.tile_px, normals);
+                cell.picture = renderer.draw(positions, paint, camera, options.tile_px, normals);
             }
             if (tile.close_up) ring_middle(cell.picture);
             if (tile.finding) mark(cell.picture, *tile.finding);

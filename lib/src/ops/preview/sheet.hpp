@@ -10,10 +10,13 @@
 // Labelled pictures in rows. Each throws `Error` if the sheet would be too large to open.
 namespace morphkit {
 
+class Wrinkles;
+
 struct SheetOptions {
     View view = View::front;
     std::uint32_t tile_px = 256;
     bool shows_heat = false; ///< Colours each picture by how far its vertices moved.
+    const Wrinkles* wrinkles = nullptr;
 };
 
 /// `options`, with the default size for that many pictures.

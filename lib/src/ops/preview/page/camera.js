@@ -47,10 +47,16 @@ export class Camera {
     return [dot(vector, right) * this.pixelsPerMetre, -dot(vector, up) * this.pixelsPerMetre];
   }
 
-  /** @param {HTMLElement} element @param {Vec3} point */
-  pin(element, point) {
+  /** @param {Vec3} point @returns {[number, number]} in CSS pixels from the canvas's corner */
+  pixelOf(point) {
     const [x, y] = this.onScreen(mix(point, 1, this.centre, -1));
-    element.style.transform = `translate(${x + this.canvas.clientWidth / 2}px, ${y + this.canvas.clientHeight / 2}px)`;
+    return [x + this.canvas.clientWidth / 2, y + this.canvas.clientHeight / 2];
+  }
+
+  /** @param {HTMLElement} element @param {Vec3} point @param {number} lower by so many pixels */
+  pin(element, point, lower = 0) {
+    const [x, y] = this.pixelOf(point);
+    element.style.transform = `translate(${x}px, ${y + lower}px)`;
   }
 
   /** A point on the line of sight under the pointer. @param {{ x: number, y: number }} event */

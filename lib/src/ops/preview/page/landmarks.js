@@ -6,6 +6,9 @@ import { draggedTo, nearestAnchor, placeOf, skinAt } from './picking.js';
 /** @import { Anchor } from './picking.js' */
 /** @import { Landmark, Rig, Vec3 } from './rig.js' */
 
+/** @type {Record<string, string>} */
+const TWIN_WORDS = { upper: 'lower', lower: 'upper', Upper: 'Lower', Lower: 'Upper' };
+
 /**
  * Returns a function that puts the dots where the camera now sees them.
  * @param {Landmark[]} landmarks
@@ -35,6 +38,16 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
     const [posed, resting] = [placeOf(anchor, rig.positions), placeOf(anchor, rig.rest)];
     return /** @type {Vec3} */ (place.map((x, k) => x + posed[k] - resting[k]));
   };
+  /** On shut lips and lids two dots would lie on each other, so each stands off to its own side. @param {Landmark} landmark */
+  const standOffPx = (landmark) => {
+    const CLEAR_PX = 11;
+    const twinName = landmark.name.replace(/upper|lower|Upper|Lower/, (word) => TWIN_WORDS[word]);
+    const twin = landmarks.find(({ name, place }) => name === twinName && name !== landmark.name && place);
+    if (!twin) return 0;
+    const [[x, y], [twinX, twinY]] = [landmark, twin].map((each) => camera.pixelOf(posedPlace(each)));
+    const side = /upper/i.test(landmark.name) ? -1 : 1;
+    return Math.hypot(x - twinX, y - twinY) < CLEAR_PX ? (side * (CLEAR_PX - side * (y - twinY))) / 2 : 0;
+  };
   const entries = landmarks.map((landmark) => {
     const dot = element('div', { className: 'handle', title: landmark.name });
     const choice = element('input', { type: 'radio', name: 'landmark' });
@@ -42,9 +55,10 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
     dot.onpointerdown = (start) => {
       dot.setPointerCapture(start.pointerId);
       choice.checked = true;
-      const { left, top, width, height } = dot.getBoundingClientRect();
+      const { left, top } = camera.canvas.getBoundingClientRect();
+      const [fromX, fromY] = camera.pixelOf(posedPlace(landmark));
       dot.onpointermove = ({ x, y }) => {
-        const pointer = camera.pointAt({ x: left + width / 2 + x - start.x, y: top + height / 2 + y - start.y });
+        const pointer = camera.pointAt({ x: left + fromX + x - start.x, y: top + fromY + y - start.y });
         move(landmark, draggedTo(rig, posedPlace(landmark), pointer, camera.axes));
       };
     };
@@ -76,7 +90,7 @@ export function addLandmarks(landmarks, rig, camera, onChange) {
       dot.hidden = landmark.place === null;
       dot.classList.toggle('moved', choice.checked);
       state.textContent = landmark.place ? '' : 'not placed';
-      if (landmark.place && section.open) camera.pin(dot, posedPlace(landmark));
+      if (landmark.place && section.open) camera.pin(dot, posedPlace(landmark), standOffPx(landmark));
     }
   };
 }

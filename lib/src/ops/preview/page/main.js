@@ -5,13 +5,15 @@ import { addCharts, addFindings, addMeshes, addSliders, byId, element, filterSli
 import { Player } from './player.js';
 import { Rig, unpack } from './rig.js';
 import { decodeImages, View } from './view.js';
+import { wrinkleAmounts } from './wrinkles.js';
 
 /** @type {import('./rig.js').PageData} */
 const data = JSON.parse(byId('data').textContent ?? '');
 const rig = new Rig(data, await unpack(data.packed));
 const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById('view'));
 const context = canvas.getContext('webgl2', { alpha: false });
-const view = context && new View(context, rig, await decodeImages(rig.buffer, data.images));
+const wrinkleImages = await Promise.all([data.wrinkles?.maps, data.wrinkles?.masks].map((runs) => decodeImages(rig.buffer, runs ?? [])));
+const view = context && new View(context, rig, await decodeImages(rig.buffer, data.images), wrinkleImages);
 const camera = new Camera(canvas, data.framing, redraw);
 
 /** The rig that the shapes came from, beside this one. @param {Partial<import('./rig.js').PageData>} parts */
@@ -39,7 +41,7 @@ const state = {
   isDrawn: true,
 };
 
-const player = new Player(data.clips, () => {
+const player = new Player(data.clips, rig.buffer, () => {
   const { weights, matrices } = rig.sample(player.clip, player.seconds);
   Object.assign(state, { sliders: weights, matrices, isFromClip: true, finding: null });
   repose();
@@ -60,6 +62,13 @@ function setSliders(change) {
   player.pause();
   Object.assign(state, { isFromClip: false, finding: null, sliders: state.sliders.map(change) });
   repose();
+}
+
+/** Leaves any clip, and clears the shapes that are not given. @param {Record<string, number>} weights */
+function setPose(weights) {
+  player.leave();
+  state.matrices = null;
+  setSliders((_, shape) => weights[shape] ?? 0);
 }
 
 /** @param {number} shape @param {number} value */
@@ -108,14 +117,15 @@ function draw() {
   player.advance();
   if (!state.isPosed) pose();
   const hottest = byId('heat').checked ? rig.travel.reduce((most, travel) => Math.max(most, travel), 1e-9) : 0;
-  const style = { hottest, withEdges: byId('wireframe').checked, isClay: byId('clay').checked, hidden: hiddenMeshes };
+  const amounts = data.wrinkles && byId('wrinkles').checked ? wrinkleAmounts(data.wrinkles, state.sliders) : null;
+  const style = { hottest, amounts, withEdges: byId('wireframe').checked, isClay: byId('clay').checked, hidden: hiddenMeshes };
   view?.draw(camera, style);
   donor?.draw(camera, { ...style, hidden: new Set() });
   const legend = hottest > 0 ? `Red is ${(1000 * hottest).toFixed(1)} mm` : (state.finding?.message ?? '');
   byId('status').textContent = view ? legend : 'This browser has no WebGL 2, so the rig cannot be drawn.';
 
   pinLandmarks();
-  byId('handles').hidden = !byId('show-handles').checked || !byId('landmark-dots').hidden || Math.cos(camera.yaw) < 0 || state.finding !== null;
+  byId('handles').hidden = !byId('show-handles').checked || !byId('landmark-dots').hidden || Math.cos(camera.yaw) < 0;
   for (const { shape, vertex, dot } of handles) {
     dot.hidden = controls[shape].row.hidden;
     dot.classList.toggle('moved', state.sliders[shape] > 0);
@@ -128,8 +138,7 @@ function draw() {
 /** @param {import('./rig.js').Finding} finding */
 function showFinding(finding) {
   if (finding.clip === null) {
-    state.matrices = null;
-    setSliders((_, shape) => finding.weights[shape] ?? 0);
+    setPose(finding.weights);
   } else {
     byId('clip').value = String(finding.clip);
     player.seek(finding.seconds);
@@ -153,6 +162,7 @@ addCharts(data.charts);
 byId('findings-section').hidden = data.findings.length === 0;
 byId('landmarks-section').toggleAttribute('open', data.opensOn === 'landmarks' || (data.opensOn === 'findings' && data.shapes.length === 0));
 byId('verdict').after(byId(`${data.opensOn}-section`));
+byId('wrinkles-label').hidden = !data.wrinkles;
 byId('clay').checked = data.isClay;
 byId('clay').disabled = data.isClay;
 // On a phone they would cover the face.
@@ -161,10 +171,7 @@ byId('search').oninput = () => {
   filterSliders(byId('search').value);
   redraw();
 };
-byId('reset').onclick = () => {
-  state.matrices = null;
-  setSliders(() => 0);
-};
+byId('reset').onclick = () => setPose({});
 byId('frame').onclick = () => camera.frame();
 byId('toolbar').onchange = repose;
 new ResizeObserver(redraw).observe(canvas);

@@ -18,6 +18,9 @@ export function element(tag, properties = {}, ...children) {
   return made;
 }
 
+/** A name that wraps between its words, so that its Left or Right is never lost. @param {string} name */
+const breakable = (name) => element('span', {}, ...name.split(/(?<=[a-z_.])(?=[A-Z])/).flatMap((word) => [word, element('wbr')]));
+
 /**
  * Returns each shape's controls. An in-between has them too, but they are never shown.
  * @param {Shape[]} shapes
@@ -28,7 +31,7 @@ export function addSliders(shapes, onInput) {
     const input = element('input', { type: 'range', min: '0', max: '1', step: '0.01', value: '0', ariaLabel: name });
     input.oninput = () => onInput(s, input.valueAsNumber);
     const output = element('span');
-    return { input, output, row: element('label', { className: 'row', title: meaning && meaning !== name ? `${name} (${meaning})` : name }, element('span', {}, name), input, output) };
+    return { input, output, row: element('label', { className: 'row', title: meaning && meaning !== name ? `${name} (${meaning})` : name }, breakable(name), input, output) };
   });
   for (const group of ['eyes', 'brows', 'nose', 'cheeks', 'jaw', 'mouth', 'tongue', 'visemes', 'other']) {
     const rows = controls.filter((_, s) => shapes[s].group === group && !shapes[s].isInBetween).map(({ row }) => row);
@@ -37,11 +40,15 @@ export function addSliders(shapes, onInput) {
   return controls;
 }
 
-/** Shows the sliders whose name, standard name or group holds the text. @param {string} text */
+/** Shows the sliders whose name, standard name or group holds each word of the text. @param {string} text */
 export function filterSliders(text) {
+  const words = text.toLowerCase().split(/[\s_-]+/);
   for (const section of byId('sliders').querySelectorAll('section')) {
     const rows = [...section.querySelectorAll('label')];
-    for (const row of rows) row.hidden = !`${row.title} ${section.firstChild?.textContent}`.toLowerCase().includes(text.toLowerCase());
+    for (const row of rows) {
+      const names = `${row.title} ${section.firstChild?.textContent}`.toLowerCase().replace(/[_-]/g, '');
+      row.hidden = !words.every((word) => names.includes(word));
+    }
     section.hidden = rows.every((row) => row.hidden);
   }
   byId('no-match').hidden = text === '' || byId('sliders').querySelector('section:not([hidden])') !== null;
@@ -80,12 +87,12 @@ export function addMeshes(names, onChange) {
 
 /** @param {Chart[]} charts */
 export function addCharts(charts) {
-  for (const { title, bars } of charts) {
+  for (const { title, bars = [], lines = [] } of charts) {
     const longest = Math.max(1, ...bars.map(({ value }) => value));
-    byId('charts').append(element('h2', {}, title), ...bars.map(({ label, value, text }) => {
+    byId('charts').append(element('h2', {}, title), ...bars.map(({ label, value, text, detail }) => {
       const fill = element('div', { className: 'fill' });
       fill.style.width = `${(100 * value) / longest}%`;
-      return element('div', { className: 'row', title: label }, element('span', {}, label), fill, element('span', {}, text));
-    }));
+      return element('div', { className: 'row' }, breakable(label), element('div', {}, fill, element('small', {}, detail)), element('span', {}, text));
+    }), ...lines.map(({ code, text }) => element('p', {}, ...(code ? [element('code', {}, code)] : []), text)));
   }
 }

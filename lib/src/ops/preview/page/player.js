@@ -5,13 +5,16 @@ import { byId, element } from './panels.js';
 
 export class Player {
   seconds = 0;
+  /** Whether the face stands at `seconds`. It does not on opening, or after Reset. */
+  #isOnFrame = false;
   /** @type {number | null} While playing: the clock's reading at the clip's start. */
   #startedAt = null;
   /** @type {Map<Clip, HTMLAudioElement>} Those that have been played. */
   #voices = new Map();
 
-  /** @param {Clip[]} clips @param {() => void} onSeek */
-  constructor(clips, onSeek) {
+  /** @param {Clip[]} clips @param {ArrayBuffer} buffer @param {() => void} onSeek */
+  constructor(clips, buffer, onSeek) {
+    this.buffer = buffer;
     this.clips = clips;
     this.onSeek = onSeek;
     byId('clips-section').hidden = clips.length === 0;
@@ -19,9 +22,13 @@ export class Player {
     byId('clip').onchange = () => this.seek(0, this.#startedAt !== null);
     byId('time').oninput = () => this.seek(byId('time').valueAsNumber);
     byId('clock').onchange = () => this.seek(byId('clock').valueAsNumber || 0);
+    // Else the running clock would write over what is typed.
+    byId('clock').onfocus = () => this.pause();
+    this.#stepWithKeys(byId('time'), { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 });
+    this.#stepWithKeys(byId('clock'), { ArrowDown: -1, ArrowUp: 1 });
     byId('play').onclick = () => this.seek(this.seconds, this.#startedAt === null);
-    byId('earlier').onclick = () => this.seek((this.frame - 1) / this.clip.rate);
-    byId('later').onclick = () => this.seek((this.frame + 1) / this.clip.rate);
+    byId('earlier').onclick = () => this.#step(-1);
+    byId('later').onclick = () => this.#step(1);
     if (clips.length > 0) this.#show();
   }
 
@@ -29,13 +36,36 @@ export class Player {
     return this.clips[Number(byId('clip').value)];
   }
 
-  get frame() {
-    return Math.round(this.seconds * this.clip.rate);
+  get #frames() {
+    return new Float32Array(this.buffer, ...this.clip.frames);
+  }
+
+  /** The nearest to the clock. */
+  get #frame() {
+    const frames = this.#frames;
+    const before = Math.max(0, frames.findLastIndex((time) => time <= this.seconds));
+    return before + Number(frames[before + 1] - this.seconds < this.seconds - frames[before]);
+  }
+
+  /** @param {number} count */
+  #step(count) {
+    const frames = this.#frames;
+    this.seek(frames[this.#isOnFrame ? Math.max(0, Math.min(this.#frame + count, frames.length - 1)) : 0]);
+  }
+
+  /** @param {HTMLElement} control @param {Record<string, number>} counts */
+  #stepWithKeys(control, counts) {
+    control.onkeydown = (event) => {
+      if (!(event.key in counts)) return;
+      event.preventDefault();
+      this.#step(counts[event.key]);
+    };
   }
 
   /** @param {number} seconds @param {boolean} isPlaying */
   seek(seconds, isPlaying = false) {
     this.seconds = Math.max(0, Math.min(seconds, this.clip.seconds));
+    this.#isOnFrame = true;
     this.#setPlaying(isPlaying);
     this.#show();
     this.onSeek();
@@ -43,6 +73,14 @@ export class Player {
 
   pause() {
     this.#setPlaying(false);
+  }
+
+  /** For when the face takes a pose that is no part of a clip. */
+  leave() {
+    this.pause();
+    this.seconds = 0;
+    this.#isOnFrame = false;
+    if (this.clips.length > 0) this.#show();
   }
 
   /** Moves on to the present moment, if it is playing. */
@@ -89,7 +127,7 @@ export class Player {
   #show() {
     byId('time').max = String(this.clip.seconds);
     byId('time').valueAsNumber = this.seconds;
-    byId('clock').value = this.seconds.toFixed(3);
-    byId('frame-number').textContent = `frame ${this.frame} at ${this.clip.rate} a second`;
+    byId('clock').value = this.#isOnFrame ? this.seconds.toFixed(3) : '';
+    byId('frame-number').textContent = this.#isOnFrame ? `frame ${this.#frame} at ${this.clip.rate} a second` : 'not started';
   }
 }

@@ -5,7 +5,7 @@
  * @typedef {[number, number]} Run a byte offset into the packed data, and a count
  * @typedef {{ name: string, meaning: string, group: string, scale: number, steps: Run, deltas: Run, turns: Run,
  *   handle: number | null, stops: [number, number | null][] | null, isInBetween: boolean }} Shape
- * @typedef {{ name: string, seconds: number, rate: number, times: Run, weights: Run, matrices: Run,
+ * @typedef {{ name: string, seconds: number, rate: number, frames: Run, times: Run, weights: Run, matrices: Run,
  *   sound?: { base64: string, start: number } }} Clip
  * @typedef {{ rule: string, severity: string, message: string, remedy: string, weights: Record<string, number>,
  *   place: Vec3 | null, extent: number, clip: number | null, seconds: number }} Finding
@@ -13,14 +13,15 @@
  *   isUnlit: boolean }} Surface
  * @typedef {{ mesh: string, material: number, first: number, count: number, colour: number[], isEyeball: boolean,
  *   surface: Surface | null }} Draw
- * @typedef {{ title: string, bars: { label: string, value: number, text: string }[] }} Chart
+ * @typedef {{ title: string, bars?: { label: string, value: number, text: string, detail: string }[],
+ *   lines?: { code?: string, text: string }[] }} Chart
  * @typedef {{ name: string, place: Vec3 | null }} Landmark
  * @typedef {{ centre: Vec3, extent: number, up: Vec3, forward: Vec3 }} Framing
  * @typedef {{ title: string, path: string, index: string, verdict: string, isRejected: boolean, isClay: boolean,
  *   opensOn: string, packed: string, positions: Run, normals: Run, ballDirections: Run, tints: Run, uvs: Run, isSkin: Run,
  *   points: Run, triangles: Run, draws: Draw[], images: Run[], drivers: Run, shares: Run, framing: Framing,
  *   shapes: Shape[], clips: Clip[], findings: Finding[], charts: Chart[], landmarks: Landmark[],
- *   donor: Partial<PageData> | null }} PageData
+ *   wrinkles: import('./wrinkles.js').Wrinkles | null, donor: Partial<PageData> | null }} PageData
  */
 
 /** @param {string} base64 */

@@ -1,4 +1,5 @@
 // Draws a posed rig with WebGL 2.
+import { bindWrinkleImages, WRINKLE_SHADER } from './wrinkles.js';
 
 /** @import { Camera } from './camera.js' */
 /** @import { Draw, Rig, Run } from './rig.js' */
@@ -10,13 +11,14 @@ layout(location = 2) in float travel;
 layout(location = 3) in vec3 ballDirection;
 layout(location = 4) in vec4 tint;
 layout(location = 5) in vec2 uv;
+layout(location = 6) in vec2 wrinkleUv;
 uniform mat3 axes;
 uniform vec3 centre, scale;
 uniform float hottest, lift;
 uniform bool hasSurface;
 uniform vec4 colour;
-out vec2 texel;
-out vec3 facing, onBall;
+out vec2 texel, wrinkleTexel;
+out vec3 facing, onBall, place;
 out vec4 paint;
 void main() {
   facing = normalize((normal * 1e6) * axes + vec3(0, 0, 1e-12));
@@ -27,7 +29,9 @@ void main() {
   if (hottest > 0.0) paint.rgb = hot;
   texel = uv;
   onBall = ballDirection;
-  gl_Position = vec4(((position - centre) * axes + vec3(0, 0, lift)) * scale, 1);
+  wrinkleTexel = wrinkleUv;
+  place = (position - centre) * axes;
+  gl_Position = vec4((place + vec3(0, 0, lift)) * scale, 1);
 }`;
 
 // The lights and the eyeball are those of the contact sheet, in lib/src/draw.
@@ -36,10 +40,11 @@ precision highp float;
 uniform float hottest, lift, cutoff;
 uniform bool hasImage, isBlended, isUnlit, isEyeball;
 uniform sampler2D image;
-in vec3 facing, onBall;
+in vec3 facing, onBall, place;
 in vec4 paint;
-in vec2 texel;
+in vec2 texel, wrinkleTexel;
 out vec4 pixel;
+${WRINKLE_SHADER}
 vec3 eyeball(float cosine) {
   vec3 coloured = mix(vec3(0.9, 0.9, 0.92), vec3(0.06, 0.2, 0.32), clamp((cosine - 0.87) / 0.02, 0.0, 1.0));
   return mix(coloured, vec3(0.01, 0.01, 0.015), clamp((cosine - 0.979) / 0.008, 0.0, 1.0));
@@ -52,9 +57,11 @@ void main() {
   vec4 base = hasImage ? texture(image, texel) : vec4(1);
   base = paint * vec4(hottest > 0.0 ? vec3(1) : base.rgb, base.a);
   if (isEyeball && hottest == 0.0) base.rgb = eyeball(normalize(onBall).z);
-  if (base.a < cutoff && lift == 0.0) discard;
   vec3 n = normalize(facing);
-  vec3 linear = isUnlit ? base.rgb : lit(base.rgb, gl_FrontFacing ? n : -n);
+  vec3 slope = hasWrinkles ? wrinkleSlope(wrinkleTexel, place, n) : vec3(0);
+  if (base.a < cutoff && lift == 0.0) discard;
+  n = normalize(n - slope);
+  vec3 linear = isUnlit ? base.rgb : lit(base.rgb, gl_FrontFacing ? n : -n) / (1.0 + 2.0 * dot(slope, slope));
   vec3 shown = mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
   pixel = lift > 0.0 ? vec4(0.05, 0.06, 0.1, 0.45) : vec4(shown, isBlended ? base.a : 1.0);
 }`;
@@ -89,15 +96,20 @@ function linkProgram(gl) {
 }
 
 export class View {
-  /** @param {WebGL2RenderingContext} gl @param {Rig} rig @param {(ImageBitmap | null)[]} images */
-  constructor(gl, rig, images) {
+  /** @param {WebGL2RenderingContext} gl @param {Rig} rig @param {(ImageBitmap | null)[]} images
+   * @param {(ImageBitmap | null)[][]} wrinkleImages the maps, and the masks */
+  constructor(gl, rig, images, wrinkleImages = [[], []]) {
     this.gl = gl;
     this.rig = rig;
     this.program = linkProgram(gl);
     this.textures = images.map((image) => image && makeTexture(gl, image));
+    bindWrinkleImages(gl, wrinkleImages);
+    gl.uniform1i(this.#uniform('wrinkleMaps'), 1);
+    gl.uniform1i(this.#uniform('wrinkleMasks'), 2);
     const { buffer: packed, data } = rig;
-    const fixed = [null, null, null, new Float32Array(packed, ...data.ballDirections), new Uint8Array(packed, ...data.tints), new Float32Array(packed, ...data.uvs)];
-    this.buffers = [3, 3, 1, 3, 4, 2].map((width, location) => {
+    const fixed = [null, null, null, new Float32Array(packed, ...data.ballDirections), new Uint8Array(packed, ...data.tints), new Float32Array(packed, ...data.uvs),
+      new Float32Array(packed, ...(data.wrinkles ?? data).uvs)];
+    this.buffers = [3, 3, 1, 3, 4, 2, 2].map((width, location) => {
       const buffer = gl.createBuffer();
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       gl.enableVertexAttribArray(location);
@@ -133,12 +145,12 @@ export class View {
     return this.gl.getUniformLocation(this.program, name);
   }
 
-  /** @param {Draw} draw */
-  #drawTriangles({ first, count, colour, isEyeball, surface }) {
+  /** @param {Draw} draw @param {boolean} hasWrinkles */
+  #drawTriangles({ first, count, colour, isEyeball, surface }, hasWrinkles) {
     const { gl } = this;
     const texture = surface && this.textures[surface.image];
     const isBlended = surface?.isBlended ?? colour[3] < 1;
-    for (const [name, is] of Object.entries({ hasSurface: surface, hasImage: texture, isBlended, isUnlit: surface?.isUnlit, isEyeball: isEyeball && !surface }))
+    for (const [name, is] of Object.entries({ hasSurface: surface, hasImage: texture, hasWrinkles, isBlended, isUnlit: surface?.isUnlit, isEyeball: isEyeball && !surface }))
       gl.uniform1i(this.#uniform(name), is ? 1 : 0);
     gl.uniform4fv(this.#uniform('colour'), surface?.factor ?? colour);
     gl.uniform1f(this.#uniform('cutoff'), surface?.cutoff ?? 0);
@@ -163,9 +175,10 @@ export class View {
 
   /**
    * @param {Camera} camera
-   * @param {{ hottest: number, withEdges: boolean, isClay: boolean, hidden: Set<string> }} style `hottest` is the travel shown as red, or zero
+   * @param {{ hottest: number, withEdges: boolean, isClay: boolean, hidden: Set<string>, amounts: Float32Array | null }} style
+   * `amounts` are those of the wrinkles. `hottest` is the travel shown as red, or zero
    */
-  draw(camera, { hottest, withEdges, isClay, hidden }) {
+  draw(camera, { hottest, withEdges, isClay, hidden, amounts }) {
     const { gl, rig } = this;
     const canvas = /** @type {HTMLCanvasElement} */ (gl.canvas);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.round(side * devicePixelRatio));
@@ -180,12 +193,14 @@ export class View {
     gl.uniform3f(uniform('scale'), (2 * camera.pixelsPerMetre) / canvas.clientWidth, (2 * camera.pixelsPerMetre) / canvas.clientHeight, -1 / depth);
     gl.uniform1f(uniform('hottest'), hottest);
     gl.uniform1f(uniform('lift'), 0);
+    if (amounts) gl.uniformMatrix3fv(uniform('amounts'), false, amounts);
 
     const draws = rig.data.draws.filter(({ mesh }) => !hidden.has(mesh)).map((draw) => (isClay ? { ...draw, surface: null } : draw));
     gl.depthMask(true);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     const turns = new Map(draws.map((draw) => [draw, this.#turnOf(draw, camera)]));
-    for (const draw of draws.sort((a, b) => Number(turns.get(a)) - Number(turns.get(b)))) this.#drawTriangles(draw);
+    for (const draw of draws.sort((a, b) => Number(turns.get(a)) - Number(turns.get(b))))
+      this.#drawTriangles(draw, amounts !== null && draw.material === rig.data.wrinkles?.material);
     gl.depthMask(false);
     gl.uniform1f(uniform('lift'), camera.extent / 500);
     for (const { first, count } of withEdges ? draws : [])
