@@ -29,6 +29,10 @@ test('a click on a finding sets its pose and frames it, and missing shapes are a
   inBlender('show_findings', addon, make('faulty.fbx', 'convert', inRepository('samples/faulty.glb')));
 });
 
+test('wrinkles show in a render as the brows rise, and not at rest', () => {
+  inBlender('add_wrinkles', addon, make('skin.fbx', 'convert', inRepository('samples/head.glb')), join(folder, 'wrinkled.blend'));
+});
+
 test('Blender plays our FBX as we do', () => {
   const rig = make('talking.fbx', 'animate', inRepository('samples/head.glb'), take);
   const { points, shapes, isSkinned, roughness } = JSON.parse(/^FACTS (.*)/m.exec(inBlender('describe_import', rig))[1]);

@@ -115,6 +115,60 @@ def show_findings(addon, rig):
     )
 
 
+def forehead_picture(path):
+    """From the front, under a low sun. Rows run upward."""
+    scene = bpy.context.scene
+    scene.render.filepath = path
+    bpy.ops.render.render(write_still=True)
+    pixels = numpy.array(bpy.data.images.load(path).pixels)
+    return pixels.reshape(scene.render.resolution_y, -1, 4)[:, :, 0]
+
+
+def set_stage(head):
+    scene = bpy.context.scene
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples, scene.cycles.use_denoising = 4, False
+    scene.render.resolution_x = scene.render.resolution_y = 96
+    points = posed(head)
+    key = head.data.shape_keys.key_blocks["browInnerUp"]
+    key.value = 1
+    brow = points[numpy.linalg.norm(posed(head) - points, axis=1).argmax()]
+    key.value = 0
+    bpy.ops.object.camera_add(
+        location=(0, -1, brow[2] + 0.025), rotation=(numpy.pi / 2, 0, 0)
+    )
+    scene.camera = bpy.context.object
+    scene.camera.data.type, scene.camera.data.ortho_scale = "ORTHO", 0.03
+    bpy.ops.object.light_add(type="SUN", rotation=(0.6, 0, 0))
+    bpy.context.object.data.energy, bpy.context.object.data.angle = 3, 0
+    return key
+
+
+def add_wrinkles(addon, rig, saved):
+    start(addon, rig)
+    head = bpy.data.objects["Head"]
+    key = set_stage(head)
+    smooth = [forehead_picture(f"{saved}.rest.png")]
+    key.value = 1
+    smooth.append(forehead_picture(f"{saved}.raised.png"))
+
+    head.select_set(True)
+    bpy.ops.morphkit.add_wrinkles()
+    trees = [each.node_tree for each in head.data.materials]
+    counts = [len(tree.nodes) for tree in trees], len(bpy.data.images)
+    bpy.ops.morphkit.add_wrinkles()
+    assert counts == ([len(tree.nodes) for tree in trees], len(bpy.data.images))
+    bpy.ops.wm.save_as_mainfile(filepath=saved)
+
+    bpy.ops.wm.open_mainfile(filepath=saved, use_scripts=False)
+    lines = forehead_picture(f"{saved}.lines.png") - smooth[1]
+    # They run across the forehead, so brightness changes up it and hardly along it.
+    upward, sideways = (numpy.diff(lines, axis=axis).std() for axis in (0, 1))
+    assert lines.std() > 0.01 and upward > 1.5 * sideways, (upward, sideways)
+    bpy.data.objects["Head"].data.shape_keys.key_blocks["browInnerUp"].value = 0
+    assert abs(forehead_picture(f"{saved}.none.png") - smooth[0]).mean() < 0.001
+
+
 def describe_import(rig):
     bpy.ops.wm.read_factory_settings(use_empty=True)
     bpy.ops.import_scene.fbx(filepath=rig)

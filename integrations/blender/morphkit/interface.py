@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import AddonPreferences, Context, Operator, Panel
 from bpy_extras.io_utils import ImportHelper
 
@@ -17,6 +17,7 @@ from .command import MorphkitError, Report
 from .controls import build_controls
 from .posing import put_take, set_pose
 from .shapes import add_shapes
+from .wrinkles import add_wrinkles
 
 ICONS = {"error": "CANCEL", "warning": "ERROR", "info": "INFO"}
 VIEW_DISTANCE = 4  # In eye distances.
@@ -130,6 +131,22 @@ class BuildControls(CharacterOperator):
         return []
 
 
+class AddWrinkles(CharacterOperator):
+    """Make the skin's material wrinkle as the shape keys move"""
+
+    bl_idname = "morphkit.add_wrinkles"
+    bl_label = "Add Wrinkles"
+    depth: FloatProperty(
+        name="Depth (mm)",
+        description="Of the deepest line: 0.4 is young and 2 old. Zero suits the face's size",
+        min=0,
+        soft_max=3,
+    )
+
+    def act(self, character: Character) -> list[str]:
+        return add_wrinkles(character, self.depth)
+
+
 class PutTake(CharacterOperator, ImportHelper):
     """Animate the face from a capture, a recorded voice, or a speech service's file"""
 
@@ -161,7 +178,7 @@ class Sidebar(Panel):
         add = layout.column(align=True)
         add.operator(AddShapes.bl_idname, text="Add Missing Shapes").only_missing = True
         add.operator(AddShapes.bl_idname, text="Remake All").only_missing = False
-        for operator in BuildControls, PutTake, Validate:
+        for operator in BuildControls, AddWrinkles, PutTake, Validate:
             layout.operator(operator.bl_idname)
         if not (report := _last_validation(context)):
             return
@@ -178,7 +195,16 @@ class Sidebar(Panel):
                 column.label(text=line, translate=False)
 
 
-CLASSES = Preferences, Validate, ShowFinding, AddShapes, BuildControls, PutTake, Sidebar
+CLASSES = (
+    Preferences,
+    Validate,
+    ShowFinding,
+    AddShapes,
+    BuildControls,
+    AddWrinkles,
+    PutTake,
+    Sidebar,
+)
 
 
 def register() -> None:
