@@ -48,7 +48,8 @@ await test('the report', async (t) => {
       const [pages, index] = [inFolder('pages'), inFolder('pages/index.html')];
       attempt('validate', inFolder('rigs'), '--html', pages);
       await open(index);
-      assert.equal(await page.locator('#totals').textContent(), '3 rigs: 1 passed, 1 rejected, 1 failed');
+      assert.equal(await page.locator('#totals').textContent(), '3 rigs: 1 accepted, 1 rejected, 1 failed');
+      assert.match(await page.locator('li', { hasText: 'broken.glb' }).locator('.verdict').textContent(), /^failed: /);
       assert.ok(await page.locator('img').first().evaluate((image) => image.naturalWidth > 0));
       assert.match(await page.locator('li', { hasText: 'faulty.glb' }).textContent(), /rejected: 51 of 52 shapes.*teeth\/follow-jaw/);
       await page.getByRole('link', { name: /faulty/ }).click();
@@ -58,7 +59,7 @@ await test('the report', async (t) => {
 
       attempt('validate', inFolder('rigs/faulty.glb'), '--select', 'eye', '--fail-on', 'warning', '--html', pages);
       await open(index);
-      assert.equal(await page.locator('#totals').textContent(), '1 rig: 0 passed, 1 rejected, 0 failed');
+      assert.equal(await page.locator('#totals').textContent(), '1 rig: 0 accepted, 1 rejected, 0 failed');
       assert.ok(!existsSync(join(pages, 'sound.html')));
 
       writeFileSync(join(pages, 'mine.html'), 'kept');
@@ -86,6 +87,7 @@ await test('the report', async (t) => {
       assert.equal(seen.size, buttons.length + 1);
       await page.getByRole('button', { name: /names\/missing/ }).click();
       await page.locator('#marker').waitFor();
+      assert.ok((await page.locator('#handles .handle:visible').count()) > 40);
       await page.getByRole('button', { name: /take\/lip-closure/ }).click();
       assert.equal(await weight('jawOpen'), 0.06);
       assert.ok(Number(await page.getByLabel('Seconds').inputValue()) > 0);
@@ -105,10 +107,61 @@ await test('the report', async (t) => {
       assert.equal(await page.locator('#frame-number').textContent(), 'frame 300 at 60 a second');
     });
 
+    await t.test('the player steps through the frames of a drifting capture, and names none at rest', async () => {
+      // By its end this clock is half a frame off any grid.
+      const timeOf = (frame) => (frame * 1.0005) / 30;
+      const rows = Array.from({ length: 1100 }, (_, f) => [timeOf(f), f === 1001 ? 0.75 : 0, 0.3 * Math.sin(f / 3) ** 2]);
+      writeFileSync(inFolder('long.csv'), ['time,eyeBlinkLeft,jawOpen', ...rows].join('\n'));
+      await open(make('long.html', 'preview', make('long.glb', 'animate', sound, inFolder('long.csv'))));
+      const [clock, label] = [page.getByLabel('Seconds'), page.locator('#frame-number')];
+      assert.deepEqual([await clock.inputValue(), await label.textContent()], ['', 'not started']);
+      await page.getByRole('button', { name: 'Play' }).click();
+      await clock.click({ clickCount: 3 });
+      await clock.selectText();
+      await page.keyboard.type(timeOf(1000).toFixed(3), { delay: 60 });
+      await page.keyboard.press('Enter');
+      assert.match(await label.textContent(), /^frame 1000 /);
+      await slider('Time').press('ArrowRight');
+      assert.equal(await weight('eyeBlinkLeft'), 0.75);
+      await clock.press('ArrowUp');
+      assert.equal(await clock.inputValue(), timeOf(1002).toFixed(3));
+      await page.getByRole('button', { name: 'Reset' }).click();
+      assert.deepEqual([await clock.inputValue(), await label.textContent()], ['', 'not started']);
+    });
+
+    await t.test('the audit has what its JSON has, and no name or command is cut', async () => {
+      const path = make('long-names.gltf', 'convert', sound);
+      writeFileSync(path, readFileSync(path, 'utf8').replaceAll('"mouthFrownLeft"', '"AK_30_WithAVeryLongPrefix_MouthFrownLeft"'));
+      const { advice, loaders } = morphkit('audit', path, '--html', inFolder('audit.html'));
+      await open(inFolder('audit.html'));
+      const text = await page.locator('#charts').innerText();
+      assert.ok(advice.length > 1);
+      for (const { flags, reason } of advice) assert.ok(text.includes(`morphkit compress ${flags}`.trim()) && text.includes(reason), flags);
+      for (const wanted of ['after Brotli', 'zero deltas', 'still vertices', ...Object.keys(loaders)]) assert.ok(text.includes(wanted), wanted);
+      const cut = await page.locator('.row > :first-child, #charts p').evaluateAll((cells) => cells.filter((cell) => cell.scrollWidth > cell.clientWidth).length);
+      assert.equal(cut, 0);
+    });
+
+    await t.test("retarget's page gives the cause of missing shapes, and lists them on one card", async () => {
+      const lines = readFileSync(make('whole.obj', 'pose', sound, '--set', 'jawOpen=0'), 'utf8').split('\n');
+      let isKept = true;
+      writeFileSync(inFolder('toothless.obj'), lines.filter((line) => (isKept = /^[og] /.test(line) ? !/Teeth|Tongue/.test(line) : isKept) || !line.startsWith('f ')).join('\n'));
+      attempt('retarget', '--to', inFolder('toothless.obj'), '-o', inFolder('toothless.glb'), '--html', inFolder('toothless.html'));
+      await open(inFolder('toothless.html'));
+      const cards = await page.locator('#findings button:visible').allTextContents();
+      assert.ok(cards.findIndex((card) => /has no teeth/.test(card)) === 0 && /tongueOut/.test(cards.at(-1)), String(cards));
+
+      attempt('validate', make('few.glb', 'compress', sound, '--shapes', 'jaw*,mouth*,eye*', '--effort', 'fast'), '--html', inFolder('few.html'));
+      await open(inFolder('few.html'));
+      assert.match(await page.getByRole('button', { name: /names\/missing/ }).textContent(), /11 shapes are missing: .*tongueOut/);
+    });
+
     await t.test('search knows standard names, meshes hide, and a rig on joints has sliders', async () => {
       await open(make('raw.html', 'preview', make('raw.glb', 'fix', sound, '--rename', 'apple-raw')));
       await page.getByRole('searchbox').fill('eyeBlinkLeft');
       assert.ok(await slider('eyeBlink_L').isVisible());
+      await page.getByRole('searchbox').fill('jaw open');
+      assert.deepEqual(await page.locator('#sliders label:visible > :first-child').allTextContents(), ['jawOpen']);
       await page.getByRole('searchbox').fill('earWiggle');
       assert.ok(await page.getByText('No shape matches').isVisible());
       const whole = await picture();
@@ -131,6 +184,12 @@ await test('the report', async (t) => {
       const dot = page.locator('#landmark-dots [title=lowerLip]');
       await dot.waitFor();
       const shut = await dot.boundingBox();
+      const upper = await page.locator('#landmark-dots [title=upperLip]').boundingBox();
+      await page.mouse.move(upper.x + 5, upper.y + 5);
+      await page.mouse.down();
+      await page.mouse.move(upper.x + 5, upper.y - 5, { steps: 5 });
+      await page.mouse.up();
+      assert.ok(await page.getByRole('radio', { name: 'upperLip' }).isChecked());
       await slider('jawOpen').press('End');
       await settle();
       const { x, y } = await dot.boundingBox();
@@ -141,7 +200,8 @@ await test('the report', async (t) => {
       await page.mouse.up();
       const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Save landmarks' }).click()]);
       await download.saveAs(inFolder('moved.json'));
-      const moved = JSON.parse(readFileSync(inFolder('moved.json'), 'utf8')).landmarks.lowerLip;
+      const { lowerLip: moved, upperLip } = JSON.parse(readFileSync(inFolder('moved.json'), 'utf8')).landmarks;
+      assert.ok(upperLip[1] > landmarks.upperLip[1] + 0.002, String(upperLip));
       assert.ok(Math.hypot(...moved.map((value, k) => value - landmarks.lowerLip[k])) < 0.005, String(moved));
     });
 
@@ -150,6 +210,10 @@ await test('the report', async (t) => {
       await open(inFolder('raw.html'));
       const [view, toolbar] = await Promise.all(['#view', '#toolbar'].map((id) => page.locator(id).boundingBox()));
       assert.ok(toolbar.y >= view.y + view.height - 1);
+      for (const control of await page.locator('#toolbar > :visible').all()) {
+        const { x, width } = await control.boundingBox();
+        assert.ok(x + width <= 360, await control.textContent());
+      }
       assert.equal(await page.locator('.handle:visible').count(), 0);
     });
 

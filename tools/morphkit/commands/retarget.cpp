@@ -60,6 +60,22 @@ void add_validation(Job& job, const RetargetSettings& settings, const Retargeted
     result.extra.update(verdict.extra);
 }
 
+/// Why shapes were left out, and then the result's findings. A refusal's page shows the head as it came, so
+/// it gets only those about missing shapes.
+std::vector<Finding> page_findings(const Retargeted& made) {
+    std::vector<Finding> findings;
+    for (const Note& note : made.notes)
+        if (note.kind == Note::Kind::warning || !made.left_out.empty())
+            findings.push_back({note.code, Severity::warning, note.message});
+    for (Finding finding : made.validation.value_or(Validation{}).findings) {
+        const bool is_left_out =
+            finding.rule == "names/missing" && std::ranges::count(made.left_out, finding.shape) > 0;
+        if (is_left_out) finding.remedy = "The head has no part that could move so.";
+        if (made.asset || is_left_out) findings.push_back(std::move(finding));
+    }
+    return findings;
+}
+
 /// What the user can do about a refusal.
 std::string advice_after(const RetargetSettings& settings, const Retargeted& made) {
     if (settings.attaches) return "";
@@ -116,11 +132,12 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
                                         : retarget_from(donors, head.asset, options);
     if (!made.asset) {
         FileResult result = retarget_result(job, settings, made, "");
-        job.show(job.task.page, head, job.task.input, {},
+        job.show(job.task.page, head, job.task.input, page_findings(made),
                  {.landmarks = made.landmarks,
                   .verdict = "refused: " + made.reason,
                   .is_rejected = true,
-                  .opens_on = PageOptions::Section::landmarks});
+                  .opens_on = made.left_out.empty() ? PageOptions::Section::landmarks
+                                                    : PageOptions::Section::findings});
         add_validation(job, settings, made, result);
         result.text += advice_after(settings, made);
         return result;
@@ -136,7 +153,7 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
     }
     FileResult result = retarget_result(job, settings, made, tally_of_shapes(made));
     add_validation(job, settings, made, result);
-    job.show(job.task.page, output, job.task.output, made.validation.value_or(Validation{}).findings,
+    job.show(job.task.page, output, job.task.output, page_findings(made),
              {.landmarks = made.landmarks,
               .donor = &donors.front(),
               .donor_hints = options.donor_hints,

@@ -44,7 +44,9 @@ std::string index_row(const IndexEntry& entry) {
                            : fmt::format(R"(<img alt="" src="data:image/jpeg;base64,{}">)", entry.thumbnail),
                        entry.file_name.empty() ? title : link_to(entry.file_name) + title + "</a>",
                        entry.outcome == IndexEntry::Outcome::passed ? "passed" : "error",
-                       xml_escaped(entry.verdict), worst_findings(entry.findings));
+                       (entry.outcome == IndexEntry::Outcome::failed ? "failed: " : "") +
+                           xml_escaped(entry.verdict),
+                       worst_findings(entry.findings));
 }
 
 } // namespace
@@ -58,11 +60,15 @@ std::string index_page(std::string_view heading, std::span<const IndexEntry> ent
     for (const IndexEntry::Outcome outcome : {failed, rejected, passed})
         for (const IndexEntry& entry : entries)
             if (entry.outcome == outcome) rows += index_row(entry);
+    // The totals use the word of the verdicts below them.
+    const bool is_judged = std::ranges::any_of(entries, [](const IndexEntry& entry) {
+        return entry.verdict.starts_with("accepted") || entry.verdict.starts_with("rejected");
+    });
     return page_head() +
-           fmt::format("<body>\n<main id=\"index\">\n<h1>{}</h1>\n<p id=\"totals\">{}: {} passed, {} "
+           fmt::format("<body>\n<main id=\"index\">\n<h1>{}</h1>\n<p id=\"totals\">{}: {} {}, {} "
                        "rejected, {} failed</p>\n<ol>\n{}</ol>\n</main>\n</body>\n</html>\n",
-                       xml_escaped(heading), counted(entries.size(), "rig"), count(passed), count(rejected),
-                       count(failed), rows);
+                       xml_escaped(heading), counted(entries.size(), "rig"), count(passed),
+                       is_judged ? "accepted" : "passed", count(rejected), count(failed), rows);
 }
 
 bool index_lists(std::string_view index, const std::string& file_name) {
