@@ -221,6 +221,27 @@ TEST_CASE("UVs outside the unit square give the same map") {
           doctest::Approx(roughness(map_of(sheet({0, 1, 0}, -0.15F), {{"push"}}), {0, 1, 0})));
 }
 
+TEST_CASE("a tension map is of the skin that most shapes move, and not of a beard that one carries far") {
+    const Unwrap tiles = [](Vec3 at, bool is_right) {
+        return upright(at + Vec3{is_right ? 0.25F : 0.5F, 0, 0}, false);
+    };
+    Asset asset = sheet({0, 1, 0}, -0.1F, tiles);
+    VertexSet& set = asset.meshes[0].vertex_sets[0];
+    std::vector<Vec3> squeeze(set.positions.size()), carry(set.positions.size());
+    for (std::size_t v = 0; v < squeeze.size() / 2; ++v) {
+        squeeze[v] = {0, -0.1F * set.positions[v].y, 0};
+        carry[v + squeeze.size() / 2] = {0, 0, 0.05F};
+    }
+    set.shapes = {sparse_shape(squeeze), sparse_shape(squeeze), sparse_shape(carry)};
+    asset.meshes[0].targets = {{.name = "push"}, {.name = "again"}, {.name = "carry"}};
+    const test::Scratch scratch;
+    FileSet files;
+    write_pose(files, scratch / "map.png", asset,
+               {.sliders = {{"push"}}, .tension = TensionOptions{.map_px = 100}});
+    files.commit();
+    CHECK(decode_png(read_file(scratch / "map.png")).rgba[4 * (50 * 100 + 30)] == 102);
+}
+
 TEST_CASE("a face wrinkles where people do, and only on its skin") {
     const Asset head = sample_head();
     const Wrinkles wrinkles(head, {}, {});

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "base/core/fail.hpp"
+#include "base/geometry/islands.hpp"
 
 namespace morphkit {
 namespace {
@@ -14,16 +15,34 @@ Vec3 colour_of(const std::array<float, 4>& value) {
     return {value[0], value[1], (doubled < 0 ? doubled + turn : doubled) / turn};
 }
 
+/// Each shape has one vote, or a beard that a few shapes carry far would outweigh the skin.
+std::vector<float> motion_shares(const FlatRig& rig) {
+    const std::vector<Vec3> areas = vertex_areas(rig.positions, rig.triangles);
+    std::vector<float> shares(rig.positions.size(), rig.shapes.empty() ? 1 : 0);
+    for (const FlatShape& shape : rig.shapes) {
+        const std::vector<std::uint32_t>& vertices = shape.deltas.vertices;
+        float swept = 0;
+        for (std::size_t i = 0; i < vertices.size(); ++i)
+            swept += length(shape.deltas.positions[i]) * length(areas[vertices[i]]);
+        for (std::size_t i = 0; i < vertices.size() && swept > 0; ++i)
+            shares[vertices[i]] += length(shape.deltas.positions[i]) / swept;
+    }
+    return shares;
+}
+
 } // namespace
 
-TensionPainter::TensionPainter(const Asset& asset, const FlatRig& rig, Welding welding, float range)
-    : rig_(&rig), welding_(std::move(welding)), range_(range), uvs_(flat_uvs(asset, rig, 0)),
-      uv_gradients_(rig.positions.size()) {
-    std::vector<float> motion(rig.positions.size(), rig.shapes.empty() ? 1 : 0);
+Welding weld_by_motion(const FlatRig& rig) {
+    Welding welding = weld_by_position(rig.positions);
     for (const FlatShape& shape : rig.shapes)
-        for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i)
-            motion[shape.deltas.vertices[i]] += length(shape.deltas.positions[i]);
-    chart_ = busiest_chart(rig, uvs_, motion);
+        part_by_motion(welding, shape.deltas.vertices, shape.deltas.positions);
+    return welding;
+}
+
+TensionPainter::TensionPainter(const Asset& asset, const FlatRig& rig, float range)
+    : rig_(&rig), welding_(weld_by_motion(rig)), range_(range), uvs_(flat_uvs(asset, rig, 0)),
+      uv_gradients_(rig.positions.size()) {
+    chart_ = busiest_chart(rig, uvs_, motion_shares(rig));
 
     for (std::uint32_t t = 0; t < rig.triangle_materials.size(); ++t) {
         const std::uint32_t* corners = &rig.triangles[3 * t];

@@ -7,10 +7,13 @@
 // direction of stretch in UV space, from 0 along +U through 0.5 along +V to 1 along -U.
 namespace morphkit {
 
+/// Shuts seams, but not lips or lids that a shape parts.
+Welding weld_by_motion(const FlatRig& rig);
+
 class TensionPainter {
 public:
     /// The rig must outlive it.
-    TensionPainter(const Asset& asset, const FlatRig& rig, Welding welding, float range);
+    TensionPainter(const Asset& asset, const FlatRig& rig, float range);
 
     std::vector<Vec3> vertex_colours(std::span<const Vec3> posed) const;
 

@@ -70,7 +70,7 @@ std::vector<Finding> page_findings(const Retargeted& made) {
     for (Finding finding : made.validation.value_or(Validation{}).findings) {
         const bool is_left_out =
             finding.rule == "names/missing" && std::ranges::count(made.left_out, finding.shape) > 0;
-        if (is_left_out) finding.remedy = "The head has no part that could move so.";
+        if (is_left_out) finding.remedy = "The head has nothing for such a shape to move.";
         if (made.asset || is_left_out) findings.push_back(std::move(finding));
     }
     return findings;

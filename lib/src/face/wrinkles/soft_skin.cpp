@@ -2,7 +2,7 @@
 
 #include "base/geometry/ramp.hpp"
 #include "draw/camera.hpp"
-#include "draw/tension.hpp"
+#include "draw/tension_map.hpp"
 #include "face/proportions.hpp"
 
 namespace morphkit {
@@ -32,13 +32,6 @@ constexpr float poisson_ratio = 0.4F;
 float eye_distance_of(const Face& face) {
     constexpr float eyes_in_framing = 3;
     return face.anatomy ? face.anatomy->frame.eye_distance : frame_motion(face.rig).extent / eyes_in_framing;
-}
-
-Welding motion_welding(const FlatRig& rig) {
-    Welding welding = weld_by_position(rig.positions);
-    for (const FlatShape& shape : rig.shapes)
-        part_by_motion(welding, shape.deltas.vertices, shape.deltas.positions);
-    return welding;
 }
 
 void follow_anatomy(const Anatomy& anatomy, SoftSkin& skin) {
@@ -81,7 +74,7 @@ SoftSkin::SoftSkin(const Face& face)
         follow_anatomy(*face.anatomy, *this);
         muscles_.emplace(*face.anatomy, face.rig);
     } else {
-        WeldedMesh mesh = welded_mesh(at, face.rig.triangles, motion_welding(face.rig));
+        WeldedMesh mesh = welded_mesh(at, face.rig.triangles, weld_by_motion(face.rig));
         same_as = std::move(mesh.same_as);
         triangles = std::move(mesh.triangles);
     }

@@ -13,16 +13,6 @@
 #include "model/rig/skinning.hpp"
 
 namespace morphkit {
-namespace {
-
-TensionPainter painter_for(const Asset& asset, const FlatRig& rig, const TensionOptions& options) {
-    Welding welding = weld_by_position(rig.positions);
-    for (const FlatShape& shape : rig.shapes)
-        part_by_motion(welding, shape.deltas.vertices, shape.deltas.positions);
-    return {asset, rig, std::move(welding), options.range};
-}
-
-} // namespace
 
 std::size_t frame_count(double seconds, double fps) {
     // Key times are floats, so a clip of exactly N frames may measure a hair less.
@@ -107,7 +97,7 @@ void write_meshes(FileSet& written, const Asset& asset, const FlatRig& rig, std:
     const PointLayout layout = point_layout(asset, rig);
     const MeshWriter writer(asset, rig, layout);
     const std::optional<TensionPainter> painter =
-        tension ? std::optional(painter_for(asset, rig, *tension)) : std::nullopt;
+        tension ? std::optional(TensionPainter(asset, rig, tension->range)) : std::nullopt;
     parallel_for(files.size(), [&](std::size_t i) {
         const std::vector<Vec3> positions = positions_of(i);
         if (painter && extension_of(files[i]) == ".png")
@@ -120,7 +110,7 @@ void write_meshes(FileSet& written, const Asset& asset, const FlatRig& rig, std:
 
 std::vector<Vec3> tension_colours(const Asset& asset, const FlatRig& rig, std::span<const Vec3> positions,
                                   const TensionOptions& options) {
-    return painter_for(asset, rig, options).vertex_colours(positions);
+    return TensionPainter(asset, rig, options.range).vertex_colours(positions);
 }
 
 } // namespace morphkit
