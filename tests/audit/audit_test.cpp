@@ -7,6 +7,7 @@
 #include "base/core/text.hpp"
 #include "model/rig/shapes.hpp"
 #include "morphkit/audit.hpp"
+#include "report/flag_names.hpp"
 #include "report/table.hpp"
 #include "support/assets.hpp"
 #include "support/files.hpp"
@@ -72,11 +73,11 @@ TEST_CASE("each piece of advice comes true") {
     CHECK(before.advice.size() == 5);
     for (const Advice& advice : before.advice) {
         std::vector<std::string> arguments{"compress", path, "-o", output};
-        for (const std::string_view word : split(advice.flags, ' '))
-            if (!word.empty()) arguments.emplace_back(word);
+        const std::string flags = with_flag_names(advice.options);
+        for (const std::string_view word : split(flags, ' ')) arguments.emplace_back(word);
         REQUIRE(test::run_morphkit(arguments).status == 0);
         const Audit after = audit_of(output, {.quick = true});
-        if (advice.flags.empty())
+        if (advice.file_bytes_saved > 0)
             CHECK(before.file_bytes - after.file_bytes >= advice.file_bytes_saved);
         else
             CHECK(before.gpu_bytes.at("three") - after.gpu_bytes.at("three") == advice.gpu_bytes_saved);

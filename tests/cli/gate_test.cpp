@@ -111,7 +111,7 @@ TEST_CASE("a report names a shape as the file does, and keeps advice for the rec
     const Finding gap = finding_of(validate(rig), "eye/blink-gap");
     CHECK(contains(gap.message, "eyeBlinkLeft (\"Eye_Blink_L\")"));
     CHECK(!contains(gap.remedy, "morphkit"));
-    CHECK(contains(gap.advice, "fix --unsafe"));
+    CHECK(contains(gap.advice, "FixOptions::is_unsafe"));
 }
 
 TEST_CASE("one stray vertex is one finding, however many shapes hold it") {

@@ -138,7 +138,7 @@ TEST_CASE("a URI may leave the file's folder only under the root given") {
     const test::Scratch scratch;
     const fs::path path = edited_gltf(scratch, [](Json& root) { root["buffers"][0]["uri"] = "../grid.bin"; });
     fs::rename(scratch / "rig/grid.bin", scratch / "grid.bin");
-    CHECK(contains(test::error_of([&] { read_asset(path); }), "--root"));
+    CHECK(contains(test::error_of([&] { read_asset(path); }), "ReadOptions::root"));
     CHECK(read_asset(path, {.root = scratch.path()}).asset.meshes.size() == 1);
 }
 

@@ -62,7 +62,7 @@ TEST_CASE("a folder with no clear neutral asks for one") {
     for (const char* name : {"a.obj", "b.obj"}) scratch.write(name, lips());
     CHECK(!is_shape_folder(scratch.path()));
     CHECK(is_shape_folder(scratch.path(), "a.obj"));
-    CHECK(contains(error_of([&] { read_shape_folder(scratch.path(), {}); }), "--neutral"));
+    CHECK(contains(error_of([&] { read_shape_folder(scratch.path(), {}); }), "ReadOptions::neutral"));
 }
 
 TEST_CASE("units are guessed for heads and for whole figures") {

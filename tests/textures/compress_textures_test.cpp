@@ -137,7 +137,7 @@ TEST_CASE("no image grows, unless the engine cannot read it as it is") {
     compress_textures(asset, {.format = TextureFormat::automatic, .min_psnr_db = 60});
     CHECK(asset.images[0].bytes == small);
 
-    CHECK(contains(error_of([&] { compress(asset, {.engine = "unity"}); }), "--textures auto"));
+    CHECK(contains(error_of([&] { compress(asset, {.engine = "unity"}); }), "TextureFormat::automatic"));
     const Compressed converted = compress(asset, {.engine = "unity", .textures = automatic});
     CHECK(converted.decoded.images[0].mime_type == "image/jpeg");
     CHECK(!contains(as_text(converted.glb), "EXT_texture_webp"));

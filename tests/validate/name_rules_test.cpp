@@ -107,7 +107,7 @@ TEST_CASE("a rig that was made for another profile gets one line") {
     for (const StandardShape& shape : arkit_shapes()) remove_shape(rig, shape.name);
     const Validation validation = validate(rig);
     CHECK(faults_of(validation) == "names/missing");
-    CHECK(contains(validation.findings[0].advice, "--profile visemes"));
+    CHECK(contains(validation.findings[0].advice, "ValidateOptions::profile = visemes"));
 }
 
 TEST_CASE("a VRM is judged as an app plays it, and fix mends its expressions") {

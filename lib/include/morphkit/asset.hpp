@@ -204,6 +204,9 @@ struct SourceFile {
     bool do_roots_undo_unit = false; ///< As in Blender's files, whose roots have a scale of 100.
     std::vector<std::string>
         bone_names; ///< The nodes that it draws as bones, whether or not a skin uses them.
+    /// What reading folded into plain transforms and keys, such as pivots, in words for a note.
+    std::vector<std::string> folded;
+    std::vector<std::string> take_names;
 
     friend bool operator==(const SourceFile&, const SourceFile&) = default;
 };

@@ -41,9 +41,9 @@ struct ShapeAudit {
     double largest_delta_mm = 0;
 };
 
-/// What `morphkit compress` with these flags makes of the rig.
+/// What `compress` with these options makes of the rig.
 struct Advice {
-    std::string flags;
+    std::string options; ///< Such as "Restructuring::split_still" or "TextureOptions::max_size = 1024".
     std::string reason;
     std::uint64_t file_bytes_saved = 0;
     std::uint64_t gpu_bytes_saved = 0;

@@ -26,6 +26,7 @@ enum class ErrorCode {
 std::string_view name_of(ErrorCode code);
 
 /// Bad data or a failed file operation. The message is one line that a user can act on.
+/// Like notes and findings, it names an option as the headers do, such as "ReadOptions::root".
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

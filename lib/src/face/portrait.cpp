@@ -68,11 +68,14 @@ Framing framing_of(const FlatRig& rig, const Anatomy& anatomy) {
     const FaceFrame& frame = anatomy.frame;
     const float chin = anatomy.chin ? frame.to_face(rig.positions[*anatomy.chin]).y : 1.6F * anatomy.mouth.y;
     const float top = 1.02F, bottom = std::min(chin, anatomy.mouth.y) - 0.75F;
-    return {frame.to_world({0, (top + bottom) / 2, -0.4F}), std::max(top - bottom, 2.6F) * frame.eye_distance,
-            frame.up, frame.forward};
+    return framing_on(frame, {0, (top + bottom) / 2, -0.4F}, std::max(top - bottom, 2.6F));
 }
 
 } // namespace
+
+Framing framing_on(const FaceFrame& frame, Vec3 centre, float extent) {
+    return {frame.to_world(centre), extent * frame.eye_distance, frame.up, frame.forward};
+}
 
 Portrait portrait_of(const Asset& asset, const FaceHints& hints, bool is_clay) {
     Face face = whole_asset_face(asset, hints, Search::if_needed);

@@ -19,6 +19,9 @@ struct Portrait {
     Aliases aliases; ///< Those that it was made with.
 };
 
+/// Straight at the face. `centre` and `extent` are in face space.
+Framing framing_on(const FaceFrame& frame, Vec3 centre, float extent);
+
 /// Throws `Error` if there are no triangles.
 Portrait portrait_of(const Asset& asset, const FaceHints& hints = {}, bool is_clay = false);
 

@@ -96,8 +96,9 @@ void require_support(const LoaderSupport& support, const Engine& engine) {
     if (obstacles.empty()) return;
     const bool is_webp =
         std::ranges::any_of(obstacles, [](const std::string& text) { return text.ends_with(ext_webp); });
-    fail(ErrorCode::invalid_options, "{} would not play the result, since {}; try `compress --engine {}{}`",
-         engine.name, joined(obstacles, " and "), engine.id, is_webp ? " --textures auto" : "");
+    fail(ErrorCode::invalid_options,
+         "{} would not play the result, since {}; try compress() with CompressOptions::engine = {}{}",
+         engine.name, joined(obstacles, " and "), engine.id, is_webp ? " and TextureFormat::automatic" : "");
 }
 
 } // namespace morphkit

@@ -21,7 +21,7 @@ Loaded read_asset(const fs::path& path, const ReadOptions& options) {
 
 Loaded read_asset(ByteView content, const fs::path& name, const ReadOptions& options) {
     return naming_file(name, [&] {
-        check_limit(content.size(), options.limits.file_bytes, "bytes", "file-size");
+        check_limit(content.size(), options.limits.file_bytes, "bytes", "file_bytes");
         const FileFormat format = sniff_format(content, name);
         if (format == FileFormat::gltf) {
             Loaded loaded = read_gltf(content, name, options);

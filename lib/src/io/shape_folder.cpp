@@ -49,9 +49,9 @@ fs::path find_neutral(const fs::path& folder, std::span<const fs::path> files, c
     if (found.empty() && !given.empty()) fail("the neutral mesh \"{}\" does not exist", given.string());
     if (found.empty())
         fail("no OBJ, PLY or Houdini file in the folder is named like a neutral mesh; name one with "
-             "--neutral");
+             "ReadOptions::neutral");
     if (found.size() > 1)
-        fail("both {} and {} could be the neutral mesh; name one with --neutral",
+        fail("both {} and {} could be the neutral mesh; name one with ReadOptions::neutral",
              found[0].filename().string(), found[1].filename().string());
     if (!has_points_extension(found[0]))
         fail("the neutral mesh \"{}\" is not an OBJ, PLY or Houdini file", given.string());
@@ -69,16 +69,15 @@ std::vector<fs::path> choose_shapes(std::vector<fs::path> files, const fs::path&
         return is_identity_name(name);
     });
     if (identities > 0)
-        notes.push_back(
-            {Note::Kind::info, "shapes/identities",
-             fmt::format(
-                 "{} left out, since they are other faces and not expressions (--include '*' keeps them)",
-                 counted(identities, "identity shape"))});
+        notes.push_back({Note::Kind::info, "shapes/identities",
+                         fmt::format("{} left out, since they are other faces and not expressions "
+                                     "(ReadOptions::include = '*' keeps them)",
+                                     counted(identities, "identity shape"))});
     std::set<std::string> names;
     for (const fs::path& file : files)
         if (!names.insert(name_of(file)).second)
             fail("two files give the shape \"{}\"", printable(name_of(file)));
-    if (files.empty() && !options.include.empty()) fail("--include matches no shape");
+    if (files.empty() && !options.include.empty()) fail("ReadOptions::include matches no shape");
     check_limit(files.size(), options.limits.targets, "shapes", "targets");
     return files;
 }

@@ -54,11 +54,10 @@ double choose_unit(const Bounds& bounds, const ReadOptions& options, std::vector
                std::log(unit.handicap);
     };
     const Unit& best = *std::ranges::min_element(units, {}, misfit);
-    notes.push_back(
-        {Note::Kind::info, "units/guessed",
-         fmt::format(
-             "the file states no unit; guessed {}, which make the {} {:.0f} mm long (--unit overrides)",
-             best.name, is_figure ? "figure" : "head", 1000 * longest * best.metres)});
+    notes.push_back({Note::Kind::info, "units/guessed",
+                     fmt::format("the file states no unit; guessed {}, which make the {} {:.0f} mm long "
+                                 "(ReadOptions::metres_per_unit overrides)",
+                                 best.name, is_figure ? "figure" : "head", 1000 * longest * best.metres)});
     return best.metres;
 }
 

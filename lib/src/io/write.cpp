@@ -58,7 +58,7 @@ Encoded encode_gltf(const Asset& given, const fs::path& path, const WriteOptions
         notes.push_back(
             {Note::Kind::warning, "output/sparse",
              fmt::format("dense targets would take {}, so they are sparse, which Filament and Unreal do not "
-                         "play; name the engine with --engine",
+                         "play; name the engine with WriteOptions::engine",
                          format_bytes(bytes))});
     }
     Bytes glb = encode_glb(asset, plan);
@@ -115,6 +115,11 @@ std::vector<Note> write_asset(const Asset& asset, const fs::path& path, const Wr
         files.commit();
         return std::move(encoded.notes);
     });
+}
+
+void note_loss(std::vector<Note>& notes, std::string code, std::string message) {
+    if (std::ranges::count(notes, message, &Note::message) == 0)
+        notes.push_back({Note::Kind::loss, std::move(code), std::move(message)});
 }
 
 } // namespace morphkit

@@ -28,4 +28,7 @@ std::string engine_for(const fs::path& path, const WriteOptions& options);
 /// Every file that writing a rig to `path` can make. Throws as `output_format_of` does.
 std::vector<fs::path> output_files(const fs::path& path);
 
+/// Adds a loss, unless another object of the rig has had the same.
+void note_loss(std::vector<Note>& notes, std::string code, std::string message);
+
 } // namespace morphkit

@@ -6,6 +6,7 @@
 #include "pipeline/path_ledger.hpp"
 #include "pipeline/validation.hpp"
 #include "report/findings.hpp"
+#include "report/flag_names.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -169,12 +170,15 @@ void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,
     options.sounds = page_sounds;
     options.index = task.index.filename().string();
     if (options.verdict.empty()) options.verdict = tally_of(findings);
-    const RigPage made =
-        rig_page(loaded.asset, findings,
-                 audited != nullptr ? *audited
-                                    : audit(loaded, loaded.sources.empty() ? fs::path() : path, settings.read,
-                                            {.quick = true, .hints = options.hints}),
-                 options);
+    Audit figures = audited != nullptr ? *audited
+                                       : audit(loaded, loaded.sources.empty() ? fs::path() : path,
+                                               settings.read, {.quick = true, .hints = options.hints});
+    for (Advice& advice : figures.advice) advice.options = with_flag_names(advice.options);
+    std::vector<Finding> shown(findings.begin(), findings.end());
+    for (Finding& finding : shown)
+        for (std::string* text : {&finding.message, &finding.remedy, &finding.advice})
+            *text = with_flag_names(*text);
+    const RigPage made = rig_page(loaded.asset, shown, figures, options);
     files_.add(page, bytes_of(made.html));
     record_.extra.update({{"verdict", options.verdict}, {"thumbnail", made.thumbnail}});
     // The page shows what the table [validate] asks for.

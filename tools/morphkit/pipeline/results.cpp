@@ -3,6 +3,7 @@
 #include "pipeline/own_files.hpp"
 #include "pipeline/terminal.hpp"
 #include "report/findings.hpp"
+#include "report/flag_names.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -130,7 +131,8 @@ int print_results(std::span<const FileResult> results, const CommonSettings& set
     return worst;
 }
 
-int print_failure(const Invocation& invocation, const Error& error) {
+int print_failure(const Invocation& invocation, const Error& cause) {
+    const Error error(cause.code(), with_flag_names(cause.what()));
     print_error(error.what());
     // The verdict of an earlier run must not be taken for this one's.
     for (const char* flag : {"--html", "-o,--output"})

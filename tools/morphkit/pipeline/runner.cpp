@@ -9,6 +9,7 @@
 #include "pipeline/progress.hpp"
 #include "pipeline/stamp.hpp"
 #include "pipeline/terminal.hpp"
+#include "report/flag_names.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -133,10 +134,13 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
     std::size_t done = 0;
     std::set<std::string> printed;
     work.finished = [&](std::size_t i, const JobOutcome& outcome) {
-        FileResult& result = results[i] =
-            outcome.failure ? FileResult{.exit_code = exit_failed,
-                                         .error = named_after(tasks[i]->input, *outcome.failure)}
-                            : result_from_json(Json::from_cbor(outcome.result));
+        Json said = outcome.failure
+                        ? result_to_json({.exit_code = exit_failed,
+                                          .error = named_after(tasks[i]->input, *outcome.failure)})
+                        : Json::from_cbor(outcome.result);
+        for (const char* key : {"text", "json", "findings", "skipped", "extra", "error", "notes"})
+            put_flag_names(said[key]);
+        FileResult& result = results[i] = result_from_json(said);
         result.task = *tasks[i];
         if (result.error || (!result.is_up_to_date && !result.extra.contains("thumbnail")))
             for (const fs::path& page : {result.task.page, result.task.output}) remove_own_page(page);

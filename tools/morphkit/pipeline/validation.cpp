@@ -8,6 +8,7 @@
 #include "pipeline/tables.hpp"
 #include "pipeline/terminal.hpp"
 #include "report/findings.hpp"
+#include "report/flag_names.hpp"
 
 namespace morphkit::cli {
 namespace {
@@ -80,7 +81,7 @@ std::vector<RuleText> ValidationSettings::rules(const std::set<std::string>& ask
                                                : (rule.run != nullptr && !rule.needs_take()) ||
                                                      asked.contains(id) || asked.contains(family);
         if (chosen.rules[id].is_enabled && is_asked)
-            texts.push_back({id, std::string(rule.summary), std::string(rule.explanation)});
+            texts.push_back({id, std::string(rule.summary), with_flag_names(rule.explanation)});
     }
     if (texts.empty()) fail_usage("no rule is left to run; some need a flag, such as --take or --like");
     return texts;

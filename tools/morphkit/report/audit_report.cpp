@@ -119,14 +119,11 @@ std::string audit_text(const Audit& audit, const fs::path& path, const Engine& e
     if (!audit.loaders.verdicts.empty())
         text += fmt::format("  It {}.\n{}", loader_summary(audit.loaders), obstacle_lines(audit.loaders));
     for (const Advice& advice : audit.advice) {
-        if (advice.flags.empty())
-            text += fmt::format("  morphkit compress saves at least {} of the file, {}.\n",
-                                format_bytes(advice.file_bytes_saved), advice.reason);
-        else if (advice.file_bytes_saved > 0)
-            text += fmt::format("  morphkit compress {} saves about {} of the file, {}.\n", advice.flags,
+        if (advice.file_bytes_saved > 0)
+            text += fmt::format("  morphkit compress {} saves about {} of the file, {}.\n", advice.options,
                                 format_bytes(advice.file_bytes_saved), advice.reason);
         else
-            text += fmt::format("  morphkit compress {} saves {} in {}: {}.\n", advice.flags,
+            text += fmt::format("  morphkit compress {} saves {} in {}: {}.\n", advice.options,
                                 format_bytes(advice.gpu_bytes_saved), engine.name, advice.reason);
     }
     constexpr std::uint64_t worth_a_call = 1'000'000;
@@ -193,7 +190,7 @@ Json audit_json(const Audit& audit) {
                                        {"worst_share", short_number(float(loss.worst_share))},
                                        {"shortfall_mm", short_number(float(loss.shortfall_mm))}});
     for (const Advice& advice : audit.advice)
-        json["advice"].push_back({{"flags", advice.flags},
+        json["advice"].push_back({{"flags", advice.options},
                                   {"reason", advice.reason},
                                   {"file_bytes_saved", advice.file_bytes_saved},
                                   {"gpu_bytes_saved", advice.gpu_bytes_saved}});

@@ -6,8 +6,8 @@
 #include "base/core/text.hpp"
 #include "model/rig/shape_poses.hpp"
 #include "ops/audit/audit.hpp"
-#include "ops/compress/lighten.hpp"
 #include "report/loader_report.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {

@@ -5,6 +5,7 @@
 #include "base/core/json.hpp"
 #include "base/core/text.hpp"
 #include "report/findings.hpp"
+#include "report/flag_names.hpp"
 
 namespace morphkit {
 namespace {
@@ -41,7 +42,8 @@ std::string body_of(const Rule& rule) {
     return fmt::format("{}\n{}\n{}",
                        wrapped(fmt::format("{}. Severity: {}. Limit: {}.", rule.summary,
                                            name_of(rule.severity), limit_text(rule))),
-                       wrapped(rule.explanation), wrapped(fmt::format("Remedy: {}", rule.remedy)));
+                       wrapped(with_flag_names(rule.explanation)),
+                       wrapped(fmt::format("Remedy: {}", rule.remedy)));
 }
 
 } // namespace
@@ -81,7 +83,7 @@ Json rules_json(std::span<const Rule* const> rules) {
         Json& entry = list.emplace_back(Json{{"id", rule->id},
                                              {"severity", name_of(rule->severity)},
                                              {"summary", rule->summary},
-                                             {"explanation", rule->explanation},
+                                             {"explanation", with_flag_names(rule->explanation)},
                                              {"remedy", rule->remedy}});
         if (rule->unit != Rule::Unit::no_limit)
             entry.update({{"limit", rule->limit}, {"unit", units[static_cast<std::size_t>(rule->unit)]}});

@@ -50,7 +50,7 @@ std::size_t addressable(std::uint64_t count, std::string_view what) {
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what, std::string_view setting) {
     if (count > limit)
         fail(ErrorCode::limit_exceeded, "{} {} are over the limit of {}{}", count, what, limit,
-             setting.empty() ? "" : fmt::format("; --limit {}=N raises it", setting));
+             setting.empty() ? "" : fmt::format("; Limits::{} raises it", setting));
     addressable(count, what);
 }
 

@@ -30,7 +30,7 @@ Error named_after(const std::filesystem::path& path, const Error& error);
 /// Refuses a count from a file that would wrap around where sizes have 32 bits.
 std::size_t addressable(std::uint64_t count, std::string_view what);
 
-/// Also sees that the count is addressable. `setting` is the limit's name in `--limit`, or empty for one that
+/// Also sees that the count is addressable. `setting` is the member of `Limits`, or empty for one that
 /// cannot be raised.
 void check_limit(std::uint64_t count, std::uint64_t limit, std::string_view what,
                  std::string_view setting = {});

@@ -26,7 +26,7 @@ Bytes read_file(const fs::path& path, std::uint64_t limit_bytes) {
     std::error_code error;
     const std::uint64_t size = fs::file_size(path, error);
     if (error) fail_to_read(path, error);
-    naming_file(path, [&] { check_limit(size, limit_bytes, "bytes", "file-size"); });
+    naming_file(path, [&] { check_limit(size, limit_bytes, "bytes", "file_bytes"); });
     const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(path.string().c_str(), "rb"));
     if (!file) fail_to_read(path);
     Bytes bytes(size);

@@ -22,7 +22,7 @@ void check_nesting(std::string_view text, std::uint64_t limit) {
         } else if (letter == '[' || letter == '{') {
             if (++depth > static_cast<std::int64_t>(limit))
                 fail(ErrorCode::limit_exceeded,
-                     "the JSON is nested deeper than the limit of {} levels; --limit nesting=N raises it",
+                     "the JSON is nested deeper than the limit of {} levels; Limits::nesting raises it",
                      limit);
         } else if (letter == ']' || letter == '}') {
             --depth;
@@ -59,6 +59,15 @@ const Json& member(const Json& object, std::string_view key) {
     static const Json absent;
     const auto found = object.find(std::string(key));
     return found == object.end() ? absent : *found;
+}
+
+double number_or(const Json& value, double fallback) {
+    return value.is_number() ? value.get<double>() : fallback;
+}
+
+double number_at(const Json& json, const std::string& pointer, double fallback) {
+    const Json::json_pointer at(pointer);
+    return json.contains(at) ? number_or(json[at], fallback) : fallback;
 }
 
 Json short_number(float value) {

@@ -24,6 +24,11 @@ std::string dump_json(const Json& value, int indent = -1);
 /// `object[key]`, or null if `object` is no object or lacks the key.
 const Json& member(const Json& object, std::string_view key);
 
+double number_or(const Json& value, double fallback);
+
+/// The number at a JSON pointer, or `fallback`.
+double number_at(const Json& json, const std::string& pointer, double fallback);
+
 /// A float as the shortest decimal that reads back the same: 0.1, not 0.10000000149011612.
 Json short_number(float value);
 

@@ -104,9 +104,10 @@ private:
         else if (kind == Message::exception)
             outcome.failure.emplace(ErrorCode::crashed, content);
         else
-            outcome.failure.emplace(ErrorCode::out_of_memory,
-                                    fmt::format("it needs more than the limit of {:.1f} MB (--max-memory)",
-                                                static_cast<double>(limits_.memory_bytes) / 1e6));
+            outcome.failure.emplace(
+                ErrorCode::out_of_memory,
+                fmt::format("it needs more than the limit of {:.1f} MB (IsolationLimits::memory_bytes)",
+                            static_cast<double>(limits_.memory_bytes) / 1e6));
         return outcome;
     }
 
@@ -115,7 +116,8 @@ private:
             throw Error(ErrorCode::crashed, "cannot start a worker process (" + ending.failure + ")");
         if (is_late_)
             return {ErrorCode::timeout,
-                    fmt::format("it took longer than the limit of {:g} s (--timeout)", limits_.seconds)};
+                    fmt::format("it took longer than the limit of {:g} s (IsolationLimits::seconds)",
+                                limits_.seconds)};
         return {ErrorCode::crashed,
                 "its process " + (ending.failure.empty() ? "ended with no result" : ending.failure)};
     }

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "base/core/json.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/weld.hpp"
 #include "draw/raster.hpp"
+#include "face/portrait.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
@@ -30,9 +31,7 @@ std::vector<std::uint32_t> triangles_near(const Face& face, std::initializer_lis
 
 /// A cornea or a wet film is clear, and may stand through a lid unseen.
 std::vector<std::uint32_t> opaque_ball(const Face& face, const Eye& eye) {
-    std::vector<bool> is_clear;
-    for (const Material& material : face.asset->materials)
-        is_clear.push_back(member(parse_kept(material.kept), "alphaMode") == "BLEND");
+    const std::vector<bool> is_clear = blended_materials(*face.asset);
     std::vector<std::uint32_t> all, opaque;
     for (std::size_t t = 0; t < face.rig.triangle_materials.size(); ++t) {
         const std::span corners(&face.rig.triangles[3 * t], 3);
@@ -63,9 +62,8 @@ bool faces_outward(const FrontView& skin, Vec3 above) {
 } // namespace
 
 ExposureGauge::ExposureGauge(const Anatomy& anatomy, Vec3 centre, float extent, float least_width)
-    : framing_{anatomy.frame.to_world(centre), extent * anatomy.frame.eye_distance, anatomy.frame.up,
-               anatomy.frame.forward},
-      eye_distance_(anatomy.frame.eye_distance), least_width_(least_width) {}
+    : framing_(framing_on(anatomy.frame, centre, extent)), eye_distance_(anatomy.frame.eye_distance),
+      least_width_(least_width) {}
 
 void ExposureGauge::set_triangles(std::vector<std::uint32_t> inner, std::vector<std::uint32_t> cover) {
     inner_ = std::move(inner);

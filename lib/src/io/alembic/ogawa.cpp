@@ -80,7 +80,7 @@ Archive::Archive(ReadAt read, std::uint64_t size, const Limits& limits)
 
 Bytes Archive::bytes_at(std::uint64_t offset, std::uint64_t size) const {
     if (offset > size_ || size > size_ - offset) fail_broken();
-    check_limit(size, limits_.decoded_bytes / sizeof(double), "bytes in one sample", "decoded-size");
+    check_limit(size, limits_.decoded_bytes / sizeof(double), "bytes in one sample", "decoded_bytes");
     return read_(offset, size);
 }
 
@@ -104,7 +104,7 @@ Bytes Archive::header_data(std::uint64_t entry) {
     constexpr std::uint64_t memory_per_byte = 64;
     Bytes bytes = data(entry);
     check_limit(spent_ += memory_per_byte * (bytes.size() + sizeof(Object)), limits_.decoded_bytes,
-                "decoded bytes", "decoded-size");
+                "decoded bytes", "decoded_bytes");
     return bytes;
 }
 

@@ -32,10 +32,11 @@ Assimp::IOStream* ConfinedFiles::Open(const char* name, const char* /*mode*/) {
         if (std::ranges::find(loaded_.notes, "file/missing", &Note::code) == loaded_.notes.end())
             loaded_.notes.push_back(
                 {Note::Kind::loss, "file/missing",
-                 fmt::format("\"{}\" {}", printable(file_name_of(name)),
-                             is_allowed(name)
-                                 ? "was not found"
-                                 : "is outside the input's folder and was not read; --root allows it")});
+                 fmt::format(
+                     "\"{}\" {}", printable(file_name_of(name)),
+                     is_allowed(name)
+                         ? "was not found"
+                         : "is outside the input's folder and was not read; ReadOptions::root allows it")});
         return nullptr;
     }
     const Bytes& bytes = opened_.emplace_back(read_file(name, options_.limits.file_bytes));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
@@ -167,13 +168,13 @@ bool is_user_property(const Record& property) {
            !matches_any_glob(property.text(), bookkeeping);
 }
 
-void record_folded(const Document& document, Asset& asset) {
-    const auto record = [&](std::string_view start, std::string_view name) {
-        asset.source.settings[fmt::format("{}{}", start, name)] = 1;
-    };
+void record_folded(const Document& document, bool links_textures, Asset& asset) {
+    std::set<std::string_view> folded;
     for (const Object& object : document.objects())
-        for (const std::string_view name : folded_of(document, object)) record(folded_key, name);
-    for (const Clip& clip : asset.clips) record(take_key, clip.name);
+        for (const std::string_view name : folded_of(document, object)) folded.insert(name);
+    if (links_textures) folded.insert("links to the textures, which are embedded");
+    asset.source.folded = {folded.begin(), folded.end()};
+    for (const Clip& clip : asset.clips) asset.source.take_names.push_back(clip.name);
 }
 
 void note_losses(const Document& document, std::vector<Note>& notes) {

@@ -206,8 +206,7 @@ private:
     std::vector<SkinnedNode> skinned_;
 };
 
-Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
-    const Document document(bytes, options.limits);
+Loaded read(const Document& document, const fs::path& path, const ReadOptions& options) {
     Loaded loaded{.sources = {path}};
     const Hierarchy hierarchy = read_hierarchy(document, options, loaded.asset);
     if (hierarchy.models.empty()) fail("the FBX file holds no nodes");
@@ -221,21 +220,23 @@ Loaded read(ByteView bytes, const fs::path& path, const ReadOptions& options) {
     hide_nodes(document, hierarchy, loaded);
     read_metadata(document, loaded.asset);
     add_materials(meshes.materials(), path, options, loaded);
-    if (loaded.sources.size() > 1)
-        loaded.asset.source.settings[std::string(folded_key) + "links to the textures, which are embedded"] =
-            1;
     add_takes(document, hierarchy, meshes.sliders(), loaded);
     meshes.bind_skins();
     note_losses(document, loaded.notes);
-    record_folded(document, loaded.asset);
+    record_folded(document, loaded.sources.size() > 1, loaded.asset);
     return loaded;
 }
 
 } // namespace
 } // namespace fbx
 
-Loaded read_fbx(ByteView bytes, const fs::path& path, const ReadOptions& options) {
-    return naming_file(path, [&] { return fbx::read(bytes, path, options); });
+Loaded read_fbx(ByteView bytes, const fs::path& path, const ReadOptions& options, std::vector<Take>* loose) {
+    return naming_file(path, [&] {
+        const fbx::Document document(bytes, options.limits);
+        Loaded loaded = fbx::read(document, path, options);
+        if (loose != nullptr) *loose = fbx::loose_curves(document);
+        return loaded;
+    });
 }
 
 } // namespace morphkit

@@ -92,7 +92,7 @@ void Budget::take(std::uint64_t count, std::uint64_t bytes_each) {
     const std::uint64_t limit = limits_.decoded_bytes;
     if ((bytes_each > 0 && count > limit / bytes_each) || (taken_ += count * bytes_each) > limit)
         fail(ErrorCode::limit_exceeded,
-             "the file unpacks to more than the limit of {}; --limit decoded-size=N raises it",
+             "the file unpacks to more than the limit of {}; Limits::decoded_bytes raises it",
              format_bytes(limit));
     addressable(taken_, "decoded bytes");
 }

@@ -21,10 +21,6 @@ struct Space {
     Transform in_file(Transform transform, bool is_root) const;
 };
 
-/// Beside FBX's own, `SourceFile::settings` has a key with one of these starts for each thing that reading
-/// folded into plain transforms and keys, and for each take that it read.
-inline constexpr std::string_view folded_key = "folded ", take_key = "take ";
-
 /// Frames a second for each value of the setting "TimeMode".
 inline constexpr double ntsc_ratio = 1000.0 / 1001;
 inline constexpr std::array<double, 19> rate_of_time_mode{30,

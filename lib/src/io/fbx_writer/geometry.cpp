@@ -223,9 +223,8 @@ void add_shape(Document& document, const Joined& joined, int target, const std::
                               shape.positions[i], shape.normals.empty() ? Vec3{} : shape.normals[i]);
         if (std::ranges::any_of(shape.attributes,
                                 [](const Attribute& each) { return each.semantic != "TANGENT"; }))
-            document.note_loss(
-                "fbx/shape-attributes",
-                "FBX shapes move only positions and normals, so those of UVs or colours are left out");
+            note_loss(document.notes, "fbx/shape-attributes",
+                      "FBX shapes move only positions and normals, so those of UVs or colours are left out");
     }
     // Importers drop a shape that lists no point, and its name with it.
     if (moved.empty()) moved.try_emplace(0);
@@ -355,14 +354,14 @@ void add_geometry(Document& document, std::span<const int> nodes) {
     join_meshes(document.asset, nodes, joined);
     if (std::erase_if(joined.mesh.primitives,
                       [](const Primitive& each) { return each.topology != Topology::triangles; }) > 0)
-        document.note_loss("fbx/loose-edges", fmt::format("the points and lines of mesh \"{}\" are left out",
-                                                          printable(mesh.name)));
+        note_loss(document.notes, "fbx/loose-edges",
+                  fmt::format("the points and lines of mesh \"{}\" are left out", printable(mesh.name)));
     for (const VertexSet& set : joined.mesh.vertex_sets)
         for (const Attribute& attribute : set.attributes)
             if (!matches_glob(attribute.semantic, "*TEXCOORD_*") &&
                 !matches_glob(attribute.semantic, "*COLOR_*"))
-                document.note_loss("fbx/attribute", fmt::format("the attribute {} is left out",
-                                                                printable(attribute.semantic)));
+                note_loss(document.notes, "fbx/attribute",
+                          fmt::format("the attribute {} is left out", printable(attribute.semantic)));
     joined.surface = surface_of(joined.mesh);
     if (joined.surface.triangles.empty()) return;
     number_points(joined);

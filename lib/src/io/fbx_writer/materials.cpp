@@ -159,8 +159,9 @@ Id material_id(Document& document, int index, std::span<const std::string> uv_se
     if (member(json, "doubleSided") == true) lost.emplace_back("doubleSided");
     if (index != none) add_textures(document, index, id, uv_sets, lost);
     if (!lost.empty())
-        document.note_loss("fbx/material", fmt::format("material \"{}\" becomes Phong, without {}",
-                                                       printable(source.name), printable(joined(lost))));
+        note_loss(document.notes, "fbx/material",
+                  fmt::format("material \"{}\" becomes Phong, without {}", printable(source.name),
+                              printable(joined(lost))));
     return document.materials[index] = id;
 }
 

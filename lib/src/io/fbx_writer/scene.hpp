@@ -4,6 +4,7 @@
 
 #include "io/fbx/space.hpp"
 #include "io/fbx_writer/tree.hpp"
+#include "io/write.hpp"
 #include "morphkit/io.hpp"
 
 // The stages of `encode_fbx`, and what they share.
@@ -38,7 +39,6 @@ struct Document {
     Object add(const std::string& kind, std::string_view name, std::string_view family,
                std::string_view type);
     void connect(Id member, Id owner, std::string_view property = {});
-    void note_loss(std::string code, std::string message);
 
     /// A node's world matrix in the file's units and axes.
     Mat4 in_file(const Mat4& world) const;

@@ -28,7 +28,7 @@ bool is_keyed_on_frames(const Clip& clip, double rate) {
 }
 
 bool is_from_source(const Asset& asset, const Clip& clip) {
-    return asset.source.settings.contains(std::string(fbx::take_key) + clip.name);
+    return std::ranges::count(asset.source.take_names, clip.name) > 0;
 }
 
 std::int64_t tick_of(double seconds, double rate) {
@@ -224,7 +224,8 @@ void add_take(Document& document, const Clip& clip, const std::string& name) {
     document.connect(layer, stack_id);
     for (const Channel& channel : clip.channels) {
         if (channel.property == Property::other || channel.node == none)
-            document.note_loss("fbx/curves", "curves that move neither a node nor a shape are left out");
+            note_loss(document.notes, "fbx/curves",
+                      "curves that move neither a node nor a shape are left out");
         else if (channel.property == Property::weights)
             add_weights(document, channel, layer, rate);
         else if (document.models[channel.node] != 0)

@@ -33,11 +33,6 @@ void Document::connect(Id member, Id owner, std::string_view property) {
         connections.add("C", "OP", member, owner, property);
 }
 
-void Document::note_loss(std::string code, std::string message) {
-    if (std::ranges::count(notes, message, &Note::message) == 0)
-        notes.push_back({Note::Kind::loss, std::move(code), std::move(message)});
-}
-
 Mat4 Document::in_file(const Mat4& world) const {
     return inverse(space.world({}) * space.matrix()) * world * space.matrix();
 }
@@ -60,10 +55,10 @@ void add_user_properties(Document& document, const Node& node, Element& model) {
             model.property(item.key(), "Vector", "", "A+U", (*item)[0].get<double>(),
                            (*item)[1].get<double>(), (*item)[2].get<double>());
         else
-            document.note_loss("fbx/extras",
-                               "FBX has no place for extras of nodes that are lists or objects");
+            note_loss(document.notes, "fbx/extras",
+                      "FBX has no place for extras of nodes that are lists or objects");
     }
-    if (kept.contains("camera")) document.note_loss("fbx/camera", "cameras are left out");
+    if (kept.contains("camera")) note_loss(document.notes, "fbx/camera", "cameras are left out");
 }
 
 void add_lod_properties(const Node& node, Element& group) {
@@ -92,8 +87,8 @@ void add_model(Document& document, int index, bool has_mesh, bool is_bone,
     const Transform own = node.matrix ? decompose(*node.matrix) : node.transform;
     constexpr double least_shear = 1e-5;
     if (node.matrix && std::abs(largest_stretch(inverse(to_matrix(own)) * *node.matrix) - 1) > least_shear)
-        document.note_loss("fbx/shear",
-                           fmt::format("the shear of node \"{}\" is left out", printable(node.name)));
+        note_loss(document.notes, "fbx/shear",
+                  fmt::format("the shear of node \"{}\" is left out", printable(node.name)));
     const Transform local = document.space.in_file(own, document.parents[index] == none);
     model.add("Version", 232);
     model.property("InheritType", "enum", "", "", 1);
@@ -191,33 +186,29 @@ void note_losses(Document& document) {
             !name.get<std::string>().starts_with("EXT_texture_"))
             lost.push_back(name);
     if (!lost.empty())
-        document.note_loss("fbx/extensions", "FBX has no place for " + printable(joined(lost)));
+        note_loss(document.notes, "fbx/extensions", "FBX has no place for " + printable(joined(lost)));
     const Asset& asset = document.asset;
-    std::vector<std::string> folded;
-    for (const auto& [name, value] : asset.source.settings)
-        if (name.starts_with(fbx::folded_key)) folded.push_back(name.substr(fbx::folded_key.size()));
-    if (!folded.empty())
-        document.note_loss("fbx/rewritten",
-                           "it looks and moves as its source, but has lost " + joined(folded));
+    if (!asset.source.folded.empty())
+        note_loss(document.notes, "fbx/rewritten",
+                  "it looks and moves as its source, but has lost " + joined(asset.source.folded));
     const auto has_extras = [](const auto& object) { return parse_kept(object.kept).contains("extras"); };
     if (has_extras(asset) || std::ranges::any_of(asset.meshes, has_extras) ||
         std::ranges::any_of(asset.scenes, has_extras) || std::ranges::any_of(asset.clips, has_extras))
-        document.note_loss("fbx/extras", "only nodes keep their extras");
+        note_loss(document.notes, "fbx/extras", "only nodes keep their extras");
     constexpr int nearest_filter = 9728;
     for (const Json& sampler : member(root, "samplers"))
         if (member(sampler, "magFilter") == nearest_filter)
-            document.note_loss("fbx/material", "textures lose their nearest-texel filter");
+            note_loss(document.notes, "fbx/material", "textures lose their nearest-texel filter");
     for (int m = 0; m < std::ssize(asset.meshes); ++m)
         if (std::ranges::count(asset.nodes, m, &Node::mesh) == 0)
-            document.note_loss("fbx/unused", "meshes that no node has are left out");
+            note_loss(document.notes, "fbx/unused", "meshes that no node has are left out");
     for (int m = 0; m < std::ssize(asset.materials); ++m)
         if (!document.materials.contains(m))
-            document.note_loss("fbx/unused", "materials that no face has are left out");
-    if (asset.scenes.size() > 1) document.note_loss("fbx/scenes", "its scenes become one");
+            note_loss(document.notes, "fbx/unused", "materials that no face has are left out");
+    if (asset.scenes.size() > 1) note_loss(document.notes, "fbx/scenes", "its scenes become one");
     if (!shape_poses(document.asset).empty())
-        document.note_loss(
-            "fbx/extras",
-            "the shapes that are on joints become plain takes, which morphkit will not know as shapes");
+        note_loss(document.notes, "fbx/extras",
+                  "the shapes that are on joints become plain takes, which morphkit will not know as shapes");
 }
 
 void add_metadata(const Asset& asset, Element& header) {
@@ -259,9 +250,6 @@ void add_header(Element& root, const Asset& asset, double frames_per_second) {
 
     constexpr double thirty_a_second = 6;
     std::map<std::string, double> settings = asset.source.settings;
-    std::erase_if(settings, [](const auto& each) {
-        return each.first.starts_with(fbx::folded_key) || each.first.starts_with(fbx::take_key);
-    });
     if (frames_per_second != fbx::frames_per_second(asset.source)) {
         const auto& rates = fbx::rate_of_time_mode;
         const auto* mode = std::find(&rates[1], rates.data() + rates.size(), frames_per_second);
@@ -303,7 +291,8 @@ Encoded encode_fbx(const Asset& asset, const fs::path& path, const WriteOptions&
     if (const std::string& engine = options.engine; !engine.empty() && engine != "unity" &&
                                                     engine != "unreal" && engine != "blender" &&
                                                     engine != "godot")
-        fail(ErrorCode::invalid_options, "--engine {} loads glTF, and the output is FBX", engine);
+        fail(ErrorCode::invalid_options, "WriteOptions::engine = {} loads glTF, and the output is FBX",
+             engine);
     const auto has_in_betweens = [](const Mesh& mesh) {
         return std::ranges::any_of(mesh.targets,
                                    [](const Target& target) { return target.in_between_of != none; });

@@ -172,7 +172,7 @@ int Document::optional_index(const Json& value, std::string_view list_name) cons
 }
 
 void Document::charge(std::uint64_t bytes) const {
-    check_limit(decoded_bytes_ += bytes, options_.limits.decoded_bytes, "decoded bytes", "decoded-size");
+    check_limit(decoded_bytes_ += bytes, options_.limits.decoded_bytes, "decoded bytes", "decoded_bytes");
 }
 
 ByteView json_chunk(ByteView file) {
@@ -189,7 +189,7 @@ std::uint64_t size_member(const Json& object, std::string_view key, std::optiona
     constexpr double largest = 1e15;
     const Json& value = member(object, key);
     if (value.is_null() && fallback) return *fallback;
-    const double number = value.is_number() ? value.get<double>() : -1;
+    const double number = number_or(value, -1);
     if (!(number >= 0 && number <= largest) || number != std::floor(number))
         fail("{} must be a whole number, zero or more", key);
     return static_cast<std::uint64_t>(number);

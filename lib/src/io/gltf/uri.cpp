@@ -52,7 +52,7 @@ fs::path resolve_uri(std::string_view uri, const fs::path& gltf_path, const fs::
     fs::path path = is_literal ? folder / uri : folder / name;
     if (name.find('\0') != std::string::npos ||
         (!is_inside(path, folder) && (root.empty() || !is_inside(path, root))))
-        fail("the URI \"{}\" leads outside the file's folder; allow it with --root DIR", uri);
+        fail("the URI \"{}\" leads outside the file's folder; allow it with ReadOptions::root", uri);
     return path;
 }
 

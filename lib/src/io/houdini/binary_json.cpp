@@ -66,7 +66,7 @@ private:
     }
 
     void spend(std::uint64_t bytes) {
-        check_limit(spent_ += bytes, limits_.decoded_bytes, "decoded bytes", "decoded-size");
+        check_limit(spent_ += bytes, limits_.decoded_bytes, "decoded bytes", "decoded_bytes");
     }
 
     std::uint8_t token() {
@@ -164,7 +164,7 @@ Bytes unpacked(ByteView file, const Limits& limits) {
         if (size < BLOSC_MIN_HEADER_LENGTH || size > chunks.size() ||
             blosc_cbuffer_validate(chunks.data(), size, &plain_size) != 0)
             fail("the Houdini file is damaged: a compressed chunk is not whole");
-        check_limit(start + plain_size, limits.decoded_bytes, "decoded bytes", "decoded-size");
+        check_limit(start + plain_size, limits.decoded_bytes, "decoded bytes", "decoded_bytes");
         plain.resize(start + plain_size);
         if (plain_size > 0 &&
             std::cmp_not_equal(blosc_decompress_ctx(chunks.data(), &plain[start], plain_size, 1), plain_size))
@@ -188,7 +188,7 @@ Json parse_document(ByteView bytes, const Limits& limits) {
                          "bJSN"))
         fail("this is big-endian Houdini geometry; save it again on a PC");
     check_limit(std::uint64_t{text.size()} / 2 * sizeof(Json) / 4, limits.decoded_bytes, "decoded bytes",
-                "decoded-size");
+                "decoded_bytes");
     return parse_json(decoded_text(bytes), limits.nesting);
 }
 

@@ -125,11 +125,12 @@ void choose_alpha_modes(std::span<const SourceMaterial> sources, bool may_decode
         if (!is_linked && source.opacity < 1) mode = AlphaMode::blend;
         mode = source.alpha_mode.value_or(mode);
         if (shares && shares->partial > largest_rim_share && mode != AlphaMode::blend && !source.alpha_mode)
-            loaded.notes.push_back({Note::Kind::loss, "material/alpha",
-                                    fmt::format("material \"{}\": {:.0f}% of its texels are partly clear, "
-                                                "but it is solid and so is {}; --alpha overrides",
-                                                printable(source.name), 100 * shares->partial,
-                                                mode == AlphaMode::mask ? "masked" : "opaque")});
+            loaded.notes.push_back(
+                {Note::Kind::loss, "material/alpha",
+                 fmt::format("material \"{}\": {:.0f}% of its texels are partly clear, "
+                             "but it is solid and so is {}; ConvertOptions::alpha_modes overrides",
+                             printable(source.name), 100 * shares->partial,
+                             mode == AlphaMode::mask ? "masked" : "opaque")});
 
         set_alpha_mode(asset.materials[m], mode);
         Json json = parse_kept(asset.materials[m].kept);

@@ -73,8 +73,9 @@ int ImageStore::source_of(const std::optional<SourceTexture>& texture) {
     if (!file) {
         loaded_.notes.push_back(
             {Note::Kind::loss, "texture/missing",
-             fmt::format("the texture \"{}\" was not found; --texture-dir names a folder to search",
-                         printable(file_name_of(given)))});
+             fmt::format(
+                 "the texture \"{}\" was not found; ReadOptions::texture_folders names a folder to search",
+                 printable(file_name_of(given)))});
         return none;
     }
     try {

@@ -11,15 +11,9 @@ Bytes portable_image(const Image& image) {
     return info && info->mime_type == "image/webp" ? encode_png(decode_image(image.bytes)) : Bytes{};
 }
 
-double number_at(const Json& json, const char* pointer, double fallback) {
-    const Json::json_pointer at(pointer);
-    return json.contains(at) && json[at].is_number() ? json[at].get<double>() : fallback;
-}
-
 Vec3d colour_at(const Json& json, const std::string& pointer, double fallback) {
-    return {number_at(json, (pointer + "/0").c_str(), fallback),
-            number_at(json, (pointer + "/1").c_str(), fallback),
-            number_at(json, (pointer + "/2").c_str(), fallback)};
+    return {number_at(json, pointer + "/0", fallback), number_at(json, pointer + "/1", fallback),
+            number_at(json, pointer + "/2", fallback)};
 }
 
 } // namespace morphkit

@@ -9,8 +9,7 @@ namespace morphkit {
 /// As PNG or JPEG. Empty for an image that cannot be decoded.
 Bytes portable_image(const Image& image);
 
-/// The number at a JSON pointer into a material, or `fallback`.
-double number_at(const Json& json, const char* pointer, double fallback);
+/// The three numbers at a JSON pointer into a material, each `fallback` if it is absent.
 Vec3d colour_at(const Json& json, const std::string& pointer, double fallback);
 
 } // namespace morphkit

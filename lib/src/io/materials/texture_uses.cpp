@@ -31,10 +31,6 @@ const Json& element_of(const Json& list, const Json& index) {
     return at == none ? absent : list[at];
 }
 
-double number_or(const Json& value, double fallback) {
-    return value.is_number() ? value.get<double>() : fallback;
-}
-
 void add_uses(TextureUse use, const Json& info, const Json& root, std::size_t image_count,
               std::vector<TextureUse>& uses) {
     const Json& texture = element_of(member(root, "textures"), member(info, "index"));

@@ -168,7 +168,7 @@ void read_libraries(ObjParser& parser, const fs::path& path, const ReadOptions& 
         if (libraries.empty())
             loaded.notes.push_back(
                 {Note::Kind::loss, "file/missing",
-                 fmt::format("\"{}\" was not found in the input's folder; --root allows another",
+                 fmt::format("\"{}\" was not found in the input's folder; ReadOptions::root allows another",
                              printable(file_name_of(names)))});
         for (const fs::path& library : libraries) {
             if (std::ranges::find(loaded.sources, library) != loaded.sources.end()) continue;

@@ -131,7 +131,7 @@ LoadedTake parse_json_take(std::string_view text, std::optional<double> fps, con
             check_limit(columns.size(), limits.targets, "curves", "targets");
             // Frames may name few curves each, but every curve is stored at every frame.
             check_limit(std::uint64_t{columns.size()} * frames.size() * sizeof(float), limits.decoded_bytes,
-                        "decoded bytes", "decoded-size");
+                        "decoded bytes", "decoded_bytes");
         } catch (const Error& error) {
             fail(error.code(), "frame {}: {}", i, error.what());
         }

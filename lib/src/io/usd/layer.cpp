@@ -48,9 +48,4 @@ std::string text_of(const Mat4& matrix) {
     return text;
 }
 
-void Stage::note_loss(std::string code, std::string message) {
-    if (std::ranges::count(notes, message, &Note::message) == 0)
-        notes.push_back({Note::Kind::loss, std::move(code), std::move(message)});
-}
-
 } // namespace morphkit::usd

@@ -169,9 +169,9 @@ void add_materials(Stage& stage) {
         const std::set<std::string> lost = SurfaceWriter(stage, material, uses).write();
         stage.layer.close();
         if (!lost.empty())
-            stage.note_loss("usd/material",
-                            fmt::format("material \"{}\" is without {}", name,
-                                        printable(joined(std::vector(lost.begin(), lost.end())))));
+            note_loss(stage.notes, "usd/material",
+                      fmt::format("material \"{}\" is without {}", name,
+                                  printable(joined(std::vector(lost.begin(), lost.end())))));
     }
     stage.layer.close();
 }

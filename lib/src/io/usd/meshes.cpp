@@ -8,6 +8,7 @@
 #include "base/geometry/transform.hpp"
 #include "io/usd/stage.hpp"
 #include "model/rig/curves.hpp"
+#include "model/rig/in_betweens.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/standard_names.hpp"
 
@@ -25,10 +26,11 @@ void add_corner_data(Stage& stage, const Mesh& mesh) {
     for (const std::string& semantic : semantics) {
         const bool is_uv = matches_glob(semantic, "TEXCOORD_?"), is_colour = semantic == "COLOR_0";
         if (is_colour)
-            stage.note_loss("usd/attribute", "vertex colours become displayColor, which no material shows");
+            note_loss(stage.notes, "usd/attribute",
+                      "vertex colours become displayColor, which no material shows");
         if (!is_uv && !is_colour && semantic != "TANGENT")
-            stage.note_loss("usd/attribute",
-                            fmt::format("the attribute {} is left out", printable(semantic)));
+            note_loss(stage.notes, "usd/attribute",
+                      fmt::format("the attribute {} is left out", printable(semantic)));
         if (!is_uv && !is_colour) continue;
         std::string values;
         for (const VertexSet& set : mesh.vertex_sets) {
@@ -90,13 +92,10 @@ std::vector<std::vector<float>> slider_values(const Stage& stage, int node, cons
         if (channel.node == node && channel.property == Property::weights) keyed = &channel;
     std::vector values(mesh.targets.size(), std::vector<float>(stage.weight_times.size() + 1));
     for (std::size_t i = 0; i <= stage.weight_times.size(); ++i) {
-        const std::vector<float> weights =
+        std::vector<float> weights =
             i > 0 && keyed != nullptr ? sample_channel(*keyed, stage.weight_times[i - 1]) : rest;
-        for (std::size_t t = 0; t < weights.size(); ++t)
-            if (const Target& target = mesh.targets[t]; target.in_between_of == none)
-                values[t][i] += weights[t];
-            else
-                values[target.in_between_of][i] += weights[t] * target.in_between_at;
+        to_sliders(weights, mesh.targets);
+        for (std::size_t t = 0; t < weights.size(); ++t) values[t][i] = weights[t];
     }
     return values;
 }
@@ -131,8 +130,8 @@ void add_blend_shape(Stage& stage, const Mesh& mesh, int target, const std::stri
             const Shape& shape = set.shapes[stops[s]];
             if (std::ranges::any_of(shape.attributes,
                                     [](const Attribute& each) { return each.semantic != "TANGENT"; }))
-                stage.note_loss(
-                    "usd/shape-attributes",
+                note_loss(
+                    stage.notes, "usd/shape-attributes",
                     "USD shapes move only positions and normals, so those of UVs or colours are left out");
             for (const std::uint32_t v : moved) {
                 const std::size_t i = std::ranges::lower_bound(shape.vertices, v) - shape.vertices.begin();
@@ -217,8 +216,8 @@ void add_mesh(Stage& stage, int node) {
     std::map<int, std::vector<std::size_t>> faces_of_material;
     for (Primitive& primitive : mesh.primitives) {
         if (primitive.topology != Topology::triangles) {
-            stage.note_loss("usd/loose-edges", fmt::format("the points and lines of mesh \"{}\" are left out",
-                                                           printable(mesh.name)));
+            note_loss(stage.notes, "usd/loose-edges",
+                      fmt::format("the points and lines of mesh \"{}\" are left out", printable(mesh.name)));
             continue;
         }
         if (is_mirrored) std::ranges::reverse(primitive.indices);

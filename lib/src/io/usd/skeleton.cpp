@@ -54,7 +54,7 @@ std::array<std::string, 3> pose_lists(Stage& stage, const Pose& pose) {
     for (const Mat4& local : joint_locals(stage, pose)) {
         const Transform parts = decompose(local);
         if (constexpr double least_shear = 1e-3; !is_near(to_matrix(parts), local, least_shear))
-            stage.note_loss("usd/shear", "joints that turn under an uneven scale lose their shear");
+            note_loss(stage.notes, "usd/shear", "joints that turn under an uneven scale lose their shear");
         const Quat& q = parts.rotation;
         translations.push_back(to_float(parts.translation));
         scales.push_back(to_float(parts.scale));

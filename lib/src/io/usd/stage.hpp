@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/core/files.hpp"
+#include "io/write.hpp"
 #include "model/skeleton/rebase.hpp"
 #include "morphkit/io.hpp"
 
@@ -95,8 +96,6 @@ struct Stage {
     Names prim_names, slider_names, material_names;
     std::map<int, std::string> materials; ///< The prim's name, for those that a mesh uses.
     std::map<int, EncodedFile> textures;  ///< By image.
-
-    void note_loss(std::string code, std::string message);
 };
 
 inline constexpr double time_codes_per_second = 60;

@@ -23,19 +23,20 @@ void note_scene_losses(Stage& stage, std::span<const int> nodes) {
         return name == "KHR_texture_transform" || name == "KHR_materials_emissive_strength" ||
                name == ext_webp;
     });
-    if (!lost.empty()) stage.note_loss("usd/extensions", "USD has no place for " + printable(joined(lost)));
+    if (!lost.empty())
+        note_loss(stage.notes, "usd/extensions", "USD has no place for " + printable(joined(lost)));
     if (asset.clips.size() > 1)
-        stage.note_loss("usd/clips",
-                        fmt::format("USD plays one clip, so of the {} only the last, \"{}\", is written",
-                                    asset.clips.size(), printable(asset.clips.back().name)));
-    if (asset.scenes.size() > 1) stage.note_loss("usd/scenes", "its scenes become one");
+        note_loss(stage.notes, "usd/clips",
+                  fmt::format("USD plays one clip, so of the {} only the last, \"{}\", is written",
+                              asset.clips.size(), printable(asset.clips.back().name)));
+    if (asset.scenes.size() > 1) note_loss(stage.notes, "usd/scenes", "its scenes become one");
     for (int node = 0; node < std::ssize(asset.nodes); ++node) {
         const Json kept = parse_kept(asset.nodes[node].kept);
-        if (kept.contains("camera")) stage.note_loss("usd/camera", "cameras are left out");
+        if (kept.contains("camera")) note_loss(stage.notes, "usd/camera", "cameras are left out");
         if (const Json& extras = member(kept, "extras"); extras.size() > extras.count("morphkit"))
-            stage.note_loss("usd/extras", "the extras of nodes are left out");
+            note_loss(stage.notes, "usd/extras", "the extras of nodes are left out");
         if (asset.nodes[node].mesh != none && std::ranges::count(nodes, node) == 0)
-            stage.note_loss("usd/hidden", "hidden meshes and lower levels of detail are left out");
+            note_loss(stage.notes, "usd/hidden", "hidden meshes and lower levels of detail are left out");
     }
 }
 
@@ -69,7 +70,7 @@ Encoded encode_usd(const Asset& given, const fs::path& path, const WriteOptions&
     Stage stage{asset, asset.clips.empty() ? nullptr : &asset.clips.back(),
                 is_archive ? "textures" : stem + "_textures"};
     if (!shape_poses(given).empty())
-        stage.note_loss("bones/undone", "the shapes that were on joints are plain blend shapes again");
+        note_loss(stage.notes, "bones/undone", "the shapes that were on joints are plain blend shapes again");
     std::vector<int> nodes = drawn_nodes(asset);
     const std::vector<Visibility> visibility = node_visibility(asset);
     std::erase_if(nodes, [&](int node) { return visibility[node] != Visibility::shown; });

@@ -29,13 +29,6 @@ double error_mm(const Asset& asset, std::span<const Mat4> world, int node, std::
     return worst * mm_per_metre;
 }
 
-/// A slider stands at the mean of its targets' places, weighted by their weights.
-void to_sliders(std::vector<float>& weights, std::span<const Target> targets) {
-    for (std::size_t i = 0; i < weights.size(); ++i)
-        if (const Target& target = targets[i % targets.size()]; target.in_between_of != none)
-            weights[i - i % targets.size() + target.in_between_of] += weights[i] * target.in_between_at;
-}
-
 void drop_from(Asset& asset, int mesh_index) {
     Mesh& mesh = asset.meshes[mesh_index];
     const std::vector<Target> targets = mesh.targets;
@@ -214,6 +207,12 @@ std::vector<DroppedInBetween> drop_in_betweens(Asset& asset) {
         if (dropped.size() > before) drop_from(asset, m);
     }
     return dropped;
+}
+
+void to_sliders(std::vector<float>& weights, std::span<const Target> targets) {
+    for (std::size_t i = 0; i < weights.size(); ++i)
+        if (const Target& target = targets[i % targets.size()]; target.in_between_of != none)
+            weights[i - i % targets.size() + target.in_between_of] += weights[i] * target.in_between_at;
 }
 
 } // namespace morphkit

@@ -17,6 +17,10 @@ std::vector<std::size_t> with_in_betweens(const Mesh& mesh, std::span<const std:
 /// For `apply_in_betweens`. A slider passes through its in-betweens only if it is set and none of them is.
 std::vector<Target> passing_targets(std::vector<Target> targets, std::vector<bool> is_set);
 
+/// Adds the weights of in-betweens to their main targets: a slider stands at the mean of its targets' places,
+/// weighted by their weights. `weights` may hold several keys.
+void to_sliders(std::vector<float>& weights, std::span<const Target> targets);
+
 /// A linear curve of sliders as one of target weights, with a key wherever a slider passes an in-between.
 Channel through_in_betweens(Channel sliders, const std::vector<Target>& targets);
 

@@ -35,7 +35,7 @@ std::vector<ShapePose> shape_poses(const Asset& asset) {
         const Json mark = mark_of(asset.clips[c]);
         if (mark.is_null() || mark.contains("productOf")) continue;
         const auto number = [&](const char* key) {
-            return member(mark, key).is_number() ? member(mark, key).get<float>() : 0;
+            return static_cast<float>(number_or(member(mark, key), 0));
         };
         const Json& main = member(mark, "inBetweenOf");
         poses.push_back({asset.clips[c].name, c, number("defaultWeight"),

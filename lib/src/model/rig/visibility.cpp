@@ -50,4 +50,17 @@ bool is_lod_group(const Node& node) {
     return node_state(node, "extras", "morphkit", "lodGroup").is_array();
 }
 
+std::vector<bool> blended_materials(const Asset& asset) {
+    std::vector<bool> is_blended;
+    for (const Material& material : asset.materials)
+        is_blended.push_back(member(parse_kept(material.kept), "alphaMode") == "BLEND");
+    return is_blended;
+}
+
+std::uint64_t draw_calls_of(const Asset& asset) {
+    std::uint64_t draws = 0;
+    for (const int node : drawn_nodes(asset)) draws += asset.meshes[asset.nodes[node].mesh].primitives.size();
+    return draws;
+}
+
 } // namespace morphkit

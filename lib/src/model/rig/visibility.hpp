@@ -20,4 +20,10 @@ std::vector<Visibility> node_visibility(const Asset& asset);
 void set_hidden(Node& node, bool is_hidden);
 bool is_lod_group(const Node& node);
 
+/// For each material, whether it is alpha-blended, so that what lies behind it shows.
+std::vector<bool> blended_materials(const Asset& asset);
+
+/// One for each primitive of each node that is drawn.
+std::uint64_t draw_calls_of(const Asset& asset);
+
 } // namespace morphkit

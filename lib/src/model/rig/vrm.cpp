@@ -181,4 +181,16 @@ void copy_vrm_annotation(Asset& asset, int from_node, int to_node) {
     asset.kept = dump_kept(root);
 }
 
+bool is_found_by_apps(const VrmExpression& expression, std::string_view shape) {
+    return lower_case(expression.key()) == lower_case(shape);
+}
+
+float weight_correction(const Asset& asset, const VrmExpression& expression) {
+    constexpr float percent = 100, most_exaggerated = 2;
+    float most = 0;
+    for (const VrmBind& bind : expression.binds) most = std::max(most, bind.weight);
+    if (most > most_exaggerated) return is_vrm_0(asset) ? 1 : 1 / percent;
+    return most > 0 && most <= least_vrm_weight && is_vrm_0(asset) ? percent : 1;
+}
+
 } // namespace morphkit

@@ -42,4 +42,11 @@ void renumber_vrm_binds(Asset& asset, int mesh, std::span<const int> new_index);
 /// Gives a node, and its mesh, the first-person visibility of the one that it was split from.
 void copy_vrm_annotation(Asset& asset, int from_node, int to_node);
 
+/// Whether a Perfect Sync app, which compares whole names and ignores case, finds the shape by this
+/// expression.
+bool is_found_by_apps(const VrmExpression& expression, std::string_view shape);
+
+/// 1, unless the weights are on the scale of the other version of VRM. Then it is what mends them.
+float weight_correction(const Asset& asset, const VrmExpression& expression);
+
 } // namespace morphkit

@@ -81,11 +81,9 @@ LookAt listed_look_at(const Json& object, bool is_version_0) {
         const Json &input = member(map, is_version_0 ? "xRange" : "inputMaxValue"),
                    &output = member(map, is_version_0 ? "yRange" : "outputScale");
         constexpr float least_input_deg = 0.01F, usual_turn_deg = 10;
-        return RangeMap{input.is_number() ? std::max(input.get<float>(), least_input_deg)
-                                          : RangeMap{}.most_input_deg,
-                        output.is_number()    ? output.get<float>()
-                        : look_at.turns_bones ? usual_turn_deg
-                                              : 1};
+        return RangeMap{
+            std::max(static_cast<float>(number_or(input, RangeMap{}.most_input_deg)), least_input_deg),
+            static_cast<float>(number_or(output, look_at.turns_bones ? usual_turn_deg : 1))};
     };
     return {look_at.turns_bones, range("HorizontalInner"), range("HorizontalOuter"), range("VerticalDown"),
             range("VerticalUp")};

@@ -5,7 +5,8 @@
 #include "base/core/text.hpp"
 #include "base/core/toml.hpp"
 #include "base/geometry/transform.hpp"
-#include "io/fbx/takes.hpp"
+#include "io/fbx/read_fbx.hpp"
+#include "io/sniff.hpp"
 #include "io/sound/sound_file.hpp"
 #include "io/takes/read_take.hpp"
 #include "ops/animate/body_motion.hpp"
@@ -22,12 +23,16 @@ constexpr int mapping_version = 1;
 
 namespace {
 
-std::vector<Take> takes_of(const Asset& asset, const fs::path& path, const Limits& limits) {
-    std::vector<Take> loose, takes = takes_of_vrma(asset);
-    if (!asset.source.settings.empty()) {
-        const Bytes bytes = read_file(path, limits.file_bytes);
-        loose = fbx::loose_curves(fbx::Document(bytes, limits));
-    }
+/// With the takes that an FBX file has beside its clips.
+Loaded read_rig(const fs::path& path, const ReadOptions& options, std::vector<Take>& loose) {
+    if (fs::is_directory(path)) return read_asset(path, options);
+    const Bytes content = read_file(path, options.limits.file_bytes);
+    return sniff_format(content, path) == FileFormat::fbx ? read_fbx(content, path, options, &loose)
+                                                          : read_asset(content, path, options);
+}
+
+std::vector<Take> takes_of(const Asset& asset, const fs::path& path, std::vector<Take> loose) {
+    std::vector<Take> takes = takes_of_vrma(asset);
     for (const Clip& clip : is_vrma(asset) ? std::span<const Clip>() : asset.clips) {
         Take take = take_of(asset, clip);
         // Curves that drive the file's own shapes are the better source.
@@ -104,9 +109,10 @@ LoadedTakes read_takes(const fs::path& path, std::optional<double> fps, const Re
             loaded.takes[0].name = path.stem().string();
             loaded.notes = std::move(file.notes);
         } else {
-            const Loaded rig = read_asset(path, read);
+            std::vector<Take> loose;
+            const Loaded rig = read_rig(path, read, loose);
             loaded.sources = rig.sources;
-            loaded.takes = takes_of(rig.asset, path, read.limits);
+            loaded.takes = takes_of(rig.asset, path, std::move(loose));
             if (loaded.takes.empty()) fail("it has no clip that drives a named shape or a joint");
         }
         TakeEdits own_edits = edits;

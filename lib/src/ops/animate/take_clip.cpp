@@ -389,12 +389,9 @@ Take take_of(const Asset& asset, const Clip& clip) {
         const std::vector<Target>& targets = asset.meshes[asset.nodes[channel.node].mesh].targets;
         std::vector<std::vector<float>> sliders(targets.size(), std::vector<float>(take.times.size()));
         for (std::size_t i = 0; i < take.times.size(); ++i) {
-            const std::vector<float> weights = sample_channel(channel, take.times[i]);
-            for (std::size_t t = 0; t < targets.size(); ++t) {
-                const bool is_main = targets[t].in_between_of == none;
-                sliders[is_main ? t : targets[t].in_between_of][i] +=
-                    weights[t] * (is_main ? 1 : targets[t].in_between_at);
-            }
+            std::vector<float> weights = sample_channel(channel, take.times[i]);
+            to_sliders(weights, targets);
+            for (std::size_t t = 0; t < targets.size(); ++t) sliders[t][i] = weights[t];
         }
         for (std::size_t t = 0; t < targets.size(); ++t)
             if (targets[t].in_between_of == none && !targets[t].name.empty())

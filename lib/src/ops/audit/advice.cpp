@@ -8,7 +8,7 @@ namespace morphkit {
 namespace {
 
 struct Remedy {
-    std::string flags;
+    std::string options;
     std::string reason;
     Restructuring changes;
 };
@@ -39,12 +39,12 @@ std::pair<std::uint32_t, std::uint64_t> saving_by_halving(const Asset& asset) {
 std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::uint64_t gpu_bytes,
                            const AuditOptions& options) {
     const std::vector<Remedy> remedies{
-        {"--split-still", "vertices that never move carry every target", {.split_still = true}},
-        {"--drop-empty", "some targets do nothing to their mesh", {.drop_empty = true}},
-        {"--shapes arkit52",
+        {"Restructuring::split_still", "vertices that never move carry every target", {.split_still = true}},
+        {"Restructuring::drop_empty", "some targets do nothing to their mesh", {.drop_empty = true}},
+        {"Restructuring::keep = arkit52",
          "there are shapes beyond the 52, if the app does not use them",
          {.keep = {"arkit52"}}},
-        {"--morph-normals none",
+        {"Restructuring::drop_normals",
          "normal deltas can go if the shading need not follow the shapes",
          {.drop_normals = true}},
     };
@@ -62,16 +62,16 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
             compress(asset, {.effort = Effort::fast, .hints = options.hints, .engine = options.engine});
         if (const std::uint64_t saved = saving(file_bytes, trial.glb.size()); saved > 0)
             advice.push_back(
-                {"--engine " + options.engine,
+                {"CompressOptions::engine = " + options.engine,
                  fmt::format("with no vertex more than {:.3g} mm off under any one shape", trial.budget_mm),
                  saved});
     });
     if (const TextureSaving textures = estimate_texture_saving(asset, options.engine);
         textures.bytes > file_bytes / 20)
-        advice.push_back({"--textures auto", "judged from samples of the images", textures.bytes});
+        advice.push_back({"TextureFormat::automatic", "judged from samples of the images", textures.bytes});
     if (const auto [side, bytes] = saving_by_halving(asset); bytes > gpu_bytes)
-        advice.push_back(
-            {fmt::format("--texture-size {}", side), "the largest images outweigh the shapes", 0, bytes});
+        advice.push_back({fmt::format("TextureOptions::max_size = {}", side),
+                          "the largest images outweigh the shapes", 0, bytes});
     for (const Remedy& remedy : remedies) {
         consider([&] {
             Asset changed = asset;
@@ -81,7 +81,7 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
             const std::uint64_t unchanged =
                 morph_bytes(memory_model(options.engine), morph_layouts(asset), options.max_texture_size);
             if (saving(unchanged, after) > 0)
-                advice.push_back({remedy.flags, remedy.reason, 0, saving(gpu_bytes, after)});
+                advice.push_back({remedy.options, remedy.reason, 0, saving(gpu_bytes, after)});
         });
     }
     return advice;

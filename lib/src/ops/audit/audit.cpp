@@ -14,6 +14,7 @@
 #include "model/rig/flat_rig.hpp"
 #include "model/rig/restructure.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/visibility.hpp"
 #include "ops/audit/advice.hpp"
 
 namespace morphkit {
@@ -124,11 +125,11 @@ void add_geometry_figures(const Asset& asset, Audit& result) {
     std::set<int> meshes, joints;
     for (const Skin& skin : asset.skins) joints.insert(skin.joints.begin(), skin.joints.end());
     result.joints = joints.size();
+    result.draw_calls = draw_calls_of(asset);
     for (const int node : drawn_nodes(asset)) {
         const Mesh& mesh = asset.meshes[asset.nodes[node].mesh];
         for (const Primitive& primitive : mesh.primitives)
             if (primitive.topology == Topology::triangles) result.triangles += primitive.indices.size() / 3;
-        result.draw_calls += mesh.primitives.size();
         ++(asset.nodes[node].skin != none || !mesh.targets.empty() ? result.skinned_meshes
                                                                    : result.rigid_meshes);
         if (!meshes.insert(asset.nodes[node].mesh).second) continue;

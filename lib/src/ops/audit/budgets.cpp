@@ -24,25 +24,29 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
                             .unit = "bytes"});
     };
     check_bytes("budget/file", audit.file_bytes, budgets.file_bytes, "the file",
-                fmt::format("Run morphkit compress with --max-size {}", budgets.file_bytes.value_or(0)));
+                fmt::format("Run compress() with CompressOptions::max_size_bytes = {}",
+                            budgets.file_bytes.value_or(0)));
     const auto best = std::ranges::max_element(audit.advice, {}, [](const Advice& advice) {
-        return advice.flags.starts_with("--texture") ? 0 : advice.gpu_bytes_saved;
+        return advice.options.starts_with("Texture") ? 0 : advice.gpu_bytes_saved;
     });
     const bool has_advice =
-        best != audit.advice.end() && best->gpu_bytes_saved > 0 && !best->flags.starts_with("--texture");
+        best != audit.advice.end() && best->gpu_bytes_saved > 0 && !best->options.starts_with("Texture");
     check_bytes("budget/gpu", audit.gpu_bytes.at(engine.id), budgets.gpu_bytes,
                 fmt::format("morph data in {}", engine.name),
-                "Run morphkit compress with " +
-                    (has_advice ? best->flags : "--split-still, --shapes or --morph-normals none"));
+                "Run compress() with " +
+                    (has_advice
+                         ? best->options
+                         : "Restructuring::split_still, Restructuring::keep or Restructuring::drop_normals"));
 
     check_bytes("budget/gpu-total",
                 audit.gpu_bytes.at(engine.id) + audit.texture_bytes + audit.geometry_gpu_bytes,
                 budgets.gpu_total_bytes, fmt::format("all GPU data in {}", engine.name),
                 audit.texture_bytes > audit.gpu_bytes.at(engine.id)
-                    ? "Run morphkit compress with --texture-size or --textures ktx2"
-                    : "Run morphkit compress with --split-still, --shapes or --simplify");
+                    ? "Run compress() with TextureOptions::max_size or TextureFormat::ktx2"
+                    : "Run compress() with Restructuring::split_still, Restructuring::keep or "
+                      "CompressOptions::simplify_ratio");
     check_bytes("budget/texture-memory", audit.texels * 4 / 3, budgets.compressed_texture_bytes,
-                "texture data, once compressed,", "Run morphkit compress with --texture-size");
+                "texture data, once compressed,", "Run compress() with TextureOptions::max_size");
     const auto check_count = [&](const char* rule, std::uint64_t count, std::optional<std::uint64_t> budget,
                                  const char* unit, std::string remedy, std::string_view subject = "it has") {
         if (!budget || count <= *budget) return;
@@ -55,14 +59,15 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
              .unit = unit});
     };
     check_count("budget/triangles", audit.triangles, budgets.triangles, "triangles",
-                fmt::format("Run morphkit compress with --simplify {:.3f}",
+                fmt::format("Run compress() with CompressOptions::simplify_ratio = {:.3f}",
                             std::floor(1000 * double(budgets.triangles.value_or(0)) /
                                        std::max(double(audit.triangles), 1.0)) /
                                 1000),
                 "it draws");
-    check_count("budget/texture-size", audit.largest_texture, budgets.texture_size, "texels",
-                fmt::format("Run morphkit compress with --texture-size {}", budgets.texture_size.value_or(0)),
-                "the longest side of a texture has");
+    check_count(
+        "budget/texture-size", audit.largest_texture, budgets.texture_size, "texels",
+        fmt::format("Run compress() with TextureOptions::max_size = {}", budgets.texture_size.value_or(0)),
+        "the longest side of a texture has");
     check_count("budget/draw-calls", audit.draw_calls, budgets.draw_calls, "draw calls", "", "it takes");
     check_count("budget/joints", audit.joints, budgets.joints, "joints", "");
     check_count("budget/skinned-meshes", audit.skinned_meshes, budgets.skinned_meshes, "skinned meshes", "");
@@ -79,7 +84,7 @@ std::vector<Finding> check_budgets(const Audit& audit, const Budgets& budgets, c
              .message = fmt::format(
                  "the mesh \"{}\" has {} targets; {} is {}", mesh.name, mesh.targets,
                  budgets.targets ? "the budget" : fmt::format("the safe limit in {}", engine.name), limit),
-             .remedy = "Run morphkit compress with --shapes or --drop-empty",
+             .remedy = "Run compress() with Restructuring::keep or Restructuring::drop_empty",
              .part = mesh.name,
              .value = mesh.targets,
              .limit = limit,

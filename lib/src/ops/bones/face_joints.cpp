@@ -102,7 +102,7 @@ NewJoint jaw_joint(const InputRig& input, const Anatomy& anatomy, const Gathered
 std::vector<NewJoint> eye_joints(const InputRig& input, const Anatomy& anatomy, const Gathered& gathered,
                                  std::vector<Note>& notes) {
     if (anatomy.eyes[0].ball.empty() && anatomy.eyes[1].ball.empty())
-        fail("eye joints need eyeballs, and none were found; name them under [anatomy] in morphkit.toml");
+        fail("eye joints need eyeballs, and none were found; name them under FaceHints::anatomy");
     std::vector<NewJoint> joints;
     for (const auto& [name, eye] : {std::pair{"eyeLeft", &anatomy.eyes[0]}, {"eyeRight", &anatomy.eyes[1]}}) {
         if (eye->ball.empty()) continue;

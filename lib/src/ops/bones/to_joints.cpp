@@ -270,14 +270,15 @@ void check(const Asset& asset, const JointOptions& options) {
         fail("a vertex takes from 1 to {} influences, not {}", most_influences, options.influences);
     if (options.count == 0 && !options.makes_jaw && !options.makes_eyes) fail("no joints were asked for");
     if (!shape_poses(asset).empty())
-        fail("its shapes are on joints already; start from the original, or from what --bake makes of this");
+        fail("its shapes are on joints already; start from the original, or from what joints_to_shapes() "
+             "makes of this");
 }
 
 void add_face_joints(const InputRig& input, const JointOptions& options, Gathered& gathered,
                      std::vector<Note>& notes) {
     if (!input.anatomy) {
         if (options.makes_jaw || options.makes_eyes)
-            fail("no face was found, which jaw and eye joints need; morphkit validate says what it lacks");
+            fail("no face was found, which jaw and eye joints need; validate() says what it lacks");
         notes.push_back({options.contact_weight > 0 ? Note::Kind::warning : Note::Kind::info, "bones/no-face",
                          "no face was found, so lids and lips were neither measured nor favoured"});
         return;

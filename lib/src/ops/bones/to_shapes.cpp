@@ -131,9 +131,10 @@ void add_usual_turns(const InputRig& input, const Anatomy& anatomy, Baking& baki
         });
         if (is_posed) return;
         baking.add_turn(turn.shape, joint, to_double(anatomy.frame.vector_to_world(turn.axis)), turn.degrees);
-        notes.push_back({Note::Kind::info, "bones/usual-angle",
-                         fmt::format("{} turns \"{}\" by {}°; --turn chooses another angle", turn.shape,
-                                     printable(input.asset.nodes[joint].name), std::abs(turn.degrees))});
+        notes.push_back(
+            {Note::Kind::info, "bones/usual-angle",
+             fmt::format("{} turns \"{}\" by {}°; BakeOptions::turns chooses another angle", turn.shape,
+                         printable(input.asset.nodes[joint].name), std::abs(turn.degrees))});
     };
     for (const std::size_t side : {0, 1})
         for (const UsualTurn& turn : eye_turns[side]) {
@@ -200,7 +201,7 @@ BonesResult joints_to_shapes(Asset asset, const BakeOptions& options) {
     const bool is_automatic = options.poses.empty() && options.turns.empty() && options.volumes.empty();
     if (const std::vector<ShapePose> poses = shape_poses(asset); !poses.empty()) {
         if (is_automatic) return unbaked(asset, poses);
-        fail("its shapes are on joints; run --bake alone first");
+        fail("its shapes are on joints; run joints_to_shapes() alone first");
     }
     BonesResult traded{std::move(asset)};
     split_matrices(traded.asset);
@@ -224,7 +225,7 @@ BonesResult joints_to_shapes(Asset asset, const BakeOptions& options) {
     if (traded.shapes.empty())
         fail(
             "there is nothing to bake: no clip is named as a shape, and no joint does the work of eyeLook or "
-            "jawOpen; name a pose with --pose, --turn or --volume");
+            "jawOpen; name a pose with BakeOptions::poses, BakeOptions::turns or BakeOptions::volumes");
     return traded;
 }
 

@@ -11,6 +11,7 @@
 #include "io/gltf/read_gltf.hpp"
 #include "io/loader_support.hpp"
 #include "model/rig/deviation.hpp"
+#include "model/rig/visibility.hpp"
 #include "ops/compress/lighten.hpp"
 #include "ops/compress/size_budget.hpp"
 

@@ -6,6 +6,7 @@
 #include "io/gltf/write_gltf.hpp"
 #include "model/rig/extensions.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/visibility.hpp"
 #include "ops/compress/clips.hpp"
 #include "ops/compress/draco_base.hpp"
 #include "ops/compress/order.hpp"

@@ -76,7 +76,7 @@ std::vector<bool> rescalable_meshes(const Asset& asset, bool scales_skinned_node
     for (const Clip& clip : asset.clips)
         for (const Channel& channel : clip.channels)
             if (channel.property != Property::weights) placed_nodes.insert(channel.node);
-    // A child that only draws more of the same object, as --split-still makes, can take the inverse scale.
+    // A child that only draws more of the same object, as `split_still` makes, can take the inverse scale.
     const auto is_part = [&](int child) {
         const Node& node = asset.nodes[child];
         return node.mesh != none && node.children.empty() && node.kept.empty() && !node.matrix &&

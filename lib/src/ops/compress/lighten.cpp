@@ -6,7 +6,6 @@
 #include "base/core/text.hpp"
 #include "io/engines.hpp"
 #include "io/images/image_info.hpp"
-#include "model/rig/pose.hpp"
 #include "model/rig/restructure.hpp"
 #include "model/rig/shapes.hpp"
 #include "morphkit/audit.hpp"
@@ -27,10 +26,9 @@ std::string measuring_engine(const CompressOptions& options) {
 Audit weighed(Asset asset, const CompressOptions& options) {
     for (Mesh& mesh : asset.meshes)
         if (!options.keep_order) unshare_vertex_sets(mesh);
-    const std::vector<Image> images = asset.images;
     Audit figures = audit(asset, {.engine = measuring_engine(options), .quick = true});
     figures.texture_bytes = figures.texels = figures.largest_texture = 0;
-    for (const Image& image : images) {
+    for (const Image& image : asset.images) {
         ImageInfo info = image_info(image.bytes).value_or(ImageInfo{});
         const double side = std::max({info.width, info.height, 1U}),
                      limit = options.textures.max_size > 0 ? options.textures.max_size : side;
@@ -147,12 +145,6 @@ Lightened lighten(Asset& asset, CompressOptions& options) {
     if (options.merge && options.textures.format == TextureFormat::if_needed && !options.lossless)
         options.textures.format = TextureFormat::automatic;
     return done;
-}
-
-std::uint64_t draw_calls_of(const Asset& asset) {
-    std::uint64_t draws = 0;
-    for (const int node : drawn_nodes(asset)) draws += asset.meshes[asset.nodes[node].mesh].primitives.size();
-    return draws;
 }
 
 CompressOptions preset_options(Preset preset, const std::string& engine) {

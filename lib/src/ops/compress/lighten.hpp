@@ -14,6 +14,4 @@ struct Lightened {
 /// options then say what was done, and how far the textures must shrink.
 Lightened lighten(Asset& asset, CompressOptions& options);
 
-std::uint64_t draw_calls_of(const Asset& asset);
-
 } // namespace morphkit

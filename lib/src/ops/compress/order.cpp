@@ -222,11 +222,4 @@ void order_for_deltas(Mesh& mesh, std::size_t set, const gltf::SetPlan& draft, E
     apply_order(mesh, set, choices[std::ranges::min_element(sizes) - sizes.begin()]);
 }
 
-std::vector<bool> blended_materials(const Asset& asset) {
-    std::vector<bool> is_blended;
-    for (const Material& material : asset.materials)
-        is_blended.push_back(material.kept.find("\"BLEND\"") != std::string::npos);
-    return is_blended;
-}
-
 } // namespace morphkit

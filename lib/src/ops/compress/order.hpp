@@ -16,7 +16,4 @@ void order_for_cache(Mesh& mesh, std::size_t set, const std::vector<bool>& is_bl
 /// `draft` holds the set's streams, dense, in its present order.
 void order_for_deltas(Mesh& mesh, std::size_t set, const gltf::SetPlan& draft, Effort effort);
 
-/// For each material, whether it is alpha-blended.
-std::vector<bool> blended_materials(const Asset& asset);
-
 } // namespace morphkit

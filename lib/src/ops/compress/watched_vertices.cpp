@@ -4,6 +4,7 @@
 
 #include "draw/camera.hpp"
 #include "draw/raster.hpp"
+#include "face/portrait.hpp"
 #include "face/propose/life_scale.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/edit_targets.hpp"
@@ -17,8 +18,7 @@ std::vector<bool> shown_vertices(const Face& face, const Anatomy& anatomy) {
     constexpr float extent = 4.5F;
     constexpr Vec3 centre{0, -0.6F, -0.5F};
     const FlatRig& rig = face.rig;
-    const Framing framing{anatomy.frame.to_world(centre), extent * anatomy.frame.eye_distance,
-                          anatomy.frame.up, anatomy.frame.forward};
+    const Framing framing = framing_on(anatomy.frame, centre, extent);
     // Hair, glasses and lashes may be seen through, or be taken off.
     std::vector<std::uint32_t> chosen;
     for (std::uint32_t t = 0; t < rig.triangle_materials.size(); ++t)

@@ -34,8 +34,9 @@ std::vector<Note> apply_conversion(Asset& asset, const ConvertOptions& options) 
             has_match = true;
         }
         if (!has_match)
-            notes.push_back({Note::Kind::warning, "flags/no-effect",
-                             fmt::format("--alpha: no material is named \"{}\"", printable(glob))});
+            notes.push_back(
+                {Note::Kind::warning, "flags/no-effect",
+                 fmt::format("ConvertOptions::alpha_modes: no material is named \"{}\"", printable(glob))});
     }
     for (Mesh& mesh : asset.meshes) {
         if (options.morph_normals == MorphNormals::recompute) recompute_normal_deltas(mesh);

@@ -2,10 +2,10 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
+#include "face/measure/motion.hpp"
 #include "model/rig/mesh_normals.hpp"
 #include "model/rig/rename.hpp"
 #include "ops/fix/repair_context.hpp"
-#include "ops/validate/measures.hpp"
 
 namespace morphkit {
 namespace {

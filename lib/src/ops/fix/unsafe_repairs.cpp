@@ -8,12 +8,12 @@
 #include "face/deform/mirror.hpp"
 #include "face/deform/surface_binding.hpp"
 #include "face/measure/gaps.hpp"
+#include "face/measure/motion.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/shapes.hpp"
 #include "model/rig/write_back.hpp"
 #include "ops/fix/repair_context.hpp"
-#include "ops/validate/measures.hpp"
 
 namespace morphkit {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "model/rig/vrm.hpp"
 #include "ops/fix/repair_context.hpp"
-#include "ops/validate/vrm_rules.hpp"
 
 namespace morphkit {
 namespace {
@@ -12,7 +12,7 @@ const VrmExpression* expression_for(const RepairContext& context, std::span<cons
                                     const StandardShape& shape) {
     const auto found = std::ranges::find_if(expressions, [&](const VrmExpression& expression) {
         const Aliases& aliases = context.face.hints.aliases;
-        return is_found_by_apps(expression, shape) ||
+        return is_found_by_apps(expression, shape.name) ||
                (aliases.contains(expression.name) && match_name(aliases.at(expression.name)).shape == &shape);
     });
     return found == expressions.end() ? nullptr : &*found;

@@ -69,9 +69,8 @@ Json advice_lines(const Audit& audit) {
         const std::string saving = advice.file_bytes_saved > 0
                                        ? format_bytes(advice.file_bytes_saved) + " of the file"
                                        : format_bytes(advice.gpu_bytes_saved) + " on the GPU";
-        lines.push_back({{"code", trimmed("morphkit compress " + advice.flags)},
-                         {"text", fmt::format("saves {} {}: {}", advice.flags.empty() ? "at least" : "about",
-                                              saving, advice.reason)}});
+        lines.push_back({{"code", "morphkit compress " + advice.options},
+                         {"text", fmt::format("saves about {}: {}", saving, advice.reason)}});
     }
     return lines;
 }

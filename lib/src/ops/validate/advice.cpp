@@ -8,9 +8,9 @@
 namespace morphkit {
 namespace {
 
-constexpr const char* safe_fix = "`morphkit fix` makes the repairs that leave the sculpting alone.";
+constexpr const char* safe_fix = "`fix()` makes the repairs that leave the sculpting alone.";
 constexpr const char* unsafe_fix =
-    "`morphkit fix --unsafe` can mend some of these, by changing the sculpting.";
+    "`FixOptions::is_unsafe` can mend some of these, by changing the sculpting.";
 
 const std::vector<std::string> safely_repaired{"rig/default-weights", "normals/stale", "normals/not-deltas",
                                                "vrm/name"};
@@ -26,15 +26,15 @@ bool has_error(std::span<const Finding> findings, const StandardShape& shape, st
 
 std::string advice_on_missing(const Inspection& face, const StandardShape* shape) {
     if (shape != nullptr && shape->group == ShapeGroup::tongue && face.profile.shapes.size() == arkit_count)
-        return "If your capture has no tongue, use --profile arkit51.";
+        return "If your capture has no tongue, use ValidateOptions::profile = arkit51.";
     if (shape != nullptr && shape->group == ShapeGroup::visemes && face.shapes["jawOpen"].peak > 0 &&
         !face.is_on_joints())
-        return "`morphkit fix --visemes` mixes the visemes from the ARKit shapes.";
+        return "`FixOptions::adds_visemes` mixes the visemes from the ARKit shapes.";
     const bool has_unknown_names = std::ranges::any_of(face.rig.shapes, [&](const FlatShape& other) {
         return !match_name(aliased(other.name, face.hints.aliases)).is_known();
     });
     return has_unknown_names
-               ? "If a missing shape is there under another name, list that under [aliases] in morphkit.toml."
+               ? "If a missing shape is there under another name, list that under FaceHints::aliases."
                : "";
 }
 
@@ -68,16 +68,17 @@ std::string advice_on(const Inspection& face, const Finding& finding, std::span<
     if (std::string repair = repair_of(face, finding, findings); !repair.empty()) return repair;
     if (finding.rule == "names/missing") return advice_on_missing(face, find_standard(finding.shape));
     if (finding.rule == "names/absent")
-        return "Placeholders such as target_0 can be mapped under [aliases] in morphkit.toml.";
+        return "Placeholders such as target_0 can be mapped under FaceHints::aliases.";
     if (finding.rule == "face/uncertain")
-        return "If the rig is right, give left-eye, right-eye and mouth under [anatomy] in morphkit.toml, or "
-               "lower face/uncertain there.";
+        return "If the rig is right, give left-eye, right-eye and mouth under FaceHints::anatomy, or "
+               "lower the severity of face/uncertain.";
     const bool is_imported = !face.asset->source.meshes.empty();
     if (finding.rule == "texture/missing" && is_imported)
-        return "If the textures lie elsewhere, name that folder with --texture-dir.";
-    if (finding.rule == "rig/scale" && is_imported) return "--unit overrides the file's unit.";
+        return "If the textures lie elsewhere, name that folder with ReadOptions::texture_folders.";
+    if (finding.rule == "rig/scale" && is_imported)
+        return "ReadOptions::metres_per_unit overrides the file's unit.";
     if (finding.rule == "take/lip-closure" || finding.rule == "take/lip-overlap")
-        return "`morphkit animate --close-lips` mends a take's lips.";
+        return "`AnimateOptions::closes_lips` mends a take's lips.";
     return "";
 }
 

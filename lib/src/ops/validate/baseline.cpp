@@ -58,7 +58,7 @@ void excuse(std::span<const Finding> baseline, std::vector<Finding>& findings) {
 Baseline Baseline::read(const fs::path& path) {
     return naming_file(path, [&] {
         const Json root = parse_json(decoded_text(read_file(path)));
-        if (!member(root, "rigs").is_object()) fail("it is no baseline; --write-baseline makes one");
+        if (!member(root, "rigs").is_object()) fail("it is no baseline; Baseline::write makes one");
         if (member(root, "version") != baseline_version)
             fail("it has version {}, and this morphkit reads version {}", member(root, "version").dump(),
                  baseline_version);

@@ -6,7 +6,7 @@
 #include "face/measure/gaps.hpp"
 #include "face/trace/joints.hpp"
 #include "ops/validate/describe.hpp"
-#include "ops/validate/measures.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {

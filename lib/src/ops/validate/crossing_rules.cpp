@@ -7,7 +7,7 @@
 #include "face/measure/crossings.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/edit_targets.hpp"
-#include "ops/validate/measures.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {

@@ -16,25 +16,26 @@ struct BudgetRule {
 
 constexpr BudgetRule budget_rules[] = {
     {&Budgets::file_bytes, "budget/file", "The file is over its budget",
-     "With --max-size. It counts the files that the rig refers to.",
+     "With Budgets::file_bytes. It counts the files that the rig refers to.",
      "Deliver smaller textures, or a lighter mesh."},
     {&Budgets::gpu_bytes, "budget/gpu", "The shapes take too much GPU memory",
-     "With --max-gpu, in the engine that --engine names. Most engines pay for every vertex of a mesh that "
+     "With Budgets::gpu_bytes, in the engine that ValidateOptions::engine names. Most engines pay for every "
+     "vertex of a mesh that "
      "has shapes.",
      "Part the head from the body, and leave each shape off the meshes that it does not move."},
     {&Budgets::gpu_total_bytes, "budget/gpu-total", "The rig takes too much GPU memory",
-     "With --max-gpu-total. It counts shapes, textures with their mipmaps, vertices and indices.",
+     "With Budgets::gpu_total_bytes. It counts shapes, textures with their mipmaps, vertices and indices.",
      "Deliver smaller textures, or a lighter mesh."},
     {&Budgets::targets, "budget/targets", "A mesh has too many shapes",
-     "With --max-targets. Engines limit the targets of one mesh.",
+     "With Budgets::targets. Engines limit the targets of one mesh.",
      "Remove the shapes that were not ordered."},
     {&Budgets::triangles, "budget/triangles", "The rig has too many triangles",
-     "With --max-triangles. Each instance of a mesh counts.", "Reduce the mesh, outside the face first."},
+     "With Budgets::triangles. Each instance of a mesh counts.", "Reduce the mesh, outside the face first."},
     {&Budgets::draw_calls, "budget/draw-calls", "The rig takes too many draw calls",
-     "With --max-draw-calls. Each material of each mesh is one.",
+     "With Budgets::draw_calls. Each material of each mesh is one.",
      "Join meshes, and let them share a material."},
     {&Budgets::texture_size, "budget/texture-size", "A texture is too large",
-     "With --max-texture-size, which limits an image's longer side.",
+     "With Budgets::texture_size, which limits an image's longer side.",
      "Export the textures at a smaller size."},
     {&Budgets::joints, "budget/joints", "The rig has too many joints", "Under a vrchat profile.",
      "Remove the joints that deform nothing."},
@@ -87,10 +88,11 @@ std::vector<Rule> delivery_rules() {
     constexpr auto last = Rule::Stage::combinations;
     std::vector<Rule> rules{
         {"delivery/missing", Severity::error, last, nullptr, "The delivery lacks a file",
-         "With --require-file. Each glob must match a file in the rig's folder or below it.",
+         "With Delivery::required. Each glob must match a file in the rig's folder or below it.",
          "Deliver the file."},
         {"delivery/name", Severity::error, last, nullptr, "A file is named against the pattern",
-         "With --file-names. The name of every file in the rig's folder, or below it, must match one of the "
+         "With Delivery::names. The name of every file in the rig's folder, or below it, must match one of "
+         "the "
          "globs.",
          "Rename the file, or leave it out."}};
     for (const BudgetRule& rule : budget_rules)

@@ -6,7 +6,7 @@
 #include "base/core/text.hpp"
 #include "face/measure/exposure.hpp"
 #include "face/trace/joints.hpp"
-#include "ops/validate/measures.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {

@@ -9,7 +9,7 @@
 #include "face/trace/joints.hpp"
 #include "model/rig/vrm.hpp"
 #include "ops/validate/describe.hpp"
-#include "ops/validate/measures.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {

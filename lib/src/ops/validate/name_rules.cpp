@@ -105,7 +105,7 @@ bool report_other_profile(Check& check) {
         Finding& finding = check.report(fmt::format(
             "{} of the {} shapes are missing, but the rig has {} of the {} in the profile \"{}\"", missing,
             check.face.profile.shapes.size(), std::ssize(shapes) - lacking, shapes.size(), name));
-        finding.advice = fmt::format("If that is what was ordered, use --profile {}.", name);
+        finding.advice = fmt::format("If that is what was ordered, use ValidateOptions::profile = {}.", name);
         for (const StandardShape* shape : check.face.profile.shapes)
             if (is_absent(shape)) finding.other_shapes.emplace_back(shape->name);
         finding.value = missing;

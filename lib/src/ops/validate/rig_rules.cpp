@@ -6,7 +6,7 @@
 #include "base/geometry/transform.hpp"
 #include "io/images/decode.hpp"
 #include "model/rig/vrm.hpp"
-#include "ops/validate/measures.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {

@@ -7,7 +7,6 @@
 #include "model/rig/pose.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/validate/describe.hpp"
-#include "ops/validate/measures.hpp"
 #include "ops/validate/rule.hpp"
 
 namespace morphkit {

@@ -160,4 +160,19 @@ void Check::skip(std::string reason) {
     validation_.skipped.push_back({std::string(rule_.id), std::move(reason)});
 }
 
+void describe_exposure(const Check& check, const Exposure& seen, Finding& finding) {
+    check.set_value(finding, check.to_mm(seen.size));
+    finding.unit = "mm";
+    finding.place = seen.place;
+    finding.view_deg = seen.view_deg;
+    finding.message += fmt::format(" by {:.1f} mm, in a patch {:.1f} mm across", check.to_mm(seen.size),
+                                   check.to_mm(seen.width));
+}
+
+const FaceShape& opening_shape(const Inspection& face) {
+    const bool has_jaw =
+        std::ranges::find(face.profile.shapes, find_standard("jawOpen")) != face.profile.shapes.end();
+    return face.shapes[has_jaw ? "jawOpen" : "viseme_aa"];
+}
+
 } // namespace morphkit

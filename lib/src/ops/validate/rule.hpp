@@ -5,6 +5,7 @@
 
 #include "face/face.hpp"
 #include "face/measure/expectations.hpp"
+#include "face/measure/motion.hpp"
 #include "face/proportions.hpp"
 #include "model/names/profiles.hpp"
 #include "model/rig/take.hpp"
@@ -138,6 +139,12 @@ private:
     double limit_;
     std::set<std::string> condemned_;
 };
+
+/// Gives a finding the depth, the place and the view, and ends its message with them.
+void describe_exposure(const Check& check, const Exposure& seen, Finding& finding);
+
+/// jawOpen, or viseme_aa under a profile without it.
+const FaceShape& opening_shape(const Inspection& face);
 
 // Each is defined in the file of its name.
 std::vector<Rule> name_rules();

@@ -6,7 +6,7 @@
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/rig/shapes.hpp"
-#include "ops/validate/measures.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {

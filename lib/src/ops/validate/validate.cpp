@@ -132,7 +132,8 @@ void check_options(const ValidateOptions& options) {
     for (const Take& take : options.takes)
         if (std::ranges::none_of(take.curves,
                                  [](const Curve& curve) { return find_standard(curve.name) != nullptr; }))
-            fail("the take \"{}\": none of its curves names a standard shape; `animate --map` can write one "
+            fail("the take \"{}\": none of its curves names a standard shape; `TakeEdits::mapping` can write "
+                 "one "
                  "that does",
                  printable(take.name));
     for (const auto& [id, settings] : options.rules)

@@ -1,13 +1,13 @@
 // Rules for a VRM's expressions, which are all that an app drives.
-#include "ops/validate/vrm_rules.hpp"
-
 #include <algorithm>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/vrm.hpp"
 #include "model/vrm/avatar.hpp"
+#include "ops/validate/rule.hpp"
 
 namespace morphkit {
 namespace {
@@ -86,7 +86,7 @@ void check_expression_names(Check& check) {
     const std::vector<VrmExpression> expressions = vrm_expressions(*check.face.asset);
     for (const VrmExpression& expression : expressions) {
         const StandardShape* arkit = arkit_shape_of(match_name(expression.name));
-        const auto serves = [&](const VrmExpression& other) { return is_found_by_apps(other, *arkit); };
+        const auto serves = [&](const VrmExpression& other) { return is_found_by_apps(other, arkit->name); };
         if (!is_required(check.face, arkit) || std::ranges::any_of(expressions, serves)) continue;
         check.report(check.face.shapes[*arkit],
                      expression.preset.empty()
@@ -98,18 +98,6 @@ void check_expression_names(Check& check) {
 }
 
 } // namespace
-
-bool is_found_by_apps(const VrmExpression& expression, const StandardShape& shape) {
-    return lower_case(expression.key()) == lower_case(shape.name);
-}
-
-float weight_correction(const Asset& asset, const VrmExpression& expression) {
-    constexpr float percent = 100, most_exaggerated = 2;
-    float most = 0;
-    for (const VrmBind& bind : expression.binds) most = std::max(most, bind.weight);
-    if (most > most_exaggerated) return is_vrm_0(asset) ? 1 : 1 / percent;
-    return most > 0 && most <= least_vrm_weight && is_vrm_0(asset) ? percent : 1;
-}
 
 std::vector<Rule> vrm_rules() {
     return {

@@ -11,35 +11,10 @@
 #include "model/hybrid/joint_weights.hpp"
 #include "model/rig/restructure.hpp"
 #include "model/rig/visibility.hpp"
+#include "model/skeleton/rebase.hpp"
 
 namespace morphkit::merging {
 namespace {
-
-void transform_vertices(VertexSet& set, std::vector<std::uint32_t>& indices, const Mat4& matrix) {
-    if (matrix == Mat4()) return;
-    const Mat4 for_normals = normal_matrix(matrix);
-    const bool mirrors = determinant(matrix) < 0;
-    for (Shape& shape : set.shapes) {
-        for (Vec3& delta : shape.positions) delta = transform_vector(matrix, delta);
-        for (std::size_t i = 0; i < shape.normals.size() && !set.normals.empty(); ++i)
-            shape.normals[i] =
-                transform_vector(for_normals, shape.normals[i]) /
-                std::max(length(transform_vector(for_normals, set.normals[shape.vertices[i]])), 1e-20F);
-    }
-    for (Vec3& position : set.positions) position = transform_point(matrix, position);
-    for (Vec3& normal : set.normals) normal = normalized(transform_vector(for_normals, normal));
-    for (Attribute& attribute : set.attributes)
-        for (std::size_t at = 0;
-             attribute.semantic == "TANGENT" && attribute.width == 4 && at < attribute.values.size();
-             at += 4) {
-            float* tangent = &attribute.values[at];
-            const Vec3 turned =
-                normalized(transform_vector(matrix, Vec3{tangent[0], tangent[1], tangent[2]}));
-            std::ranges::copy(std::array{turned.x, turned.y, turned.z, mirrors ? -tangent[3] : tangent[3]},
-                              tangent);
-        }
-    for (std::size_t i = 0; mirrors && i < indices.size(); i += 3) std::swap(indices[i + 1], indices[i + 2]);
-}
 
 /// Whether the two take the mesh's vertices to the same places, but for rounding.
 bool agree_on(const Mesh& mesh, const Mat4& a, const Mat4& b) {
@@ -179,7 +154,10 @@ Piece piece_of(const Asset& asset, const Face& face, const FlatPart& part, const
                 primitive.material, mounting.carrier, mesh.vertex_sets[part.vertex_set],
                 primitive.indices};
     VertexSet& set = piece.vertices;
-    transform_vertices(set, piece.indices, mounting.matrix);
+    if (mounting.matrix != Mat4() &&
+        transform_vertices(set, std::vector(set.positions.size(), mounting.matrix)))
+        for (std::size_t i = 0; i < piece.indices.size(); i += 3)
+            std::swap(piece.indices[i + 1], piece.indices[i + 2]);
     if (asset.nodes[part.node].skin == none) {
         set.influences = mounting.joints.empty() ? 0 : 4;
         set.joints.assign(set.influences * set.positions.size(), 0);

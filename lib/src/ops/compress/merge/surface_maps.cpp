@@ -16,17 +16,6 @@ using Rgba = std::array<float, 4>;
 constexpr std::array roles{ImageRole::base_colour, ImageRole::metallic_roughness, ImageRole::normal,
                            ImageRole::emissive};
 
-float number_in(const Json& object, const char* key, float fallback) {
-    return member(object, key).is_number() ? object[key].get<float>() : fallback;
-}
-
-Rgba numbers_in(const Json& object, const char* key, Rgba numbers) {
-    const Json& list = member(object, key);
-    for (std::size_t k = 0; list.is_array() && k < std::min(list.size(), numbers.size()); ++k)
-        if (list[k].is_number()) numbers[k] = list[k];
-    return numbers;
-}
-
 /// An image as a GPU filters it. With no use it is one colour.
 class Sampler {
 public:
@@ -98,13 +87,16 @@ bool SurfaceMaps::has_image(Map map) const {
 }
 
 std::array<float, 4> SurfaceMaps::factors(Map map) const {
-    const Json& pbr = member(json_, "pbrMetallicRoughness");
-    if (map == Map::colour) return numbers_in(pbr, "baseColorFactor", {1, 1, 1, 1});
-    if (map == Map::emissive) return numbers_in(json_, "emissiveFactor", {0, 0, 0, 1});
+    const std::string pbr = "/pbrMetallicRoughness/", colour = pbr + "baseColorFactor/";
+    const auto at = [&](const std::string& pointer, double absent = 1) {
+        return static_cast<float>(number_at(json_, pointer, absent));
+    };
+    if (map == Map::colour) return {at(colour + "0"), at(colour + "1"), at(colour + "2"), at(colour + "3")};
+    if (map == Map::emissive)
+        return {at("/emissiveFactor/0", 0), at("/emissiveFactor/1", 0), at("/emissiveFactor/2", 0), 1};
     if (map == Map::roughness)
-        return {number_in(member(json_, "occlusionTexture"), "strength", 1),
-                number_in(pbr, "roughnessFactor", 1), number_in(pbr, "metallicFactor", 1), 1};
-    const float scale = number_in(member(json_, "normalTexture"), "scale", 1);
+        return {at("/occlusionTexture/strength"), at(pbr + "roughnessFactor"), at(pbr + "metallicFactor"), 1};
+    const float scale = at("/normalTexture/scale");
     return {scale, scale, 1, 1};
 }
 
@@ -116,7 +108,7 @@ Bitmap SurfaceMaps::baked(const Asset& asset, Map map, std::array<int, 2> texels
     const Rgba factor = factors(map);
     const bool has_alpha = map == Map::colour && alpha_mode() != "OPAQUE",
                is_masked = has_alpha && alpha_mode() == "MASK";
-    const float cutoff = number_in(json_, "alphaCutoff", 0.5F);
+    const auto cutoff = static_cast<float>(number_at(json_, "/alphaCutoff", 0.5));
     Bitmap tile{std::uint32_t(size[0]), std::uint32_t(size[1])};
     tile.rgba.reserve(std::size_t{4} * tile.width * tile.height);
     for (int y = first[1]; y < first[1] + size[1]; ++y)

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
-#include "base/core/json.hpp"
 #include "draw/raster.hpp"
+#include "face/portrait.hpp"
 #include "face/trace/joints.hpp"
 #include "io/materials/texel_coverage.hpp"
 #include "model/rig/edit_targets.hpp"
 #include "model/rig/shapes.hpp"
+#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
@@ -38,9 +39,7 @@ FaceBlocks::FaceBlocks(const Asset& asset, const FaceHints& hints) {
     const Anatomy& anatomy = *face_.anatomy;
     const FlatRig& rig = face_.rig;
 
-    std::vector<bool> is_blended;
-    for (const Material& material : asset.materials)
-        is_blended.push_back(member(parse_kept(material.kept), "alphaMode") == "BLEND");
+    const std::vector<bool> is_blended = blended_materials(asset);
     // What blends is drawn apart, since what lies behind it shows too.
     std::array<std::vector<std::uint32_t>, 2> layers;
     for (std::uint32_t t = 0; t < rig.triangle_materials.size(); ++t)
@@ -48,9 +47,7 @@ FaceBlocks::FaceBlocks(const Asset& asset, const FaceHints& hints) {
             material != none && anatomy.tissues[rig.triangles[3 * t]] != Tissue::other)
             layers[is_blended[material] ? 1 : 0].push_back(t);
 
-    const Framing framing{anatomy.frame.to_world(close_up_centre),
-                          close_up_extent * anatomy.frame.eye_distance, anatomy.frame.up,
-                          anatomy.frame.forward};
+    const Framing framing = framing_on(anatomy.frame, close_up_centre, close_up_extent);
     const Shape blink = add_shapes(face_.shapes["eyeBlinkLeft"].deltas, face_.shapes["eyeBlinkRight"].deltas);
     for (const Shape& pose : {Shape(), blink, mouth_opening(*face_.asset, rig, face_.shapes, anatomy)})
         for (const std::vector<std::uint32_t>& layer : layers)

@@ -13,10 +13,6 @@
 namespace morphkit {
 namespace {
 
-float factor_or(const Json& value, float fallback) {
-    return value.is_number() ? std::abs(value.get<float>()) : fallback;
-}
-
 bool has_vertex_alpha(const Asset& asset, int material) {
     for (const Mesh& mesh : asset.meshes)
         for (const Primitive& primitive : mesh.primitives) {
@@ -29,15 +25,16 @@ bool has_vertex_alpha(const Asset& asset, int material) {
 
 Reading channels_of(const Asset& asset, const TextureUse& use, bool is_plain) {
     const Json material = parse_kept(asset.materials[use.material].kept);
-    const Json& pbr = member(material, "pbrMetallicRoughness");
+    const auto factor = [&](const char* pointer, double absent = 1) {
+        return static_cast<float>(std::abs(number_at(material, pointer, absent)));
+    };
     Reading reading{.is_normal = use.role == ImageRole::normal,
                     .is_colour = use.role == ImageRole::base_colour || use.role == ImageRole::emissive ||
                                  use.role == ImageRole::other_colour};
     const Json& mode = member(material, "alphaMode");
     if (use.role == ImageRole::base_colour && mode == "MASK") {
-        const Json& colour = member(pbr, "baseColorFactor");
-        const float opacity = colour.is_array() && colour.size() == 4 ? factor_or(colour[3], 1) : 1;
-        const float cutoff = factor_or(member(material, "alphaCutoff"), 0.5F) / std::max(opacity, 1e-3F);
+        const float opacity = factor("/pbrMetallicRoughness/baseColorFactor/3");
+        const float cutoff = factor("/alphaCutoff", 0.5) / std::max(opacity, 1e-3F);
         reading.needs_exact_alpha =
             !is_plain || has_vertex_alpha(asset, use.material) || !use.slot.starts_with("/pbr");
         if (!reading.needs_exact_alpha)
@@ -51,8 +48,8 @@ Reading channels_of(const Asset& asset, const TextureUse& use, bool is_plain) {
     if (use.role == ImageRole::emissive || use.role == ImageRole::normal) reading.gains[3] = 0;
     if (use.role == ImageRole::occlusion) reading.gains = {1, 0, 0, 0};
     if (use.role == ImageRole::metallic_roughness)
-        reading.gains = {0, factor_or(member(pbr, "roughnessFactor"), 1),
-                         factor_or(member(pbr, "metallicFactor"), 1), 0};
+        reading.gains = {0, factor("/pbrMetallicRoughness/roughnessFactor"),
+                         factor("/pbrMetallicRoughness/metallicFactor"), 0};
     return reading;
 }
 

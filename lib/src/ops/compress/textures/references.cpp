@@ -73,7 +73,7 @@ bool has_factor_for(const TextureUse& use, std::array<float, 4> colour) {
 }
 
 void multiply(Json& factor, float absent, float by) {
-    factor = short_number((factor.is_number() ? factor.get<float>() : absent) * by);
+    factor = short_number(static_cast<float>(number_or(factor, absent)) * by);
 }
 
 } // namespace

@@ -1,14 +1,13 @@
-#include "ops/validate/measures.hpp"
+#include "face/measure/motion.hpp"
 
 #include <algorithm>
 
-#include "base/core/fail.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 
 namespace morphkit {
 
-double jaw_in_mouth_close(const Inspection& face) {
+double jaw_in_mouth_close(const Face& face) {
     constexpr float beyond_lips = 0.7F;
     const Anatomy& anatomy = *face.anatomy;
     const FaceShape& open = face.shapes["jawOpen"];
@@ -26,15 +25,6 @@ double jaw_in_mouth_close(const Inspection& face) {
                                  : 0);
     }
     return median(shares);
-}
-
-void describe_exposure(const Check& check, const Exposure& seen, Finding& finding) {
-    check.set_value(finding, check.to_mm(seen.size));
-    finding.unit = "mm";
-    finding.place = seen.place;
-    finding.view_deg = seen.view_deg;
-    finding.message += fmt::format(" by {:.1f} mm, in a patch {:.1f} mm across", check.to_mm(seen.size),
-                                   check.to_mm(seen.width));
 }
 
 Following measure_following(std::span<const BoundVertex> bindings, const Shape& shape) {
@@ -55,7 +45,7 @@ Following measure_following(std::span<const BoundVertex> bindings, const Shape& 
     return following;
 }
 
-bool may_stay(const Inspection& face, const Attachment& attachment, const FaceShape& shape) {
+bool may_stay(const Face& face, const Attachment& attachment, const FaceShape& shape) {
     const ShapeGroup group = shape.standard->group;
     if (attachment.kind == Attachment::Kind::beard ||
         (group != ShapeGroup::eyes && group != ShapeGroup::cheeks))
@@ -78,7 +68,7 @@ bool may_stay(const Inspection& face, const Attachment& attachment, const FaceSh
     return 2 * std::ranges::count_if(lids, has_lagging_root) < std::ssize(lids);
 }
 
-std::set<std::pair<int, int>> raised_targets(const Inspection& face) {
+std::set<std::pair<int, int>> raised_targets(const Face& face) {
     constexpr float least_weight = 1e-3F;
     std::set<std::pair<int, int>> standard, raised;
     for (const FaceShape& shape : face.shapes.all)
@@ -113,13 +103,7 @@ double share_of_jaw_travel(const Anatomy& anatomy, const Shape& shape, std::span
     return median(shares);
 }
 
-const FaceShape& opening_shape(const Inspection& face) {
-    const bool has_jaw =
-        std::ranges::find(face.profile.shapes, find_standard("jawOpen")) != face.profile.shapes.end();
-    return face.shapes[has_jaw ? "jawOpen" : "viseme_aa"];
-}
-
-std::vector<SurfacePoint> front_of_tongue(const Inspection& face) {
+std::vector<SurfacePoint> front_of_tongue(const Face& face) {
     std::vector<std::uint32_t> tongue = vertices_of(*face.anatomy, Tissue::tongue);
     std::ranges::stable_sort(tongue, std::greater{}, [&](std::uint32_t v) {
         return dot(face.rig.positions[v], face.anatomy->frame.forward);

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "face/deform/surface_binding.hpp"
-#include "face/measure/exposure.hpp"
-#include "ops/validate/rule.hpp"
+#include <set>
 
-// Measurements that the rules share with the repairs.
+#include "face/deform/surface_binding.hpp"
+#include "face/face.hpp"
+#include "face/measure/exposure.hpp"
+
+// How a face's parts move under its shapes. The rules of `validate` and the repairs of `fix` share these.
 namespace morphkit {
 
 /// The greatest of some measure, and where.
@@ -20,15 +22,12 @@ inline constexpr double least_travel = 0.05;
 inline constexpr double most_jaw_in_mouth_close = 0.4;
 
 /// The share of jawOpen that mouthClose contains, judged along the jaw line, which lips do not drag.
-double jaw_in_mouth_close(const Inspection& face);
+double jaw_in_mouth_close(const Face& face);
 
 /// Whether a pose shows clearly more than the neutral.
 inline bool shows_more(const Exposure& posed, const Exposure& at_rest) {
     return posed.width > 1.5F * at_rest.width;
 }
-
-/// Gives a finding the depth, the place and the view, and ends its message with them.
-void describe_exposure(const Check& check, const Exposure& seen, Finding& finding);
 
 /// How an attachment's roots move against the skin under them.
 struct Following {
@@ -41,11 +40,11 @@ Following measure_following(std::span<const BoundVertex> bindings, const Shape& 
 
 /// Whether the attachment need not follow the shape: brows and loose cards under a lid that slides behind
 /// them.
-bool may_stay(const Inspection& face, const Attachment& attachment, const FaceShape& shape);
+bool may_stay(const Face& face, const Attachment& attachment, const FaceShape& shape);
 
 /// The targets of drawn meshes that are not zero at rest, and should be, as pairs of mesh and target.
 /// A body or identity shape may be set on purpose, unless all of a mesh's targets are set alike.
-std::set<std::pair<int, int>> raised_targets(const Inspection& face);
+std::set<std::pair<int, int>> raised_targets(const Face& face);
 
 /// How far the jaw's front moves under a shape, in metres. An anime face drops its lower lip far more than
 /// its chin, and the teeth go with either.
@@ -61,10 +60,7 @@ JawTravel jaw_travel(const Anatomy& anatomy, const Shape& shape);
 /// How far `points` move along the jaw's way, against its mean travel. The jaw must move.
 double share_of_jaw_travel(const Anatomy& anatomy, const Shape& shape, std::span<const SurfacePoint> points);
 
-/// jawOpen, or viseme_aa under a profile without it.
-const FaceShape& opening_shape(const Inspection& face);
-
 /// The front half of the tongue, which is what the jaw carries.
-std::vector<SurfacePoint> front_of_tongue(const Inspection& face);
+std::vector<SurfacePoint> front_of_tongue(const Face& face);
 
 } // namespace morphkit
