@@ -35,8 +35,8 @@ morphkit_find_headers(nanoflann nanoflann.hpp)
 morphkit_find_headers(stb stb_image.h)
 morphkit_find_headers(toml toml++/toml.h)
 
-# Blosc, Brotli and xxHash ship no CMake package, and those of Draco and libwebp differ between releases. The further
-# arguments are what a static copy needs in turn.
+# Blosc, Brotli and xxHash ship no CMake package, and those of Draco, libdeflate and libwebp differ between releases. The
+# further arguments are what a static copy needs in turn.
 function(morphkit_find_library name header library)
   find_path(${library}_INCLUDE_DIR ${header} REQUIRED)
   find_library(${library}_LIBRARY NAMES ${library} lib${library} REQUIRED)
@@ -54,6 +54,7 @@ function(morphkit_find_library name header library)
 endfunction()
 morphkit_find_library(blosc blosc.h blosc lz4 snappy zstd z)
 morphkit_find_library(brotli brotli/encode.h brotlienc brotlicommon)
+morphkit_find_library(deflate libdeflate.h deflate)
 morphkit_find_library(draco draco/compression/decode.h draco)
 morphkit_find_library(webp webp/encode.h webp sharpyuv)
 morphkit_find_library(xxhash xxhash.h xxhash)

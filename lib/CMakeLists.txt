@@ -28,7 +28,7 @@ add_library(morphkit STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/page_files.c
 add_library(morphkit::morphkit ALIAS morphkit)
 target_compile_features(morphkit PUBLIC cxx_std_20)
 target_include_directories(morphkit PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-set(without_package blosc boost brotli draco eigen3 fast_float flatbuffers json nanoflann stb toml webp xxhash)
+set(without_package blosc boost brotli deflate draco eigen3 fast_float flatbuffers json nanoflann stb toml webp xxhash)
 list(TRANSFORM without_package PREPEND morphkit_deps::)
 target_link_libraries(morphkit PRIVATE assimp::assimp fmt::fmt JPEG::JPEG meshoptimizer::meshoptimizer PNG::PNG
                       pugixml::pugixml ZLIB::ZLIB ${backends} ${without_package})

@@ -68,6 +68,7 @@ build_libraries() {
   ln -sfn /usr/include/stb "$prefix/include/stb"
   build_library fmtlib/trixie . -DFMT_TEST=OFF -DFMT_DOC=OFF
   build_library zlib/trixie "$(realpath -m --relative-to "$sources/zlib" "$root/cmake/zlib")" "-DZLIB_SOURCE=$sources/zlib"
+  build_library libdeflate/trixie . -DLIBDEFLATE_BUILD_{SHARED_LIB,GZIP}=OFF
   build_library libpng1.6/bookworm . -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF -DPNG_HARDWARE_OPTIMIZATIONS=OFF
   build_library libjpeg-turbo/trixie . -DENABLE_SHARED=OFF -DWITH_SIMD=OFF -DWITH_TURBOJPEG=OFF
   build_library libwebp/trixie . -DWEBP_USE_THREAD=OFF -DWEBP_ENABLE_SIMD=ON \

@@ -45,7 +45,7 @@ TEST_CASE("a job that crashes, hangs or throws fails alone") {
     const auto outcomes =
         outcomes_of({"echo", "crash", "hang", "throw", "echo"}, {.processes = 3, .seconds = 5});
     CHECK(contains(outcomes[1].failure.value().what(), "crashed (Segmentation fault)"));
-    CHECK(contains(outcomes[2].failure.value().what(), "--timeout"));
+    CHECK(contains(outcomes[2].failure.value().what(), "IsolationLimits::seconds"));
     CHECK(contains(outcomes[3].failure.value().what(), "no good"));
     CHECK(outcomes[2].failure.value().code() == ErrorCode::timeout);
     for (const std::size_t i : {0, 4}) {
@@ -61,9 +61,34 @@ TEST_CASE("a worker takes job after job, until one fails") {
     CHECK(std::stoi(outcomes[3].result) != std::stoi(outcomes[0].result));
 }
 
+#if __has_include(<sys/single_threaded.h>)
+// Only a process that has started no thread may fork, so the next test runs this one by itself.
+TEST_CASE("the caller of forks" * doctest::skip()) {
+    const auto serve = [] {
+        serve_jobs(
+            [](const std::string& briefing) -> DoJob { return std::bind_front(do_as_asked, briefing); });
+    };
+    std::vector<std::string> endings(4);
+    const auto finished = [&](std::size_t i, const JobOutcome& outcome) {
+        endings[i] = outcome.failure ? outcome.failure->what() : outcome.result;
+    };
+    // A program that was started with these arguments would serve nothing.
+    run_isolated({.processes = 2},
+                 {{"--version"}, "hello", {"echo", "crash", "echo", "echo"}, finished, {}, serve});
+    CHECK(endings ==
+          std::vector<std::string>{"hello", "its process crashed (Segmentation fault)", "hello", "hello"});
+}
+
+TEST_CASE("forked workers take jobs, and one that crashes fails alone") {
+    std::string output;
+    CHECK(run_program({"", {"--test-case=the caller of forks", "--no-skip"}}, output).failure.empty());
+    CHECK_MESSAGE(contains(output, "assertions: 1 | 1 passed"), output);
+}
+#endif
+
 TEST_CASE("a job that eats memory fails alone" * doctest::skip(is_sanitized)) {
     const auto outcomes = outcomes_of({"eat", "echo"}, {.memory_bytes = 2'000'000'000});
-    CHECK(contains(outcomes[0].failure.value().what(), "--max-memory"));
+    CHECK(contains(outcomes[0].failure.value().what(), "IsolationLimits::memory_bytes"));
     CHECK(!outcomes[1].failure);
 }
 

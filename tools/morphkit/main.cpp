@@ -60,7 +60,9 @@ int run(Invocation& invocation) {
         CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
         sub->group("Commands")->footer("Example:\n  " + std::string(command.example));
         sub->callback([&] { invocation.command = &command; });
-        add_flags(*sub, command.flags(), invocation);
+        // Declaring the flags of all commands would take longer than some jobs.
+        if (std::ranges::count(invocation.arguments, command.name) > 0)
+            add_flags(*sub, command.flags(), invocation);
         sub->add_option("--config", config, "Use this file in place of the nearest morphkit.toml")
             ->option_text("PATH")
             ->group("General");

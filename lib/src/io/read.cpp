@@ -1,4 +1,5 @@
 #include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
 #include "io/alembic/read_alembic.hpp"
 #include "io/assimp_import.hpp"
 #include "io/fbx/read_fbx.hpp"
@@ -25,9 +26,11 @@ Loaded read_asset(ByteView content, const fs::path& name, const ReadOptions& opt
         const FileFormat format = sniff_format(content, name);
         if (format == FileFormat::gltf) {
             Loaded loaded = read_gltf(content, name, options);
-            for (std::size_t i = 0; options.convert_images && i < loaded.asset.images.size(); ++i)
-                if (std::string damage = image_damage(loaded.asset, i); !damage.empty())
-                    loaded.notes.push_back({Note::Kind::loss, "texture/damaged", std::move(damage)});
+            std::vector<std::string> damage(options.convert_images ? loaded.asset.images.size() : 0);
+            parallel_for(damage.size(), [&](std::size_t i) { damage[i] = image_damage(loaded.asset, i); });
+            for (std::string& message : damage)
+                if (!message.empty())
+                    loaded.notes.push_back({Note::Kind::loss, "texture/damaged", std::move(message)});
             return loaded;
         }
         if (format == FileFormat::fbx) return read_fbx(content, name, options);

@@ -127,6 +127,7 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
             : std::max<std::size_t>(cores / std::max<std::size_t>(tasks.size(), 1), 1);
     IsolatedWork work{invocation.arguments, cbor_of({{"threads", threads}, {"ledger", ledger.to_json()}})};
     work.arguments.emplace(work.arguments.begin(), worker_flag);
+    work.serve = [&] { serve_tasks(invocation, prepare); };
     for (const Task* task : tasks) work.requests.push_back(request_for(*task));
 
     std::vector<FileResult> results(tasks.size());

@@ -1,5 +1,6 @@
 #include "base/core/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <memory>
 
@@ -45,9 +46,16 @@ std::string extension_of(const fs::path& path) {
 }
 
 fs::path resolved(const fs::path& path) {
+    const fs::path whole = fs::absolute(path.empty() ? "." : path);
+    // Most paths exist, or their folder does.
+    if (whole.has_filename() && std::find(whole.begin(), whole.end(), "..") == whole.end()) {
+        if (std::optional<fs::path> real = real_path(whole)) return std::move(*real);
+        if (const std::optional<fs::path> folder = real_path(whole.parent_path()))
+            return *folder / whole.filename();
+    }
     // One name at a time, since weakly_canonical follows no link after a folder that does not exist yet.
     fs::path result;
-    for (const fs::path& name : fs::absolute(path.empty() ? "." : path)) {
+    for (const fs::path& name : whole) {
         if (name.empty() || name == ".") continue;
         result = name == ".." ? result.parent_path() : result / name;
         result = real_path(result).value_or(result);

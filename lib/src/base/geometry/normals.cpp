@@ -1,6 +1,9 @@
 // Angle weights: Thürmer and Wüthrich 1998, "Computing vertex normals from polygonal facets".
 #include "base/geometry/normals.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/geometry/transform.hpp"
 
 namespace morphkit {
@@ -58,26 +61,32 @@ Shape NormalDeltas::operator()(const Shape& shape) const {
     for (std::size_t i = 0; i < shape.vertices.size(); ++i) deltas[shape.vertices[i]] = shape.positions[i];
 
     std::vector<Vec3> area_changes(welding_.point_count);
-    std::vector<bool> is_done(triangles_.size() / 3);
+    std::vector<std::uint8_t> is_done(triangles_.size() / 3);
     for (const std::uint32_t moved : shape.vertices)
         for (const std::uint32_t corner : corners_of_vertex_[moved]) {
-            if (is_done[corner / 3]) continue;
-            is_done[corner / 3] = true;
+            if (std::exchange(is_done[corner / 3], 1) != 0) continue;
             // Edges and their changes are kept apart, so that a rigid shift gives exactly zero.
             const std::uint32_t* v = &triangles_[corner - corner % 3];
-            const Vec3 a = positions_[v[1]] - positions_[v[0]], b = positions_[v[2]] - positions_[v[0]];
             const Vec3 da = deltas[v[1]] - deltas[v[0]], db = deltas[v[2]] - deltas[v[0]];
+            const Vec3 a = positions_[v[1]] - positions_[v[0]], b = positions_[v[2]] - positions_[v[0]];
             const Vec3 change = cross(a, db) + cross(da, b + db);
             for (std::size_t k = 0; k < 3; ++k) area_changes[welding_.point_of[v[k]]] += change;
         }
 
     Shape result;
+    const std::size_t expected = std::min(shape.vertices.size() * 5 / 4, positions_.size());
+    result.vertices.reserve(expected);
+    result.positions.reserve(expected);
+    result.normals.reserve(expected);
     for (std::uint32_t v = 0; v < positions_.size(); ++v) {
         const std::uint32_t point = welding_.point_of[v];
+        const Vec3d area = rest_areas_[point], change = to_double(area_changes[point]);
         Vec3d turn;
-        if (area_changes[point] != Vec3{})
-            turn = change_by_turning(to_double(normals_[v]), normalized(rest_areas_[point]),
-                                     normalized(rest_areas_[point] + to_double(area_changes[point])));
+        // Most moving vertices only carry an exporter's noise, which cannot turn a normal that far.
+        constexpr double least_share = least_normal_delta / 2;
+        if (const Vec3d normal = to_double(normals_[v]);
+            dot(change, change) * dot(normal, normal) > least_share * least_share * dot(area, area))
+            turn = change_by_turning(normal, normalized(area), normalized(area + change));
         if (!(dot(turn, turn) >= least_normal_delta * least_normal_delta)) turn = {};
         if (turn == Vec3d{} && deltas[v] == Vec3{}) continue;
         result.vertices.push_back(v);

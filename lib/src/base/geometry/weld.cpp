@@ -5,6 +5,8 @@
 #include <bit>
 #include <numeric>
 
+#include "base/geometry/hash.hpp"
+
 namespace morphkit {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr float crease_cosine = 0.966F;
 
 using Key = std::array<std::uint32_t, 3>;
 
-/// Adding zero makes -0 and +0 one key. Bits sort safely even where a value is not a number.
+/// Adding zero makes -0 and +0 one key. Bits compare safely even where a value is not a number.
 Key key_of(Vec3 v) {
     return {std::bit_cast<std::uint32_t>(v.x + 0.0F), std::bit_cast<std::uint32_t>(v.y + 0.0F),
             std::bit_cast<std::uint32_t>(v.z + 0.0F)};
@@ -43,22 +45,29 @@ void add_points(Welding& welding, std::vector<Entry>& entries) {
 
 template <typename Value, typename KeyOf>
 Welding weld(std::span<const Value> values, KeyOf key) {
-    std::vector<std::pair<decltype(key(values[0])), std::uint32_t>> entries;
-    entries.reserve(values.size());
-    for (std::uint32_t v = 0; v < values.size(); ++v) entries.emplace_back(key(values[v]), v);
+    constexpr std::uint32_t vacant = ~0U;
+    // The first vertex of each point, by open addressing.
+    std::vector<std::uint32_t> firsts(std::bit_ceil(2 * values.size() + 1), vacant);
     Welding welding{std::vector<std::uint32_t>(values.size())};
-    add_points(welding, entries);
+    for (std::uint32_t v = 0; v < values.size(); ++v) {
+        const Key own = key(values[v]);
+        std::size_t slot = hash_of(own) & (firsts.size() - 1);
+        while (firsts[slot] != vacant && key(values[firsts[slot]]) != own)
+            slot = (slot + 1) & (firsts.size() - 1);
+        if (firsts[slot] == vacant) firsts[slot] = v;
+        welding.point_of[v] = firsts[slot] == v ? welding.point_count++ : welding.point_of[firsts[slot]];
+    }
     return welding;
 }
 
 } // namespace
 
 Welding weld_by_key(std::span<const std::uint32_t> keys) {
-    return weld(keys, [](std::uint32_t key) { return key; });
+    return weld(keys, [](std::uint32_t key) { return Key{key}; });
 }
 
 Welding weld_by_position(std::span<const Vec3> positions) {
-    return weld(positions, key_of);
+    return weld(positions, [](Vec3 position) { return key_of(position); });
 }
 
 void part_by_motion(Welding& welding, std::span<const std::uint32_t> vertices, std::span<const Vec3> deltas) {

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "base/platform/heap.hpp"
 #include "base/platform/process.hpp"
 #include "base/platform/system_files.hpp"
 
@@ -42,7 +43,10 @@ std::size_t content_size(std::string_view header) {
 class Worker {
 public:
     Worker(const IsolationLimits& limits, const IsolatedWork& work, std::size_t first_job)
-        : limits_(limits), work_(work), process_({"", work.arguments, {}, limits.seconds}) {
+        : limits_(limits), work_(work),
+          // A fork would start with the caller's heap, which counts against a limit.
+          process_(
+              {"", work.arguments, {}, limits.seconds, limits.memory_bytes == 0 ? work.serve : nullptr}) {
         process_.send(message_of(Message::memory_limit, std::to_string(limits.memory_bytes)) +
                       message_of(Message::briefing, work.briefing));
         start(first_job);
@@ -59,6 +63,11 @@ public:
         stage_.clear();
         start_ = Clock::now();
         process_.send(message_of(Message::request, work_.requests[job]));
+    }
+
+    /// For a worker whose job has ended. One that ends by itself can be profiled.
+    void dismiss() {
+        if (is_running_ && !is_late_) process_.finish();
     }
 
     /// Nothing while the job goes on.
@@ -175,9 +184,9 @@ void run_isolated(const IsolationLimits& limits, const IsolatedWork& work) {
             std::optional<JobOutcome> outcome = worker.advance();
             if (!outcome) return false;
             work.finished(worker.job(), std::move(*outcome));
-            if (next == count || !worker.can_take_more()) return true;
-            worker.start(next++);
-            return false;
+            const bool is_done = next == count || !worker.can_take_more();
+            is_done ? worker.dismiss() : worker.start(next++);
+            return is_done;
         });
         if (!work.waiting || workers.empty()) continue;
         const Worker& oldest = *std::ranges::min_element(workers, {}, &Worker::job);
@@ -190,7 +199,7 @@ void serve_jobs(const std::function<DoJob(const std::string& briefing)>& prepare
     try {
         const std::uint64_t memory_bytes = std::stoull(hear_caller());
         const DoJob job = prepare(hear_caller());
-        if (memory_bytes > 0) end_when_over(memory_bytes);
+        memory_bytes > 0 ? end_when_over(memory_bytes) : prepare_heap();
         const SayStage say = [](const std::string& stage) { tell_caller(message_of(Message::stage, stage)); };
         while (true) tell_caller(message_of(Message::result, job(hear_caller(), say)));
     } catch (const std::exception& error) {

@@ -9,7 +9,7 @@
 #include "morphkit/error.hpp"
 
 // Jobs run in worker processes, so that one which crashes, hangs or eats memory fails alone. A worker is this
-// program, started again.
+// program, started again or forked.
 namespace morphkit {
 
 struct IsolationLimits {
@@ -32,6 +32,8 @@ struct IsolatedWork {
     std::function<void(std::size_t, JobOutcome)> finished;
     /// Called many times a second, with the oldest job that still runs. May be empty.
     std::function<void(std::size_t, const std::string& stage)> waiting;
+    /// Calls `serve_jobs` as those arguments would, for a worker that is a fork. May be empty.
+    std::function<void()> serve;
 };
 
 /// The workers die with the caller.

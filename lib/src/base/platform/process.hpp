@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -15,6 +16,9 @@ struct ProcessCall {
     std::filesystem::path folder; ///< Empty for the current one.
     /// WebAssembly runs a process in the caller's stead, so there only the host can stop it. Zero for never.
     double most_seconds = 0;
+    /// What the running program would go on to do under those arguments. Where it is safe, a copy of this
+    /// process calls it at once, which saves loading the program again. It must not return.
+    std::function<void()> shortcut;
 };
 
 struct ProcessEnding {

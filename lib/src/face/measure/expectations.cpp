@@ -2,7 +2,6 @@
 
 #include "face/proportions.hpp"
 #include <algorithm>
-#include <map>
 
 namespace morphkit {
 namespace {
@@ -57,24 +56,38 @@ constexpr float least_motion = 0.005F;
 /// Eyes look with their lids alone if joints turn the balls. A cartoon's brows, irises and mouth float over
 /// still skin.
 Tissue tissue_at_work(const Anatomy& anatomy, const FaceShape& shape) {
-    std::map<Tissue, float> peaks{{Tissue::skin, 0}};
+    std::array<float, std::size_t(Tissue::attachment) + 1> peaks{};
     for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i) {
-        float& peak = peaks[anatomy.tissues[shape.deltas.vertices[i]]];
+        float& peak = peaks[std::size_t(anatomy.tissues[shape.deltas.vertices[i]])];
         peak = std::max(peak, length(shape.deltas.positions[i]));
     }
     const ShapeGroup group = shape.standard->group;
     const Tissue own = group == ShapeGroup::tongue ? Tissue::tongue
                        : is_gaze(*shape.standard)  ? Tissue::eyeball
                                                    : Tissue::skin;
-    if (own != Tissue::skin && peaks[own] > least_motion * anatomy.frame.eye_distance) return own;
+    if (own != Tissue::skin && peaks[std::size_t(own)] > least_motion * anatomy.frame.eye_distance)
+        return own;
     const bool may_float =
         group == ShapeGroup::brows || group == ShapeGroup::eyes || group == ShapeGroup::visemes;
-    if (!may_float || peaks[Tissue::skin] > shape.peak / 4) return Tissue::skin;
-    return std::ranges::max_element(peaks, {}, [](const auto& entry) { return entry.second; })->first;
+    if (!may_float || peaks[std::size_t(Tissue::skin)] >= std::ranges::max(peaks) ||
+        peaks[std::size_t(Tissue::skin)] > shape.peak / 4)
+        return Tissue::skin;
+    return static_cast<Tissue>(std::ranges::max_element(peaks) - peaks.begin());
 }
 
-bool is_mirrored(const StandardShape& shape, Vec3 face_point) {
-    return side_of(shape) == Side::right || (side_of(shape) == Side::centre && face_point.x < 0);
+bool is_mirrored(Side side, Vec3 face_point) {
+    return side == Side::right || (side == Side::centre && face_point.x < 0);
+}
+
+Vec3 as_expected_on(Side side, const Anatomy& anatomy, Vec3 face_point) {
+    const float height = face_point.y / -anatomy.mouth.y;
+    // A muzzle is pushed back to where a mouth usually is. It is narrower than the face, and starts at the
+    // nose.
+    constexpr float flattest_muzzle = 0.15F, nose_height = -0.7F, muzzle_side = 1, muzzle_slope = 0.6F;
+    const float muzzle = std::max(anatomy.mouth.z - mouth_before_eyes - flattest_muzzle, 0.0F) *
+                         std::clamp(height / nose_height, 0.0F, 1.0F) *
+                         std::clamp((muzzle_side - std::abs(face_point.x)) / muzzle_slope, 0.0F, 1.0F);
+    return {is_mirrored(side, face_point) ? -face_point.x : face_point.x, height, face_point.z - muzzle};
 }
 
 } // namespace
@@ -92,14 +105,7 @@ const Expectation& expectation_of(const StandardShape& shape) {
 }
 
 Vec3 as_expected_for(const StandardShape& shape, const Anatomy& anatomy, Vec3 face_point) {
-    const float height = face_point.y / -anatomy.mouth.y;
-    // A muzzle is pushed back to where a mouth usually is. It is narrower than the face, and starts at the
-    // nose.
-    constexpr float flattest_muzzle = 0.15F, nose_height = -0.7F, muzzle_side = 1, muzzle_slope = 0.6F;
-    const float muzzle = std::max(anatomy.mouth.z - mouth_before_eyes - flattest_muzzle, 0.0F) *
-                         std::clamp(height / nose_height, 0.0F, 1.0F) *
-                         std::clamp((muzzle_side - std::abs(face_point.x)) / muzzle_slope, 0.0F, 1.0F);
-    return {is_mirrored(shape, face_point) ? -face_point.x : face_point.x, height, face_point.z - muzzle};
+    return as_expected_on(side_of(shape), anatomy, face_point);
 }
 
 Vec3 expected_place(const StandardShape& shape, const Anatomy& anatomy) {
@@ -114,6 +120,7 @@ Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec
                  const FaceShape& shape) {
     const Expectation& expected = expectation_of(*shape.standard);
     const Tissue tissue = tissue_at_work(anatomy, shape);
+    const Side side = side_of(*shape.standard);
     Action action;
     float own_work = 0, work = 0;
     for (std::size_t i = 0; i < shape.deltas.vertices.size(); ++i) {
@@ -132,12 +139,11 @@ Action action_of(const FlatRig& rig, const Anatomy& anatomy, std::span<const Vec
         // The back of a turning ball goes the other way. A flat iris may lie deep in its hollow.
         const bool is_hidden =
             tissue == Tissue::eyeball && near_eye.sphere && at.z < near_eye.centre.z - visible_cap;
-        const float reach =
-            length(as_expected_for(*shape.standard, anatomy, at) - expected.centre) / expected.radius;
+        const float reach = length(as_expected_on(side, anatomy, at) - expected.centre) / expected.radius;
         if (is_hidden || reach > 1) continue;
         // The middle of the region is what the name is about. A stylised shape drags its rim any way.
         const float nearness = std::pow(1 - reach * reach, 2.0F);
-        if (is_mirrored(*shape.standard, at)) delta.x = -delta.x;
+        if (is_mirrored(side, at)) delta.x = -delta.x;
         if (expected.is_squeeze && at.y > near_eye.centre.y) delta.y = -delta.y;
         action.own_peak = std::max(action.own_peak, size);
         action.direction += delta * weight * nearness;

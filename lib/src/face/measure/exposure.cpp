@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "base/geometry/statistics.hpp"
-#include "base/geometry/weld.hpp"
-#include "draw/raster.hpp"
+#include "face/measure/suspect_tiles.hpp"
 #include "face/portrait.hpp"
 #include "model/rig/visibility.hpp"
 
@@ -12,7 +11,7 @@ namespace morphkit {
 namespace {
 
 /// About 0.8 mm on a life-size head for the mouth, and half of that for an eye.
-constexpr std::uint32_t exposure_px = 160;
+constexpr std::uint32_t exposure_px = SuspectTiles::side_px;
 /// A cover further behind a part than this is its backdrop, as the far cheek is through an open mouth.
 constexpr float deepest_cover = 0.15F;
 /// Where a surface is seen edge-on, as at a silhouette, what lies before it has not come through it.
@@ -23,10 +22,11 @@ constexpr float least_eye_patch = 0.025F, least_tooth_patch = 0.03F, least_skin_
 /// The triangles of these tissues within `reach` of a place in face space.
 std::vector<std::uint32_t> triangles_near(const Face& face, std::initializer_list<Tissue> tissues,
                                           Vec3 centre, float reach) {
-    return triangles_where(face.rig.triangles, [&](std::uint32_t v) {
-        return std::ranges::find(tissues, face.anatomy->tissues[v]) != tissues.end() &&
-               length(face.anatomy->frame.to_face(face.rig.positions[v]) - centre) < reach;
-    });
+    std::vector<std::uint8_t> is_near(face.rig.positions.size());
+    for (std::size_t v = 0; v < is_near.size(); ++v)
+        is_near[v] = std::ranges::find(tissues, face.anatomy->tissues[v]) != tissues.end() &&
+                     length(face.anatomy->frame.to_face(face.rig.positions[v]) - centre) < reach;
+    return triangles_where(face.rig.triangles, [&](std::uint32_t v) { return is_near[v] != 0; });
 }
 
 /// A cornea or a wet film is clear, and may stand through a lid unseen.
@@ -68,13 +68,17 @@ ExposureGauge::ExposureGauge(const Anatomy& anatomy, Vec3 centre, float extent, 
 void ExposureGauge::set_triangles(std::vector<std::uint32_t> inner, std::vector<std::uint32_t> cover) {
     inner_ = std::move(inner);
     cover_ = std::move(cover);
-    vertices_ = inner_;
-    vertices_.insert(vertices_.end(), cover_.begin(), cover_.end());
-    std::ranges::sort(vertices_);
-    vertices_.erase(std::unique(vertices_.begin(), vertices_.end()), vertices_.end());
+    constexpr std::uint32_t unused = ~0U;
+    std::vector<std::uint32_t> numbers;
     for (std::vector<std::uint32_t>* triangles : {&inner_, &cover_})
-        for (std::uint32_t& v : *triangles)
-            v = static_cast<std::uint32_t>(std::ranges::lower_bound(vertices_, v) - vertices_.begin());
+        for (std::uint32_t& v : *triangles) {
+            if (v >= numbers.size()) numbers.resize(v + 1, unused);
+            if (numbers[v] == unused) {
+                numbers[v] = static_cast<std::uint32_t>(vertices_.size());
+                vertices_.push_back(v);
+            }
+            v = numbers[v];
+        }
 }
 
 ExposureGauge ExposureGauge::eyeball_through_lids(const Face& face, const Eye& eye) {
@@ -106,16 +110,19 @@ ExposureGauge ExposureGauge::teeth_through_skin(const Face& face) {
     std::vector<Vec3> rim{anatomy.frame.to_world(anatomy.mouth)};
     for (const Contact& lips : anatomy.lips.contacts)
         rim.insert(rim.end(), {lips.upper.in(face.rig.positions), lips.lower.in(face.rig.positions)});
-    std::map<std::uint32_t, bool> is_rim;
-    for (const std::uint32_t v : skin)
-        if (const auto [entry, is_new] = is_rim.try_emplace(v); is_new)
-            entry->second =
-                is_behind(face, at_rest, v, hidden_by) || std::ranges::any_of(rim, [&](Vec3 edge) {
-                    return length(edge - face.rig.positions[v]) < rim_height * anatomy.frame.eye_distance;
-                });
+    std::vector<bool> is_known(face.rig.positions.size()), is_rim(is_known.size());
+    for (const std::uint32_t v : skin) {
+        if (is_known[v]) continue;
+        is_known[v] = true;
+        is_rim[v] = is_behind(face, at_rest, v, hidden_by) || std::ranges::any_of(rim, [&](Vec3 edge) {
+                        return length(edge - face.rig.positions[v]) < rim_height * anatomy.frame.eye_distance;
+                    });
+    }
     for (std::size_t i = 0; i < skin.size(); i += 3)
         gauge.facings_.push_back(
-            is_rim[skin[i]] + is_rim[skin[i + 1]] + is_rim[skin[i + 2]] >= 2 ? Facing::ignored : outward);
+            std::count_if(&skin[i], &skin[i] + 3, [&](std::uint32_t v) { return is_rim[v]; }) >= 2
+                ? Facing::ignored
+                : outward);
     gauge.set_triangles(triangles_near(face, {Tissue::upper_teeth, Tissue::lower_teeth}, centre, reach),
                         skin);
     return gauge;
@@ -147,28 +154,31 @@ Exposure ExposureGauge::seen_from(double view_deg, std::span<const Vec3> posed) 
     std::vector<Vec3> points;
     points.reserve(vertices_.size());
     for (const std::uint32_t v : vertices_) points.push_back(camera.project(posed[v], exposure_px));
-    Coverage inner(exposure_px), cover(exposure_px);
-    rasterise(points, inner_, unwelded(inner_.size() / 3).point_of, inner);
-    rasterise(points, cover_, unwelded(cover_.size() / 3).point_of, cover);
     // Rows run down, so this is above zero for a triangle that faces the viewer.
     const auto facing_of = [&](const std::uint32_t* corners) {
         return -normalized(
                     cross(points[corners[1]] - points[corners[0]], points[corners[2]] - points[corners[0]]))
                     .z;
     };
+    const auto cover_facing = [&](std::size_t t) {
+        if (facings_[t] == Facing::ignored) return 0.0F;
+        const float facing = facing_of(&cover_[3 * t]);
+        return facings_[t] == Facing::front  ? facing
+               : facings_[t] == Facing::back ? -facing
+                                             : std::abs(facing);
+    };
     Exposure seen{.view_deg = view_deg};
+    SuspectTiles tiles(points, inner_, cover_);
+    if (!tiles.find([&](std::size_t t) { return cover_facing(t) >= least_facing; })) return seen;
+    thread_local Coverage inner(exposure_px), cover(exposure_px);
+    const std::vector<std::uint32_t> samples = tiles.draw(inner, cover);
     std::size_t count = 0;
-    for (std::uint32_t at = 0; at < cover.triangles.size(); ++at) {
+    for (const std::uint32_t at : samples) {
         const std::uint32_t behind = cover.triangles[at];
-        if (behind == no_triangle || inner.triangles[at] == no_triangle ||
-            facings_[behind] == Facing::ignored)
-            continue;
+        if (behind == no_triangle || inner.triangles[at] == no_triangle) continue;
         const float lead = (inner.depths[at] - cover.depths[at]) * pixel;
         if (!(lead > 0 && lead < deepest_cover)) continue;
-        const float facing = facing_of(&cover_[3 * behind]);
-        const float toward = facings_[behind] == Facing::front  ? facing
-                             : facings_[behind] == Facing::back ? -facing
-                                                                : std::abs(facing);
+        const float toward = cover_facing(behind);
         if (toward < least_facing || std::abs(facing_of(&inner_[3 * inner.triangles[at]])) < least_facing)
             continue;
         ++count;

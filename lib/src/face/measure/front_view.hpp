@@ -28,14 +28,15 @@ public:
     using Cover = std::function<std::optional<Sight>(float y)>;
 
     FrontView(const FaceFrame& frame, std::span<const Vec3> world_positions,
-              std::span<const std::uint32_t> triangles)
-        : frame_(frame), tree_(world_positions, triangles) {}
+              std::span<const std::uint32_t> triangles);
 
     /// For positions that are in face space already.
     FrontView(std::span<const Vec3> at, std::span<const std::uint32_t> triangles)
         : FrontView({}, at, triangles) {}
 
-    const TriangleTree& tree() const { return tree_; }
+    /// The same triangles for other queries, in the space that they came in. It is built when first asked
+    /// for.
+    const TriangleTree& tree() const;
 
     /// The nearest surface behind `from_z`.
     std::optional<Sight> look(float x, float y, float from_z = head_region.max.z) const;
@@ -47,8 +48,8 @@ public:
     static std::optional<Opening> widest_opening(const Cover& cover, float top, float bottom);
 
 private:
-    FaceFrame frame_;
-    TriangleTree tree_;
+    struct Scene;
+    std::shared_ptr<const Scene> scene_;
 };
 
 } // namespace morphkit

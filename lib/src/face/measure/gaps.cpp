@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/core/parallel.hpp"
 #include "base/geometry/islands.hpp"
 
 namespace morphkit {
@@ -71,8 +72,11 @@ std::optional<FrontView::Opening> LidView::opening(float x) const {
 Gap lid_gap(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, std::span<const Vec3> posed) {
     const LidView view(rig, anatomy, eye, posed);
     Gap widest{0, anatomy.frame.to_world(eye.centre)};
-    for (const float x : inner_columns(rig, anatomy, eye))
-        if (const auto opening = view.opening(x); opening && opening->height() > widest.size)
+    const std::vector<float> columns = inner_columns(rig, anatomy, eye);
+    std::vector<std::optional<FrontView::Opening>> openings(columns.size());
+    parallel_for(columns.size(), [&](std::size_t c) { openings[c] = view.opening(columns[c]); });
+    for (const std::optional<FrontView::Opening>& opening : openings)
+        if (opening && opening->height() > widest.size)
             widest = {opening->height(),
                       (opening->edges.upper.in(posed) + opening->edges.lower.in(posed)) / 2};
     return widest;

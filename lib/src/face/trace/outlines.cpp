@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/core/parallel.hpp"
 #include "base/geometry/smooth_field.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/shapes.hpp"
@@ -42,6 +43,7 @@ struct Sample {
 std::vector<Sample> scan_column(const FrontView& skin, float x, float middle, float reach) {
     std::vector<Sample> samples;
     const int rows = static_cast<int>(reach / row_step);
+    samples.reserve(2 * rows + 1);
     for (int row = rows; row >= -rows; --row) {
         const float y = middle + row_step * static_cast<float>(row);
         samples.push_back({y, skin.look(x, y)});
@@ -69,18 +71,22 @@ void mark_recesses(std::vector<Sample>& samples) {
 std::vector<Contact> trace(const Probe& probe, Vec3 start, float first_reach, float widest) {
     const auto middle = probe(start.x + off_midline, {{}, start.y, tallest_eye}, first_reach);
     if (!middle) return {};
-    std::vector<Contact> found{middle->contact};
-    for (const float way : {-1.0F, 1.0F}) {
+    std::array<std::vector<Contact>, 2> halves;
+    parallel_for(halves.size(), [&](std::size_t half) {
+        const float way = half == 0 ? -1 : 1;
         Crossing last = *middle;
         for (int i = 1, misses = 0; column_step * static_cast<float>(i) < widest && misses < 2; ++i) {
             const auto next = probe(start.x + off_midline + way * column_step * static_cast<float>(i), last,
                                     greatest_drift);
             misses = next ? 0 : misses + 1;
             if (!next) continue;
-            found.insert(way < 0 ? found.begin() : found.end(), next->contact);
+            halves[half].push_back(next->contact);
             last = *next;
         }
-    }
+    });
+    std::vector<Contact> found(halves[0].rbegin(), halves[0].rend());
+    found.push_back(middle->contact);
+    found.insert(found.end(), halves[1].begin(), halves[1].end());
     if (found.size() < Outline::columns) return {};
     std::vector<Contact> contacts;
     for (std::size_t i = 0; i < Outline::columns; ++i)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -26,6 +27,17 @@ std::string_view without_class(std::string_view name, bool is_binary) {
     if (is_binary) return name.substr(0, name.find(std::string_view("\0\1", 2)));
     const std::size_t colons = name.find("::");
     return colons == std::string_view::npos ? name : name.substr(colons + 2);
+}
+
+bool is_ascii(ByteView bytes) {
+    std::uint64_t bits = 0;
+    for (; bytes.size() >= sizeof bits; bytes = bytes.subspan(sizeof bits)) {
+        std::uint64_t word = 0;
+        std::memcpy(&word, bytes.data(), sizeof word);
+        bits |= word;
+    }
+    for (const std::uint8_t byte : bytes) bits |= byte;
+    return (bits & 0x8080808080808080) == 0;
 }
 
 } // namespace
@@ -74,8 +86,9 @@ const Object* Object::first_member(std::string_view member_kind) const {
 }
 
 Document::Document(ByteView bytes, const Limits& limits)
-    : budget_(limits), text_(has_binary_magic(bytes) ? "" : decoded_text(bytes)),
-      file_(has_binary_magic(bytes) ? parse_binary(bytes, budget_) : parse_ascii(text_, budget_)) {
+    : budget_(limits), text_(has_binary_magic(bytes) || is_ascii(bytes) ? "" : decoded_text(bytes)),
+      file_(has_binary_magic(bytes) ? parse_binary(bytes, budget_)
+                                    : parse_ascii(text_.empty() ? as_text(bytes) : text_, budget_)) {
     for (const std::string_view section : {"Objects", "Connections"})
         if (file_.root[section].children.empty())
             fail("the FBX file is empty or cut short: it has no {}", section);

@@ -68,7 +68,7 @@ public:
 
 private:
     mutable Budget budget_;
-    std::string text_; ///< Of an ASCII file.
+    std::string text_; ///< Of a text file, unless its own bytes will do.
     RecordFile file_;
     std::deque<Object> objects_;
     Object settings_;

@@ -38,27 +38,23 @@ std::vector<std::int32_t> corner_entries(const Document& document, const Record&
 }
 
 /// A layer's values for each corner. Corners that it misses get `fallback`; Maya marks unmapped faces so.
+/// `has_too_few` is set if there are any such.
 std::vector<float> corner_values(const Document& document, const Record& layer, const std::string& name,
                                  std::string_view index_name, std::size_t width, float fallback,
-                                 const PolygonMesh& mesh) {
+                                 const PolygonMesh& mesh, bool* has_too_few = nullptr) {
     const auto stored = document.array<float>(layer[name]);
     if (stored.empty()) return {};
     const std::vector<std::int32_t> entries = corner_entries(document, layer, index_name, mesh);
     std::vector<float> values(entries.size() * width, fallback);
+    const std::size_t count = stored.size() / width;
     for (std::size_t corner = 0; corner < entries.size(); ++corner) {
         const auto entry = static_cast<std::size_t>(entries[corner]);
-        for (std::size_t k = 0; k < width && entry < stored.size() / width; ++k)
+        if (entry >= count && has_too_few != nullptr) *has_too_few = true;
+        for (std::size_t k = 0; k < width && entry < count; ++k)
             if (std::isfinite(stored[entry * width + k]))
                 values[corner * width + k] = stored[entry * width + k];
     }
     return values;
-}
-
-/// With too few values there is no telling which corner each was meant for.
-bool has_too_few(const Document& document, const Record& layer, std::size_t count, const PolygonMesh& mesh) {
-    const std::vector<std::int32_t> entries = corner_entries(document, layer, "NormalsIndex", mesh);
-    return std::ranges::any_of(entries,
-                               [&](std::int32_t entry) { return static_cast<std::size_t>(entry) >= count; });
 }
 
 void read_corners(const Document& document, const Object& geometry, PolygonMesh& mesh) {
@@ -123,14 +119,9 @@ void reverse_polygons(PolygonMesh& mesh) {
 
 } // namespace
 
-std::vector<Vec3d> read_vectors(const Document& document, const Record& record) {
-    const auto numbers = document.array<double>(record);
-    if (numbers.size() % 3 != 0)
-        fail("the array \"{}\" has {} numbers, which are not whole points", record.name, numbers.size());
-    std::vector<Vec3d> vectors(numbers.size() / 3);
-    for (std::size_t i = 0; i < vectors.size(); ++i)
-        vectors[i] = {numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]};
-    return vectors;
+Vectors::Vectors(const Document& document, const Record& record) : numbers_(document.array<double>(record)) {
+    if (numbers_.size() % 3 != 0)
+        fail("the array \"{}\" has {} numbers, which are not whole points", record.name, numbers_.size());
 }
 
 PolygonMesh read_polygons(const Document& document, const Object& geometry, const Mat4& mesh_from_file,
@@ -140,8 +131,9 @@ PolygonMesh read_polygons(const Document& document, const Object& geometry, cons
     if (points.values.size() == 1)
         check_limit(points.values[0].integer / 3, document.budget().limits().vertices, "vertices",
                     "vertices");
-    for (const Vec3d point : read_vectors(document, points)) {
-        mesh.points.push_back(to_float(transform_point(mesh_from_file, point)));
+    const Vectors stored(document, points);
+    for (std::size_t p = 0; p < stored.size(); ++p) {
+        mesh.points.push_back(to_float(transform_point(mesh_from_file, stored[p])));
         if (!std::isfinite(length(to_double(mesh.points.back()))))
             fail("point {} is not a finite number", mesh.points.size() - 1);
     }
@@ -151,13 +143,16 @@ PolygonMesh read_polygons(const Document& document, const Object& geometry, cons
 
     const Mat4 for_normals = normal_matrix(mesh_from_file);
     const Record& layer = geometry["LayerElementNormal"];
-    std::vector<float> normals = corner_values(document, layer, "Normals", "NormalsIndex", 3, 0, mesh);
-    if (std::ranges::find(normals, 0.0F) != normals.end() &&
-        has_too_few(document, layer, document.array<float>(layer["Normals"]).size() / 3, mesh)) {
+    bool has_too_few = false;
+    std::vector<float> normals =
+        corner_values(document, layer, "Normals", "NormalsIndex", 3, 0, mesh, &has_too_few);
+    // With too few values there is no telling which corner each was meant for.
+    if (has_too_few) {
         normals.clear();
         notes.push_back({Note::Kind::warning, "fbx/normals",
                          "it has too few normals for its polygons, so all were computed again"});
     }
+    mesh.normals.reserve(normals.size() / 3);
     for (std::size_t i = 0; i < normals.size(); i += 3)
         mesh.normals.push_back(
             transform_vector(for_normals, Vec3{normals[i], normals[i + 1], normals[i + 2]}));

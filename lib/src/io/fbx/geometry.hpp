@@ -17,7 +17,18 @@ PolygonMesh read_polygons(const Document& document, const Object& geometry, cons
 /// The names of its UV sets, in the order of TEXCOORD_n.
 std::vector<std::string_view> uv_set_names(const Object& geometry);
 
-/// An array of x, y, z triples.
-std::vector<Vec3d> read_vectors(const Document& document, const Record& record);
+/// An array, read three numbers at a time.
+class Vectors {
+public:
+    Vectors(const Document& document, const Record& record);
+
+    std::size_t size() const { return numbers_.size() / 3; }
+    Vec3d operator[](std::size_t i) const {
+        return {numbers_[3 * i], numbers_[3 * i + 1], numbers_[3 * i + 2]};
+    }
+
+private:
+    std::vector<double> numbers_;
+};
 
 } // namespace morphkit::fbx

@@ -7,6 +7,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
+#include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "io/fbx/geometry.hpp"
@@ -124,29 +125,42 @@ public:
 
         // Instances share a mesh unless their materials or geometric transforms differ.
         const Mat4 mesh_from_file = hierarchy_.space.matrix() * geometric_transform(model);
-        const auto [entry, is_new] = meshes_.try_emplace({&geometry, slots, mesh_from_file.values});
-        if (is_new) {
-            const std::string label = fmt::format("mesh \"{}\": ", printable(model.name));
-            std::vector<Note> notes;
-            if (geometries.size() > 1)
-                notes.push_back(
-                    {Note::Kind::loss, "fbx/stacked-meshes", "only the first of its geometries is kept"});
+        const auto [entry, is_new] =
+            meshes_.try_emplace({&geometry, slots, mesh_from_file.values}, reads_.size());
+        if (is_new)
+            reads_.push_back({&model, &geometry, mesh_from_file, std::move(slots), geometries.size() > 1});
+        users_.emplace_back(node, entry->second);
+    }
+
+    /// Reads the meshes of the attached nodes, and adds them to the asset.
+    void read_meshes() {
+        parallel_for(reads_.size(), [&](std::size_t r) {
             try {
-                entry->second = read_mesh(model.name, geometry, mesh_from_file, slots, notes);
+                read_mesh(reads_[r]);
             } catch (const Error& error) {
-                fail(error.code(), "{}{}", label, error.what());
+                fail(error.code(), "{}{}", reads_[r].label(), error.what());
             }
-            for (const Note& note : notes)
-                loaded_.notes.push_back({note.kind, note.code, label + note.message});
+        });
+        Asset& asset = loaded_.asset;
+        for (Read& read : reads_) {
+            for (const Note& note : read.notes)
+                loaded_.notes.push_back({note.kind, note.code, read.label() + note.message});
+            if (read.mesh.primitives.empty()) continue;
+            read.index = static_cast<int>(asset.meshes.size());
+            read.mesh.source = static_cast<int>(asset.source.meshes.size());
+            asset.meshes.push_back(std::move(read.mesh));
+            asset.source.meshes.push_back(std::move(read.source));
+            sliders_.push_back(std::move(read.sliders));
         }
-        loaded_.asset.nodes[node].mesh = entry->second.mesh;
-        if (entry->second.skin) skinned_.push_back({node, *entry->second.skin, is_instanced(geometry)});
+        for (const auto& [node, r] : users_) asset.nodes[node].mesh = reads_[r].index;
     }
 
     void bind_skins() {
-        for (auto& [node, bound, is_instance] : skinned_) {
+        for (const auto& [node, r] : users_) {
+            if (!reads_[r].skin) continue;
+            BoundSkin bound = *reads_[r].skin;
             // Other programs let the joints alone place a mesh, but instances would then coincide.
-            if (document_.is_from("Maya") || is_instance)
+            if (document_.is_from("Maya") || is_instanced(*reads_[r].geometry))
                 follow_moved_mesh(document_, hierarchy_, node, bound, loaded_);
             bind_skin(loaded_.asset, node, std::move(bound.skin));
         }
@@ -158,52 +172,67 @@ public:
 
 private:
     struct Read {
-        int mesh = none;
+        const Object *model, *geometry;
+        Mat4 mesh_from_file;
+        std::vector<int> slots;
+        bool has_more_geometries;
+
+        Mesh mesh;
+        SourceMesh source;
+        std::vector<Slider> sliders;
         std::optional<BoundSkin> skin;
-    };
-    struct SkinnedNode {
-        int node;
-        BoundSkin bound;
-        bool is_instance;
+        std::vector<Note> notes;
+        int index = none; ///< In the asset.
+
+        std::string label() const { return fmt::format("mesh \"{}\": ", printable(model->name)); }
     };
 
-    Read read_mesh(const std::string& name, const Object& geometry, const Mat4& mesh_from_file,
-                   std::span<const int> slots, std::vector<Note>& notes) {
-        PolygonMesh polygons = read_polygons(document_, geometry, mesh_from_file, slots, notes);
-        const std::size_t point_count = polygons.points.size();
-        Mesh mesh = mesh_from_polygons(polygons);
+    /// Returns the number of points.
+    std::size_t read_surface(Read& read) const {
+        PolygonMesh polygons =
+            read_polygons(document_, *read.geometry, read.mesh_from_file, read.slots, read.notes);
+        read.mesh = mesh_from_polygons(polygons);
+        read.source = {std::move(polygons.points), std::move(polygons.corners),
+                       std::move(polygons.polygon_ends)};
+        return read.source.points.size();
+    }
+
+    void read_mesh(Read& read) const {
+        const Object& geometry = *read.geometry;
+        Mesh& mesh = read.mesh;
+        SourceMesh& source = read.source;
+        if (read.has_more_geometries)
+            read.notes.push_back(
+                {Note::Kind::loss, "fbx/stacked-meshes", "only the first of its geometries is kept"});
+        const std::size_t point_count = read_surface(read);
         if (mesh.primitives.empty()) {
             if (point_count > 0)
-                notes.push_back(
+                read.notes.push_back(
                     {Note::Kind::loss, "fbx/loose-edges", "it has points but no faces, and was left out"});
-            return {};
+            return;
         }
-        mesh.name = name;
-        mesh.source = keep_source(std::move(polygons), loaded_.asset);
-        SourceMesh& source = loaded_.asset.source.meshes.back();
+        mesh.name = read.model->name;
         for (const Record& layer : geometry.record->children)
             if (layer.name == "LayerElementUV" || layer.name == "LayerElementColor")
                 (layer.name == "LayerElementUV" ? source.uv_set_names : source.colour_set_names)
                     .push_back(document_.decoded(layer["Name"].text()));
-        sliders_.push_back(read_shapes(document_, geometry, mesh_from_file, point_count, mesh, notes));
+        read.sliders = read_shapes(document_, geometry, read.mesh_from_file, point_count, mesh, read.notes);
         for (const Object* deformer : geometry.members_of("Deformer", "BlendShape"))
             if (source.deformer.empty()) source.deformer = deformer->name;
-        for (std::size_t s = 0; s < sliders_.back().size(); ++s)
-            if (const Object* channel = sliders_.back()[s].owner; channel != &geometry)
+        for (std::size_t s = 0; s < read.sliders.size(); ++s)
+            if (const Object* channel = read.sliders[s].owner; channel != &geometry)
                 source.channel_names.emplace(mesh.targets[s].name, channel->name);
-        Read read{static_cast<int>(loaded_.asset.meshes.size()),
-                  read_skin(document_, geometry, hierarchy_, point_count, mesh, notes)};
-        loaded_.asset.meshes.push_back(std::move(mesh));
-        return read;
+        read.skin = read_skin(document_, geometry, hierarchy_, point_count, mesh, read.notes);
     }
 
     const Document& document_;
     const Hierarchy& hierarchy_;
     Loaded& loaded_;
     MaterialReader materials_;
-    std::map<std::tuple<const Object*, std::vector<int>, std::array<double, 16>>, Read> meshes_;
+    std::map<std::tuple<const Object*, std::vector<int>, std::array<double, 16>>, std::size_t> meshes_;
+    std::vector<Read> reads_;
+    std::vector<std::pair<int, std::size_t>> users_; ///< Each node, and what is read for it.
     std::vector<std::vector<Slider>> sliders_;
-    std::vector<SkinnedNode> skinned_;
 };
 
 Loaded read(const Document& document, const fs::path& path, const ReadOptions& options) {
@@ -217,6 +246,7 @@ Loaded read(const Document& document, const fs::path& path, const ReadOptions& o
         if (const Object& model = *hierarchy.models[node].object; model.record->text(2) == "LimbNode")
             loaded.asset.source.bone_names.push_back(model.name);
     }
+    meshes.read_meshes();
     hide_nodes(document, hierarchy, loaded);
     read_metadata(document, loaded.asset);
     add_materials(meshes.materials(), path, options, loaded);

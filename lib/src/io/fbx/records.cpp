@@ -5,8 +5,7 @@
 #include <cstring>
 #include <limits>
 
-#include <zlib.h>
-
+#include "base/core/deflate.hpp"
 #include "base/core/fail.hpp"
 #include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
@@ -43,12 +42,9 @@ std::vector<T> read_binary_array(const Record& record, Budget& budget) {
     if (count == 0) return {};
 
     std::vector<Stored> stored(count);
-    uLongf inflated = size;
     if (!is_deflated)
         std::memcpy(stored.data(), array.data.data(), size);
-    else if (uncompress(reinterpret_cast<Bytef*>(stored.data()), &inflated, bytes_of(array.data).data(),
-                        array.data.size()) != Z_OK ||
-             inflated != size)
+    else if (!inflate_into(bytes_of(array.data), std::as_writable_bytes(std::span(stored))))
         fail_array(record);
     if constexpr (std::is_same_v<T, Stored>) {
         return stored;
@@ -57,6 +53,15 @@ std::vector<T> read_binary_array(const Record& record, Budget& budget) {
         std::ranges::transform(stored, values.begin(), converted<T, Stored>);
         return values;
     }
+}
+
+/// `parse_number` for a caller that wants no integer, which spares most numbers a second reading.
+const char* parse_real(const char* first, const char* last, Value& number) {
+    if (last - first > 1 && first[0] == '0' && first[1] == ',') return first + 1;
+    const std::from_chars_result read = parse_double(first, last, number.real);
+    const bool is_plain =
+        read.ec == std::errc() && number.real != 0 && (read.ptr == last || *read.ptr != '#');
+    return is_plain ? read.ptr : parse_number(first, last, number);
 }
 
 template <typename T>
@@ -75,7 +80,8 @@ std::vector<T> read_text_array(const Record& record, Budget& budget) {
             at = std::find(at, end, '\n');
         } else {
             Value number;
-            const char* next = parse_number(at, end, number);
+            const char* next =
+                std::is_integral_v<T> ? parse_number(at, end, number) : parse_real(at, end, number);
             if (next == at || values.size() == count) fail_array(record);
             values.push_back(std::is_integral_v<T> ? converted<T>(number.integer)
                                                    : converted<T>(number.real));

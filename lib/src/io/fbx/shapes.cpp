@@ -104,17 +104,20 @@ Shape in_point_order(Shape shape) {
 Shape read_shape(const Document& document, const Record& record, std::span<const double> mask,
                  const Mat4& mesh_from_file, std::size_t point_count) {
     const auto points = document.array<std::int32_t>(record["Indexes"]);
-    const std::vector<Vec3d> deltas = read_vectors(document, record["Vertices"]);
-    const std::vector<Vec3d> normals = read_vectors(document, record["Normals"]);
+    const Vectors deltas(document, record["Vertices"]), normals(document, record["Normals"]);
     if (deltas.size() != points.size()) fail("it has {} deltas for {} points", deltas.size(), points.size());
     const Mat4 for_normals = normal_matrix(mesh_from_file);
     const double normal_stretch = std::cbrt(std::abs(determinant(for_normals)));
+    const bool has_normals = normals.size() == points.size();
     Shape shape;
     for (std::size_t i = 0; i < points.size(); ++i) {
+        // Some exporters list every point.
+        const bool turns = has_normals && normals[i] != Vec3d{};
+        if (deltas[i] == Vec3d{} && !turns) continue;
         const double share = mask.empty() ? 1 : mask[i] / full_percent;
         const Vec3 delta = to_float(transform_vector(mesh_from_file, deltas[i] * share));
         Vec3 turn;
-        if (normals.size() == points.size())
+        if (has_normals)
             turn = to_float(transform_vector(for_normals, normals[i] * (share / normal_stretch)));
         if (!std::isfinite(dot(turn, turn))) turn = {};
         if (delta == Vec3{} && turn == Vec3{}) continue;

@@ -51,7 +51,13 @@ std::vector<std::uint32_t> integers_of(Rows rows, Format format, std::size_t cou
         fail("indices must be unsigned scalars");
     std::vector<std::uint32_t> integers(count);
     const std::size_t size = format.row_bytes();
-    for (std::size_t i = 0; i < count; ++i) std::memcpy(&integers[i], &rows.bytes[i * rows.stride], size);
+    const auto widen = [&]<typename T>(T stored) {
+        for (std::size_t i = 0; i < count; ++i) {
+            std::memcpy(&stored, &rows.bytes[i * rows.stride], sizeof stored);
+            integers[i] = stored;
+        }
+    };
+    size == 1 ? widen(std::uint8_t{}) : size == 2 ? widen(std::uint16_t{}) : widen(std::uint32_t{});
     return integers;
 }
 
@@ -76,7 +82,8 @@ Accessor open(const Document& document, int index) {
 
 std::vector<float> finite_floats(Rows rows, Format format, std::size_t count) {
     std::vector<float> values = unpack(rows.bytes, format, count, rows.stride);
-    for (std::size_t i = 0; format.type == ComponentType::float32 && i < values.size(); ++i)
+    if (format.type != ComponentType::float32) return values;
+    for (std::size_t i = 0; i < values.size(); ++i)
         if (!std::isfinite(values[i])) fail("element {} is not finite (NaN or infinity)", i / format.width);
     return values;
 }
@@ -135,17 +142,14 @@ SparseRows read_nonzero_rows(const Document& document, int accessor) {
                 opened.sparse_rows.end();
         if (is_purely_sparse)
             document.charge(std::uint64_t{opened.sparse_rows.size()} * opened.format.width * sizeof(float));
-        const std::vector<float> values =
+        std::vector<float> values =
             is_purely_sparse ? finite_floats(opened.sparse, opened.format, opened.sparse_rows.size())
                              : convert_rows(document, opened, finite_floats);
-        SparseRows nonzero;
-        const std::size_t width = opened.format.width;
-        for (std::uint32_t i = 0; i < values.size() / width; ++i) {
-            const std::span row(&values[i * width], width);
-            if (std::ranges::all_of(row, [](float value) { return value == 0; })) continue;
-            nonzero.rows.push_back(is_purely_sparse ? opened.sparse_rows[i] : i);
-            for (const float value : row) nonzero.values.push_back(value);
-        }
+        const std::vector<std::uint32_t> rows = drop_zero_rows(values, opened.format.width);
+        // Copies, since these have room for every row.
+        SparseRows nonzero{.rows = rows, .values = values};
+        for (std::size_t i = 0; is_purely_sparse && i < rows.size(); ++i)
+            nonzero.rows[i] = opened.sparse_rows[rows[i]];
         return nonzero;
     });
 }

@@ -1,6 +1,9 @@
 #include "io/gltf/buffer_builder.hpp"
 
+#include <cstring>
 #include <numeric>
+
+#include "base/core/parallel.hpp"
 
 namespace morphkit::gltf {
 namespace {
@@ -14,6 +17,12 @@ bool is_vertex_data(Use use) {
 
 bool is_target(Use use) {
     return use == Use::target_position || use == Use::target_other;
+}
+
+MeshoptMode mode_for(Use use) {
+    return use == Use::triangles ? MeshoptMode::triangles
+           : use == Use::indices ? MeshoptMode::indices
+                                 : MeshoptMode::attributes;
 }
 
 /// The bytes of the zero rows at each end of a dense stream.
@@ -49,9 +58,9 @@ int free_slot(Json& list, std::size_t& next) {
 }
 
 void add_bounds(const Stream& stream, Json& accessor) {
-    Stream raw = stream;
-    raw.format.normalized = false;
-    const std::vector<float> values = unpack(raw);
+    Format raw = stream.format;
+    raw.normalized = false;
+    const std::vector<float> values = unpack(stream, raw);
     const std::size_t width = stream.format.width;
     for (std::size_t k = 0; k < width; ++k) {
         float least = values.size() < stream.count * width ? 0 : values[k], most = least;
@@ -70,7 +79,7 @@ BufferBuilder::BufferBuilder(const Asset& asset, ViewCodec codec, ViewlessAccess
     : codec_(codec), viewless_(viewless) {
     for (const ForeignData& view : asset.foreign_views) {
         views_json_[view.index] = parse_kept(view.kept);
-        views_.push_back({view.index, {view.bytes}, view.bytes.size()});
+        views_.push_back({view.index, {{0, view.bytes}}, view.bytes.size()});
     }
     for (const ForeignData& accessor : asset.foreign_accessors) {
         accessors_json_[accessor.index] = parse_kept(accessor.kept);
@@ -95,7 +104,7 @@ int BufferBuilder::add_accessor(const Stream& stream, Use use, bool with_bounds)
 }
 
 int BufferBuilder::add_view(ByteView bytes) {
-    views_.push_back({free_slot(views_json_, next_view_), {bytes}, bytes.size()});
+    views_.push_back({free_slot(views_json_, next_view_), {{0, bytes}}, bytes.size()});
     return views_.back().index;
 }
 
@@ -108,20 +117,32 @@ BufferBuilder::View& BufferBuilder::view_for(const ViewKey& key) {
 }
 
 Json BufferBuilder::place(View& view, ByteView bytes, std::size_t alignment) {
-    if (const std::size_t gap = (alignment - view.size % alignment) % alignment; gap > 0) {
-        // Repeating the last row costs the codec nothing.
-        const ByteView last = view.runs.back();
-        Bytes& padding = padding_.emplace_back(gap);
-        for (std::size_t i = 0; gap % view.stride == 0 && i < gap; ++i)
-            padding[i] = last[last.size() - view.stride + i % view.stride];
-        view.runs.emplace_back(padding);
-        view.size += gap;
-    }
+    view.size = (view.size + alignment - 1) / alignment * alignment;
     Json range{{"bufferView", view.index}};
     if (view.size > 0) range["byteOffset"] = view.size;
-    view.runs.push_back(bytes);
+    view.runs.push_back({view.size, bytes});
     view.size += bytes.size();
     return range;
+}
+
+void BufferBuilder::View::fill(std::uint8_t* bytes) const {
+    std::size_t end = 0;
+    for (const Run& run : runs) {
+        // Repeating the last row costs the codec nothing. Whatever the filter, the zeros of any target decode
+        // to zero.
+        if (run.start > end && (run.start - end) % stride == 0)
+            for (std::size_t at = end; at < run.start; ++at) bytes[at] = bytes[at - stride];
+        if (const Stream* sparse = run.scattered) {
+            for (std::size_t i = 0; i < sparse->sparse_rows.size(); ++i)
+                std::memcpy(bytes + run.start + stride * sparse->sparse_rows[i],
+                            &sparse->bytes[i * sparse->stride], sparse->stride);
+            end = run.start + stride * sparse->count;
+        } else {
+            end = std::max(end, run.start);
+            std::ranges::copy(run.bytes.subspan(end - run.start), bytes + end);
+            end = run.start + run.bytes.size();
+        }
+    }
 }
 
 bool BufferBuilder::needs_view(const Stream& stream) const {
@@ -140,10 +161,9 @@ void BufferBuilder::overlap_targets(std::vector<const Accessor*> targets) {
     std::vector<ZeroEnds> ends;
     ends.reserve(targets.size());
     for (const Accessor* target : targets) ends.push_back(zero_ends(*target->stream));
-    Bytes& bytes = padding_.emplace_back();
     std::size_t shared_from = 0;
     for (std::size_t placed = 0; placed < targets.size(); ++placed) {
-        const std::size_t spare = bytes.size() - shared_from;
+        const std::size_t spare = view.size - shared_from;
         const auto misfit = [&](std::size_t i) {
             return std::pair(targets[i]->use,
                              std::max(spare, ends[i].leading) - std::min(spare, ends[i].leading));
@@ -155,21 +175,16 @@ void BufferBuilder::overlap_targets(std::vector<const Accessor*> targets) {
         std::swap(ends[placed], ends[best]);
 
         const Stream& planned = *targets[placed]->stream;
-        const Stream spread = planned.storage == Storage::dense ? Stream() : densified(planned);
-        const Stream& stream = planned.storage == Storage::dense ? planned : spread;
-        const std::size_t start = (bytes.size() - std::min(spare, ends[placed].leading) + group_bytes - 1) /
-                                  group_bytes * group_bytes;
-        // Whatever the filter, the zeros of any target decode to zero.
-        for (std::size_t at = bytes.size(); at < start; ++at) bytes.push_back(bytes[at - stride]);
-        const std::size_t overlap = bytes.size() - start;
-        bytes.insert(bytes.end(), stream.bytes.begin() + static_cast<std::ptrdiff_t>(overlap),
-                     stream.bytes.end());
-        shared_from = bytes.size() - std::min(ends[placed].trailing, stream.bytes.size() - overlap);
+        const std::size_t start =
+            (view.size - std::min(spare, ends[placed].leading) + group_bytes - 1) / group_bytes * group_bytes;
+        const bool is_dense = planned.storage == Storage::dense;
+        view.runs.push_back(is_dense ? Run{start, planned.bytes} : Run{start, {}, &planned});
+        const std::size_t first_new = std::max(view.size, start);
+        view.size = start + (is_dense ? planned.bytes.size() : stride * planned.count);
+        shared_from = view.size - std::min(ends[placed].trailing, view.size - first_new);
         overlapped_[&planned] = {{"bufferView", view.index}};
         if (start > 0) overlapped_[&planned]["byteOffset"] = start;
     }
-    view.runs.emplace_back(bytes);
-    view.size = bytes.size();
 }
 
 Json BufferBuilder::describe_sparse(const Stream& stream) {
@@ -210,41 +225,37 @@ Json BufferBuilder::describe(const Accessor& accessor) {
     json["count"] = stream.count;
     json["type"] = element_name(stream.format.width);
     if (stream.format.normalized) json["normalized"] = true;
-    if (accessor.with_bounds) add_bounds(stream, json);
     return json;
 }
 
-Json BufferBuilder::store(const View& view, Bytes& out, std::size_t& fallback_size) const {
-    const std::size_t offset = out.size();
-    for (const ByteView run : view.runs) out.insert(out.end(), run.begin(), run.end());
+void BufferBuilder::encode(View& view) const {
+    if (!view.use) return;
+    Bytes rows(view.row_count() * view.stride);
+    view.fill(rows.data());
+    view.encoded = meshopt_encode(rows, view.stride, mode_for(*view.use), codec_ == ViewCodec::meshopt_khr);
+    constexpr std::size_t extension_json_bytes = 130;
+    if (view.filter == Filter::unfiltered && view.encoded.size() + extension_json_bytes >= view.size)
+        view.encoded.clear();
+}
+
+Json BufferBuilder::describe_view(const View& view, std::size_t& fallback_size) const {
     Json json{{"buffer", 0}, {"byteLength", view.size}};
-    if (offset > 0) json["byteOffset"] = offset;
+    if (view.offset > 0) json["byteOffset"] = view.offset;
     if (!view.use) return json;
 
     const Use use = *view.use;
     if (is_vertex_data(use)) json["byteStride"] = view.stride;
-    if (codec_ == ViewCodec::uncoded) {
-        if (use != Use::data) json["target"] = is_vertex_data(use) ? array_buffer : element_array_buffer;
-        return json;
-    }
-    const std::size_t count = (view.size + view.stride - 1) / view.stride;
-    out.resize(offset + count * view.stride);
-    const MeshoptMode mode = use == Use::triangles ? MeshoptMode::triangles
-                             : use == Use::indices ? MeshoptMode::indices
-                                                   : MeshoptMode::attributes;
-    const Bytes encoded =
-        meshopt_encode(ByteView(out).subspan(offset), view.stride, mode, codec_ == ViewCodec::meshopt_khr);
-    constexpr std::size_t extension_json_bytes = 130;
-    if (view.filter == Filter::unfiltered && encoded.size() + extension_json_bytes >= view.size) return json;
+    if (codec_ == ViewCodec::uncoded && use != Use::data)
+        json["target"] = is_vertex_data(use) ? array_buffer : element_array_buffer;
+    if (view.encoded.empty()) return json;
 
-    out.resize(offset);
-    out.insert(out.end(), encoded.begin(), encoded.end());
+    const std::size_t count = view.row_count();
     Json extension{{"buffer", 0},
-                   {"byteLength", encoded.size()},
+                   {"byteLength", view.encoded.size()},
                    {"byteStride", view.stride},
                    {"count", count},
-                   {"mode", name_of(mode)}};
-    if (offset > 0) extension["byteOffset"] = offset;
+                   {"mode", name_of(mode_for(use))}};
+    if (view.offset > 0) extension["byteOffset"] = view.offset;
     if (view.filter != Filter::unfiltered) extension["filter"] = name_of(view.filter);
     json.update({{"buffer", 1}, {"byteLength", count * view.stride}, {"byteOffset", fallback_size}});
     json["extensions"][codec_ == ViewCodec::meshopt_khr ? khr_meshopt : ext_meshopt] = extension;
@@ -252,7 +263,7 @@ Json BufferBuilder::store(const View& view, Bytes& out, std::size_t& fallback_si
     return json;
 }
 
-void BufferBuilder::finish(Json& root, Bytes& out) {
+std::size_t BufferBuilder::finish(Json& root) {
     // Like data side by side compresses better on the wire.
     std::ranges::stable_sort(accessors_, {}, &Accessor::use);
     std::map<std::pair<std::size_t, Filter>, std::vector<const Accessor*>> dense_targets;
@@ -261,29 +272,44 @@ void BufferBuilder::finish(Json& root, Bytes& out) {
             dense_targets[{dense_stride(*accessor.stream), accessor.stream->filter}].push_back(&accessor);
     for (const auto& entry : dense_targets) overlap_targets(entry.second);
     for (const Accessor& accessor : accessors_) accessors_json_[accessor.index] = describe(accessor);
+    parallel_for(accessors_.size(), [&](std::size_t a) {
+        const Accessor& accessor = accessors_[a];
+        if (accessor.with_bounds) add_bounds(*accessor.stream, accessors_json_.at(accessor.index));
+    });
     for (Json& gap : accessors_json_)
         if (gap.is_null())
             gap = {{"componentType", code_of(ComponentType::float32)}, {"count", 1}, {"type", "SCALAR"}};
 
-    std::size_t fallback_size = 0, total = 0;
-    for (const View& view : views_) total += view.size + view.stride + 3;
-    out.reserve(total);
-    for (const View& view : views_) {
-        views_json_[view.index].update(store(view, out, fallback_size));
-        out.resize((out.size() + 3) / 4 * 4);
+    if (codec_ != ViewCodec::uncoded) parallel_for(views_.size(), [&](std::size_t v) { encode(views_[v]); });
+    std::size_t fallback_size = 0, size = 0;
+    for (View& view : views_) {
+        view.offset = size;
+        views_json_[view.index].update(describe_view(view, fallback_size));
+        const std::size_t plain_size =
+            view.use && codec_ != ViewCodec::uncoded ? view.row_count() * view.stride : view.size;
+        size += ((view.encoded.empty() ? plain_size : view.encoded.size()) + 3) / 4 * 4;
     }
     for (Json& gap : views_json_)
         if (gap.is_null()) gap = {{"buffer", 0}, {"byteLength", 1}};
 
     if (!accessors_json_.empty()) root["accessors"] = std::move(accessors_json_);
-    if (views_.empty()) return;
+    if (views_.empty()) return 0;
     root["bufferViews"] = std::move(views_json_);
-    root["buffers"].push_back({{"byteLength", out.size()}});
-    if (fallback_size == 0) return;
+    root["buffers"].push_back({{"byteLength", size}});
+    if (fallback_size == 0) return size;
     const char* extension = codec_ == ViewCodec::meshopt_khr ? khr_meshopt : ext_meshopt;
     root["buffers"].push_back(
         {{"byteLength", fallback_size}, {"extensions", {{extension, {{"fallback", true}}}}}});
     for (const char* key : {"extensionsUsed", "extensionsRequired"}) root[key].push_back(extension);
+    return size;
+}
+
+void BufferBuilder::write(std::uint8_t* buffer) const {
+    parallel_for(views_.size(), [&](std::size_t v) {
+        const View& view = views_[v];
+        if (view.encoded.empty()) return view.fill(buffer + view.offset);
+        std::ranges::copy(view.encoded, buffer + view.offset);
+    });
 }
 
 } // namespace morphkit::gltf

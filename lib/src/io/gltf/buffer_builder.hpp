@@ -24,8 +24,11 @@ public:
     /// Returns the index of a view that holds `bytes` uncompressed.
     int add_view(ByteView bytes);
 
-    /// Sets accessors, bufferViews and buffers in `root`, and appends the buffer's content to `out`.
-    void finish(Json& root, Bytes& out);
+    /// Sets accessors, bufferViews and buffers in `root`. Returns the size of the buffer.
+    std::size_t finish(Json& root);
+
+    /// After `finish`, fills the buffer, which must hold zeros.
+    void write(std::uint8_t* buffer) const;
 
 private:
     struct Accessor {
@@ -34,24 +37,39 @@ private:
         int index;
         bool with_bounds;
     };
+    /// A piece of a view. It may start inside the zeros that end the one before.
+    struct Run {
+        std::size_t start = 0;
+        ByteView bytes;
+        const Stream* scattered =
+            nullptr; ///< In place of the bytes, a sparse or empty stream to store densely.
+    };
     struct View {
         int index = none;
-        std::vector<ByteView> runs;
+        std::vector<Run> runs;
         std::size_t size = 0;
         std::size_t stride = 0;
         std::optional<Use> use; ///< None for bytes that no accessor reads.
         Filter filter = Filter::unfiltered;
+        Bytes encoded;          ///< Empty if it is stored as it is.
+        std::size_t offset = 0; ///< In the buffer.
+
+        /// `bytes` must hold zeros.
+        void fill(std::uint8_t* bytes) const;
+        /// The codec takes whole rows.
+        std::size_t row_count() const { return (size + stride - 1) / stride; }
     };
     /// Sparse values and indices are told apart from the other data by the last member.
     using ViewKey = std::tuple<Use, std::size_t, Filter, int>;
 
     View& view_for(const ViewKey& key);
-    Json place(View& view, ByteView bytes, std::size_t alignment);
+    static Json place(View& view, ByteView bytes, std::size_t alignment);
     void overlap_targets(std::vector<const Accessor*> targets);
     bool needs_view(const Stream& stream) const;
     Json describe(const Accessor& accessor);
     Json describe_sparse(const Stream& stream);
-    Json store(const View& view, Bytes& out, std::size_t& fallback_size) const;
+    void encode(View& view) const;
+    Json describe_view(const View& view, std::size_t& fallback_size) const;
 
     ViewCodec codec_;
     ViewlessAccessors viewless_;
@@ -65,7 +83,6 @@ private:
     std::map<ViewKey, View*> views_by_key_;
     std::map<Bytes, Json> sparse_indices_;
     std::map<const Stream*, Json> overlapped_;
-    std::deque<Bytes> padding_;
 };
 
 } // namespace morphkit::gltf

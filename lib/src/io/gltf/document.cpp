@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
 #include "base/core/unicode.hpp"
 #include "io/gltf/meshopt_codec.hpp"
@@ -113,8 +114,9 @@ Document::Document(ByteView file, const fs::path& path, const ReadOptions& optio
     const Json& views = list("bufferViews");
     views_.resize(views.size());
     view_storage_.resize(views.size());
-    for (std::size_t i = 0; i < views.size(); ++i)
+    parallel_for(views.size(), [&](std::size_t i) {
         views_[i] = within("buffer view", i, [&] { return load_view(views[i], buffers, view_storage_[i]); });
+    });
 }
 
 std::vector<ByteView> Document::load_buffers(ByteView binary_chunk) {

@@ -96,14 +96,9 @@ Streams plain_base(const VertexSet& set) {
 Stream smallest_deltas(std::span<const float> deltas, Format format, std::span<const std::uint32_t> vertices,
                        std::size_t vertex_count) {
     constexpr std::size_t sparse_json_bytes = 110;
-    std::vector<std::uint32_t> rows;
-    std::vector<float> values;
-    for (std::size_t i = 0; i < deltas.size() / format.width; ++i) {
-        const std::span row = deltas.subspan(i * format.width, format.width);
-        if (std::ranges::all_of(row, [](float value) { return value == 0; })) continue;
-        rows.push_back(vertices[i]);
-        for (const float value : row) values.push_back(value);
-    }
+    std::vector<float> values(deltas.begin(), deltas.end());
+    std::vector<std::uint32_t> rows = drop_zero_rows(values, format.width);
+    for (std::uint32_t& row : rows) row = vertices[row];
     if (rows.empty()) return {.format = format, .count = static_cast<std::uint32_t>(vertex_count)};
     const std::size_t index_bytes = vertex_count <= 0xFFFF ? 2 : 4;
     if (rows.size() * (format.row_bytes() + index_bytes) + sparse_json_bytes <

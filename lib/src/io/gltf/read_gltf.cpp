@@ -1,5 +1,6 @@
 #include "io/gltf/read_gltf.hpp"
 
+#include "base/core/parallel.hpp"
 #include "base/core/text.hpp"
 #include "io/gltf/accessors.hpp"
 #include "io/gltf/node_pointers.hpp"
@@ -114,8 +115,11 @@ Loaded read_gltf(ByteView bytes, const fs::path& path, const ReadOptions& option
                           document.buffer_files().end());
     Asset& asset = loaded.asset;
     asset.kept = kept_root(document);
-    asset.meshes =
-        read_each(document, "meshes", "mesh", [&](const Json& json) { return read_mesh(document, json); });
+    const Json& meshes = document.list("meshes");
+    asset.meshes.resize(meshes.size());
+    parallel_for(meshes.size(), [&](std::size_t m) {
+        asset.meshes[m] = within("mesh", m, [&] { return read_mesh(document, meshes[m]); });
+    });
     read_scene_graph(document, asset);
     asset.materials = read_each(document, "materials", "material", [](const Json& json) {
         return Material{name_of(json), kept_without(json, {"name"})};

@@ -101,6 +101,25 @@ std::vector<Vec3> vectors_of(std::span<const float> values) {
     return vectors;
 }
 
+std::vector<std::uint32_t> drop_zero_rows(std::vector<float>& values, std::size_t width) {
+    std::vector<std::uint32_t> rows(values.size() / width);
+    std::size_t kept = 0;
+    // Without branches, and with a copy of the loop for the usual width.
+    const auto compact = [&, data = values.data()](auto columns) {
+        for (std::size_t row = 0; row < rows.size(); ++row) {
+            std::uint32_t bits = 0;
+            for (std::size_t k = 0; k < columns; ++k)
+                bits |= std::bit_cast<std::uint32_t>(data[kept * columns + k] = data[row * columns + k]);
+            rows[kept] = static_cast<std::uint32_t>(row);
+            kept += bits << 1 != 0 ? 1 : 0; // Less the sign.
+        }
+    };
+    width == 3 ? compact(std::integral_constant<std::size_t, 3>()) : compact(width);
+    values.resize(kept * width);
+    rows.resize(kept);
+    return rows;
+}
+
 Stream pack(std::span<const float> values, Format format) {
     return pack_rows(values, format, format.row_bytes());
 }
@@ -158,13 +177,14 @@ std::vector<float> unpack(ByteView bytes, Format format, std::size_t count, std:
     return values;
 }
 
-std::vector<float> unpack(const Stream& stream) {
+std::vector<float> unpack(const Stream& stream, std::optional<Format> as) {
     if (stream.bytes.empty()) return {};
+    const Format format = as.value_or(stream.format);
     const std::size_t rows = stream.bytes.size() / stream.stride;
-    if (stream.filter == Filter::unfiltered) return unpack(stream.bytes, stream.format, rows, stream.stride);
+    if (stream.filter == Filter::unfiltered) return unpack(stream.bytes, format, rows, stream.stride);
     Bytes filtered = stream.bytes;
     apply_filter(stream.filter, filtered, stream.stride);
-    return unpack(filtered, stream.format, rows, stream.stride);
+    return unpack(filtered, format, rows, stream.stride);
 }
 
 bool holds_exactly(std::span<const float> values, Format format) {

@@ -63,6 +63,9 @@ inline std::span<const float> floats_of(std::span<const Vec3> vectors) {
 
 std::vector<Vec3> vectors_of(std::span<const float> values);
 
+/// Removes the rows of `width` values that are all zero, and returns the numbers of the others.
+std::vector<std::uint32_t> drop_zero_rows(std::vector<float>& values, std::size_t width);
+
 /// Rounds `values` to the format, with no padding.
 Stream pack(std::span<const float> values, Format format);
 
@@ -82,7 +85,7 @@ Stream pack_indices(std::span<const std::uint32_t> indices, std::size_t vertex_c
 std::vector<float> unpack(ByteView bytes, Format format, std::size_t count, std::size_t stride);
 
 /// The stored rows as a loader sees them, filter applied.
-std::vector<float> unpack(const Stream& stream);
+std::vector<float> unpack(const Stream& stream, std::optional<Format> as = {});
 
 /// Whether packing would keep every value exactly.
 bool holds_exactly(std::span<const float> values, Format format);

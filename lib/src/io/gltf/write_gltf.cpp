@@ -165,8 +165,8 @@ struct Writer {
     }
 };
 
-Json document_json(const Asset& asset, const EncodingPlan& plan, Bytes& buffer) {
-    Writer writer{BufferBuilder(asset, plan.codec, plan.viewless), is_vrm_0(asset)};
+/// Without the accessors and buffers.
+Json document_json(const Asset& asset, const EncodingPlan& plan, Writer& writer) {
     Json root = parse_kept(asset.kept);
     root["asset"].update({{"version", "2.0"}, {"generator", fmt::format("morphkit {}", version())}});
     if (!asset.scenes.empty() && !root.contains("scene")) root["scene"] = 0;
@@ -196,8 +196,6 @@ Json document_json(const Asset& asset, const EncodingPlan& plan, Bytes& buffer) 
     }
     for (const std::string& name : writer.required)
         for (const char* key : {"extensionsUsed", "extensionsRequired"}) root[key].push_back(name);
-    writer.buffers.finish(root, buffer);
-    add_missing_decoder_buffer(root);
     return root;
 }
 
@@ -205,20 +203,22 @@ void append_word(Bytes& out, std::size_t value) {
     for (int shift = 0; shift < 32; shift += 8) out.push_back(static_cast<std::uint8_t>(value >> shift));
 }
 
-void append_chunk(Bytes& out, std::string_view type, ByteView content) {
-    append_word(out, content.size());
+void append_chunk_header(Bytes& out, std::string_view type, std::size_t size) {
+    append_word(out, size);
     out.insert(out.end(), type.begin(), type.end());
-    out.insert(out.end(), content.begin(), content.end());
 }
 
 } // namespace
 
 Bytes encode_glb(const Asset& asset, const EncodingPlan& plan) {
-    Bytes buffer;
-    std::string text = dump_json(document_json(asset, plan, buffer));
+    Writer writer{BufferBuilder(asset, plan.codec, plan.viewless), is_vrm_0(asset)};
+    Json root = document_json(asset, plan, writer);
+    const std::size_t buffer_bytes = writer.buffers.finish(root);
+    add_missing_decoder_buffer(root);
+    std::string text = dump_json(std::exchange(root, {}));
     text.resize((text.size() + 3) / 4 * 4, ' ');
     const std::size_t size = glb_header_bytes + chunk_header_bytes + text.size() +
-                             (buffer.empty() ? 0 : chunk_header_bytes + buffer.size());
+                             (buffer_bytes == 0 ? 0 : chunk_header_bytes + buffer_bytes);
     if (size > 0xFFFFFFFF)
         fail(ErrorCode::output_too_large, "the result has {} bytes, and a GLB holds at most 4 GB", size);
 
@@ -226,8 +226,11 @@ Bytes encode_glb(const Asset& asset, const EncodingPlan& plan) {
     glb.reserve(size);
     append_word(glb, 2);
     append_word(glb, size);
-    append_chunk(glb, "JSON", bytes_of(text));
-    if (!buffer.empty()) append_chunk(glb, {"BIN\0", 4}, buffer);
+    append_chunk_header(glb, "JSON", text.size());
+    glb.insert(glb.end(), text.begin(), text.end());
+    if (buffer_bytes > 0) append_chunk_header(glb, {"BIN\0", 4}, buffer_bytes);
+    glb.resize(size);
+    writer.buffers.write(glb.data() + size - buffer_bytes);
     return glb;
 }
 

@@ -83,7 +83,7 @@ bool write_rows(JpegEncoder& encoder, const Bitmap& bitmap, int quality, bool su
     return true;
 }
 
-/// Without a bitmap all the data is still read, but only an eighth of the rows and columns are made.
+/// Without a bitmap all the data is still read, but only an eighth of the rows and columns are made, in grey.
 bool read_rows(Decoder& decoder, ByteView file, const ImageInfo& info, Bitmap* bitmap) {
     jpeg_decompress_struct* state = &decoder.state;
     if (setjmp(decoder.escape)) return false;
@@ -93,6 +93,7 @@ bool read_rows(Decoder& decoder, ByteView file, const ImageInfo& info, Bitmap* b
     if (state->image_width != info.width || state->image_height != info.height) return false;
     if (bitmap != nullptr) state->out_color_space = JCS_EXT_RGBA;
     if (bitmap == nullptr) state->scale_denom = 8;
+    if (bitmap == nullptr && state->jpeg_color_space == JCS_YCbCr) state->out_color_space = JCS_GRAYSCALE;
     jpeg_start_decompress(state);
     JSAMPARRAY spare = state->mem->alloc_sarray(reinterpret_cast<j_common_ptr>(state), JPOOL_IMAGE,
                                                 state->output_width * state->output_components, 1);

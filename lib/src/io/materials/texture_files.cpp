@@ -64,23 +64,26 @@ std::optional<fs::path> TextureFiles::find_exactly(std::string_view given) {
     return std::nullopt;
 }
 
-std::optional<fs::path> TextureFiles::descend(fs::path folder, std::span<const std::string_view> parts) {
+std::optional<fs::path> TextureFiles::descend(const fs::path& folder,
+                                              std::span<const std::string_view> parts) {
+    const fs::path* place = &folder;
     for (const std::string_view part : parts) {
         if (part.empty() || part == ".") continue;
-        std::error_code ignored;
-        if (fs::exists(folder / part, ignored)) {
-            folder /= part;
-            continue;
-        }
-        const Listing& entries = listing(folder, false);
-        const std::string name = lower_case(part);
-        if (!entries.contains(name)) {
-            remember(folder / part);
-            return std::nullopt;
-        }
-        folder = entries.lower_bound(name)->second;
+        const auto [entry, is_new] = children_.try_emplace({place->native(), std::string(part)});
+        if (is_new) entry->second = child_of(*place, part);
+        if (!entry->second) return std::nullopt;
+        place = &*entry->second;
     }
-    return may_read(folder) ? std::optional(folder) : std::nullopt;
+    return may_read(*place) ? std::optional(*place) : std::nullopt;
+}
+
+std::optional<fs::path> TextureFiles::child_of(const fs::path& folder, std::string_view name) {
+    if (std::error_code ignored; fs::exists(folder / name, ignored)) return folder / name;
+    const Listing& entries = listing(folder, false);
+    if (const std::string lower = lower_case(name); entries.contains(lower))
+        return entries.lower_bound(lower)->second;
+    remember(folder / name);
+    return std::nullopt;
 }
 
 const TextureFiles::Listing& TextureFiles::listing(const fs::path& folder, bool is_deep) {

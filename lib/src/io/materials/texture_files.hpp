@@ -33,7 +33,8 @@ private:
     using Listing = std::multimap<std::string, fs::path>;
 
     void remember(const fs::path& place);
-    std::optional<fs::path> descend(fs::path folder, std::span<const std::string_view> parts);
+    std::optional<fs::path> descend(const fs::path& folder, std::span<const std::string_view> parts);
+    std::optional<fs::path> child_of(const fs::path& folder, std::string_view name);
     const Listing& listing(const fs::path& folder, bool is_deep);
     bool may_read(const fs::path& file) const;
 
@@ -42,6 +43,8 @@ private:
     std::vector<fs::path> texture_folders_;
     std::vector<fs::path> allowed_;
     std::map<std::pair<fs::path, bool>, Listing> listings_;
+    /// By folder and name. Each missing texture asks for the same few again and again.
+    std::map<std::pair<fs::path::string_type, std::string>, std::optional<fs::path>> children_;
     std::vector<fs::path>& sought_;
     std::set<fs::path> remembered_;
 };

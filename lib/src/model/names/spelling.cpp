@@ -170,7 +170,7 @@ const StandardShape* nearest_shape(std::string_view name) {
     const StandardShape* nearest = nullptr;
     std::size_t least = allowed + 1;
     for (const StandardShape& shape : arkit_shapes()) {
-        if (key.size() > shape.name.size() + allowed) continue;
+        if (key.size() > shape.name.size() + allowed || shape.name.size() > key.size() + allowed) continue;
         const std::size_t distance = edit_distance(key, lower_case(shape.name));
         if (distance <= least) nearest = distance < least ? &shape : nullptr;
         least = std::min(least, distance);

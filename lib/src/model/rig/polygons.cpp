@@ -64,18 +64,20 @@ void for_each_face(const PolygonMesh& polygons, Work&& work) {
     }
 }
 
-Shape shape_on_vertices(const Shape& on_points, std::span<const std::uint32_t> source_points) {
-    Shape shape;
-    auto next = source_points.begin();
-    for (std::size_t i = 0; i < on_points.vertices.size() && next != source_points.end(); ++i) {
-        const std::uint32_t point = on_points.vertices[i];
-        if (*next < point) next = std::lower_bound(next, source_points.end(), point);
-        for (; next != source_points.end() && *next == point; ++next) {
-            shape.vertices.push_back(static_cast<std::uint32_t>(next - source_points.begin()));
-            shape.positions.push_back(on_points.positions[i]);
-            if (!on_points.normals.empty()) shape.normals.push_back(on_points.normals[i]);
+Shape shape_on_vertices(const Shape& on_points, const Buckets& vertices_of, std::size_t point_count) {
+    const std::span points(on_points.vertices.begin(),
+                           std::ranges::lower_bound(on_points.vertices, point_count));
+    std::size_t count = 0;
+    for (const std::uint32_t point : points) count += vertices_of[point].size();
+    Shape shape{std::vector<std::uint32_t>(count), std::vector<Vec3>(count),
+                std::vector<Vec3>(on_points.normals.empty() ? 0 : count)};
+    for (std::size_t i = 0, entry = 0; i < points.size(); ++i)
+        for (const std::uint32_t v : vertices_of[points[i]]) {
+            shape.vertices[entry] = v;
+            shape.positions[entry] = on_points.positions[i];
+            if (!shape.normals.empty()) shape.normals[entry] = on_points.normals[i];
+            ++entry;
         }
-    }
     return shape;
 }
 
@@ -143,11 +145,15 @@ int keep_source(PolygonMesh polygons, Asset& asset) {
 }
 
 void set_point_shapes(Mesh& mesh, std::span<const Shape> shapes) {
-    for (VertexSet& set : mesh.vertex_sets) set.shapes.resize(shapes.size());
-    parallel_for(shapes.size(), [&](std::size_t target) {
-        for (VertexSet& set : mesh.vertex_sets)
-            set.shapes[target] = shape_on_vertices(shapes[target], set.source_points);
-    });
+    for (VertexSet& set : mesh.vertex_sets) {
+        set.shapes.resize(shapes.size());
+        const std::size_t point_count =
+            set.source_points.empty() ? 0 : set.source_points.back() + std::size_t{1};
+        const Buckets vertices_of(set.source_points, point_count);
+        parallel_for(shapes.size(), [&](std::size_t target) {
+            set.shapes[target] = shape_on_vertices(shapes[target], vertices_of, point_count);
+        });
+    }
 }
 
 bool set_point_influences(Mesh& mesh, std::vector<Influence> influences, std::uint16_t fallback_joint) {

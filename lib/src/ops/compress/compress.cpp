@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/core/fail.hpp"
+#include "base/core/side_by_side.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/propose/life_scale.hpp"
 #include "io/fit_to_engine.hpp"
@@ -101,7 +102,13 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
         read_gltf(made.glb, {}, {.limits = {unlimited, unlimited, unlimited, unlimited, 1'000'000}}).asset;
     check_same_structure(decoded, made.reference);
     match_vertex_sets(decoded, made.reference);
-    const Deviation deviation = deviation_of(decoded, made.reference);
+    Deviation deviation;
+    std::optional<double> clip_mm, expression_mm;
+    LoaderSupport loaders;
+    side_by_side({[&] { deviation = deviation_of(decoded, made.reference); },
+                  [&] { clip_mm = clip_deviation_mm(decoded, made.reference); },
+                  [&] { expression_mm = expression_deviation_mm(decoded, made.reference, options.hints); },
+                  [&] { loaders = loader_support(made.glb, decoded); }});
     // What single precision itself may cost a budget of zero.
     constexpr double noise_mm = 1e-3, noise_deg = 1e-3;
     if (deviation.position_mm.max > std::max(made.budget_mm, noise_mm) ||
@@ -110,10 +117,6 @@ Compressed compress(Asset asset, const CompressOptions& asked) {
              "written; try a lossless file",
              deviation.position_mm.max, deviation.normal_deg.max);
     const bool fits = made.glb.size() <= options.max_size_bytes.value_or(unlimited);
-    const std::optional<double> clip_mm = clip_deviation_mm(decoded, made.reference),
-                                expression_mm =
-                                    expression_deviation_mm(decoded, made.reference, options.hints);
-    LoaderSupport loaders = loader_support(made.glb, decoded);
     if (!options.engine.empty()) require_support(loaders, engine_named(options.engine));
     const std::uint64_t draw_calls = draw_calls_of(decoded);
     return {std::move(made.glb),

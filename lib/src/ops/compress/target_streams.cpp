@@ -64,14 +64,9 @@ std::size_t encoded_size_at(Bytes bytes, std::size_t stride) {
 Stream smallest_under_meshopt(const Deltas& deltas, std::span<const std::uint32_t> vertices,
                               std::size_t vertex_count, bool may_be_sparse) {
     const std::size_t width = deltas.format.width;
-    std::vector<std::uint32_t> rows;
-    std::vector<float> values;
-    for (std::size_t i = 0; i < deltas.values.size() / width; ++i) {
-        const std::span row(&deltas.values[i * width], width);
-        if (std::ranges::all_of(row, [](float value) { return value == 0; })) continue;
-        rows.push_back(vertices[i]);
-        for (const float value : row) values.push_back(value);
-    }
+    std::vector<float> values = deltas.values;
+    std::vector<std::uint32_t> rows = drop_zero_rows(values, width);
+    for (std::uint32_t& row : rows) row = vertices[row];
     if (rows.empty()) return {};
 
     // Spreading packed rows is far quicker than packing a dense copy.

@@ -71,8 +71,8 @@ Bytes page_image(const Image& image, const Bitmap& bitmap) {
     const auto side = [&](std::uint32_t size) {
         return std::max(1U, static_cast<std::uint32_t>(size * scale));
     };
-    return lossy_webp_encoder(scale == 1 ? bitmap
-                                         : resized(bitmap, side(bitmap.width), side(bitmap.height)))(quality);
+    return encode_lossy_webp(
+        to_yuv(scale == 1 ? bitmap : resized(bitmap, side(bitmap.width), side(bitmap.height))), quality);
 }
 
 void add_surfaces(const Asset& asset, const Portrait& portrait, Pack& pack, Json& data) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "base/core/parallel.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/measure/gaps.hpp"
 #include "face/trace/joints.hpp"
@@ -36,10 +37,15 @@ void check_blink_gaps(Check& check) {
     });
 }
 
-Gap lip_gap_under(const Check& check, std::initializer_list<const Shape*> shapes) {
-    std::vector<Vec3> posed = check.face.rig.positions;
-    for (const Shape* shape : shapes) posed = displaced(std::move(posed), *shape);
-    return lip_gap(check.face.rig, check.anatomy(), posed);
+/// At rest, and as each shape in turn is added to the pose.
+std::vector<Gap> lip_gaps_under(const Check& check, std::initializer_list<const Shape*> shapes) {
+    std::vector<Gap> gaps(shapes.size() + 1);
+    parallel_for(gaps.size(), [&](std::size_t count) {
+        std::vector<Vec3> posed = check.face.rig.positions;
+        for (const Shape* shape : std::span(shapes).first(count)) posed = displaced(std::move(posed), *shape);
+        gaps[count] = lip_gap(check.face.rig, check.anatomy(), posed);
+    });
+    return gaps;
 }
 
 void check_mouth_opens(Check& check) {
@@ -53,8 +59,9 @@ void check_mouth_opens(Check& check) {
     }
     const FaceShape* open = check.need(opening_shape(check.face).name());
     if (open == nullptr) return;
-    const Gap gap = lip_gap_under(check, {&open->deltas});
-    const double size_mm = check.to_mm(std::max(gap.size - lip_gap_under(check, {}).size, 0.0F));
+    const std::vector<Gap> gaps = lip_gaps_under(check, {&open->deltas});
+    const Gap gap = gaps[1];
+    const double size_mm = check.to_mm(std::max(gap.size - gaps[0].size, 0.0F));
     if (size_mm < check.limit())
         check.report(*open, fmt::format("{} parts the lips by {:.1f} mm", open->name(), size_mm), size_mm,
                      gap.place);
@@ -68,12 +75,12 @@ void check_mouth_closes(Check& check) {
         return check.skip("a joint opens the jaw, by an angle that the file does not give");
     const FaceShape* open = check.need("jawOpen");
     if (open == nullptr) return;
-    const float at_rest = lip_gap_under(check, {}).size,
-                opening = lip_gap_under(check, {&open->deltas}).size - at_rest;
+    const std::vector<Gap> gaps = lip_gaps_under(check, {&open->deltas, &close->deltas});
+    const float at_rest = gaps[0].size, opening = gaps[1].size - at_rest;
     if (opening < least_opening || !anatomy.chin) return check.skip("jawOpen does not part the lips");
 
     const double again = jaw_in_mouth_close(check.face);
-    const Gap gap = lip_gap_under(check, {&open->deltas, &close->deltas});
+    const Gap gap = gaps[2];
     const double left_percent = 100 * (gap.size - at_rest) / opening;
     if (again > most_jaw_in_mouth_close) {
         Finding& finding = check.report(

@@ -47,7 +47,6 @@ void try_blends(Check& check, const ExposureGauge& gauge, std::vector<Blend> ble
                                        [&](const char* cause) { return check.has_found(cause, shape); });
         });
     });
-    const Exposure at_rest = gauge(face.rig.positions);
     std::vector<Exposure> seen(blends.size());
     parallel_for(blends.size(), [&](std::size_t b) {
         std::vector<Vec3> posed = face.rig.positions;
@@ -65,7 +64,7 @@ void try_blends(Check& check, const ExposureGauge& gauge, std::vector<Blend> ble
         const std::string& first = blends[b][0].first;
         if (first.starts_with("eye") && !first.starts_with("eyeBlink") && seen[b].width < least_beside_eye)
             continue;
-        if (!shows_more(seen[b], at_rest) || check.to_mm(seen[b].size) <= check.limit() ||
+        if (check.to_mm(seen[b].size) <= check.limit() || !shows_more(seen[b], gauge(face.rig.positions)) ||
             !reported.insert(blends[b][0].first).second)
             continue;
         Finding& finding = check.report(face.shapes[blends[b][0].first],
@@ -96,8 +95,7 @@ bool has_flat_iris(const Inspection& face, const Eye& eye) {
 void check_eyeballs_show(Check& check) {
     for (const std::string side : {"Left", "Right"}) {
         const std::size_t index = side == "Left" ? 0 : 1;
-        const ExposureGauge gauge =
-            ExposureGauge::eyeball_through_lids(check.face, check.anatomy().eyes[index]);
+        const ExposureGauge& gauge = check.face.eye_gauge(index);
         if (check.need("eyeBlink" + side) == nullptr) continue;
         if (!gauge.has_parts()) check.skip("no eyeball was found under eyeBlink" + side);
         const bool is_flat = has_flat_iris(check.face, check.anatomy().eyes[index]);
@@ -113,7 +111,7 @@ void check_eyeballs_show(Check& check) {
 }
 
 void check_teeth_show(Check& check) {
-    const ExposureGauge gauge = ExposureGauge::teeth_through_skin(check.face);
+    const ExposureGauge& gauge = check.face.teeth_gauge();
     if (!gauge.has_parts()) return check.skip("no teeth were found");
     if (const Exposure resting = gauge(check.face.rig.positions); check.to_mm(resting.size) > check.limit())
         return describe_exposure(check, resting, check.report(fmt::format("at rest {}", teeth_show)));
@@ -133,10 +131,10 @@ void check_teeth_show(Check& check) {
 
 void check_combinations(Check& check) {
     for (const std::size_t index : {0, 1})
-        try_blends(check, ExposureGauge::eyeball_through_lids(check.face, check.anatomy().eyes[index]),
-                   blink_blends(index == 0 ? "Left" : "Right"), eyeball_shows);
+        try_blends(check, check.face.eye_gauge(index), blink_blends(index == 0 ? "Left" : "Right"),
+                   eyeball_shows);
     if (!is_jaw_on_joint(check.anatomy(), check.face.shapes))
-        try_blends(check, ExposureGauge::teeth_through_skin(check.face), mouth_blends, teeth_show);
+        try_blends(check, check.face.teeth_gauge(), mouth_blends, teeth_show);
 }
 
 } // namespace

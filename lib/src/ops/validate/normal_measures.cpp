@@ -18,30 +18,52 @@ struct SkinFaces {
     Buckets corners_of_point;
 };
 
-/// Zero where the faces cancel, as at the rim of a two-sided card, since noise would then decide it.
-Vec3 normal_at(const SkinFaces& skin, std::uint32_t point, std::span<const Vec3> positions) {
-    Vec3 sum;
-    float area = 0;
-    for (const std::uint32_t corner : skin.corners_of_point[point]) {
-        const std::uint32_t* triangle = &skin.triangles[corner - corner % 3];
-        const Vec3 first = positions[triangle[0]];
-        const Vec3 face = cross(positions[triangle[1]] - first, positions[triangle[2]] - first);
-        sum += face;
-        area += length(face);
+/// The skin's normals in one pose. Each triangle is worked out once, and only if it is needed.
+class PosedNormals {
+public:
+    PosedNormals(const SkinFaces& skin, std::span<const Vec3> positions)
+        : skin_(skin), positions_(positions), areas_(skin.triangles.size() / 3) {}
+
+    /// Zero where the faces cancel, as at the rim of a two-sided card, since noise would then decide it.
+    Vec3 at(std::uint32_t point) {
+        Vec3 sum;
+        float total = 0;
+        for (const std::uint32_t corner : skin_.corners_of_point[point]) {
+            Area& area = areas_[corner / 3];
+            if (area.size == 0) {
+                const std::uint32_t* triangle = &skin_.triangles[corner - corner % 3];
+                const Vec3 first = positions_[triangle[0]];
+                area.vector = cross(positions_[triangle[1]] - first, positions_[triangle[2]] - first);
+                area.size = length(area.vector);
+            }
+            sum += area.vector;
+            total += area.size;
+        }
+        return length(sum) > total / 10 ? normalized(sum) : Vec3{};
     }
-    return length(sum) > area / 10 ? normalized(sum) : Vec3{};
-}
+
+private:
+    struct Area {
+        Vec3 vector;
+        float size = 0;
+    };
+
+    const SkinFaces& skin_;
+    std::span<const Vec3> positions_;
+    std::vector<Area> areas_;
+};
 
 NormalMisses normal_miss(const Face& face, const SkinFaces& skin, std::span<const Vec3> rest_normals,
                          const Shape& shape) {
     const std::vector<Vec3> posed = displaced(face.rig.positions, shape);
+    PosedNormals normals(skin, posed);
     std::vector<float> of_deltas, of_rest;
     for (std::size_t i = 0; i < shape.vertices.size(); ++i) {
         const std::uint32_t v = shape.vertices[i], point = face.anatomy->welding.point_of[v];
         const Vec3 stored = face.rig.normals[v];
         if (face.anatomy->tissues[v] != Tissue::skin || stored == Vec3{} || rest_normals[point] == Vec3{})
             continue;
-        const Vec3 turn = normal_at(skin, point, posed) - rest_normals[point];
+        const Vec3 turn = normals.at(point) - rest_normals[point];
         if (length(turn) < visible_turn) continue;
         of_rest.push_back(length(stored - rest_normals[point] - turn) / length(turn));
         // Where the authored normal is not the surface's, as at a hard edge, nothing can be expected of it.
@@ -66,9 +88,10 @@ std::vector<NormalMisses> normal_misses(const Face& face) {
     std::vector<std::uint32_t> points = triangles;
     for (std::uint32_t& point : points) point = welding.point_of[point];
     const SkinFaces skin{std::move(triangles), Buckets(points, welding.point_count)};
+    PosedNormals at_rest(skin, face.rig.positions);
     std::vector<Vec3> rest_normals(welding.point_count);
     for (std::uint32_t point = 0; point < welding.point_count; ++point)
-        rest_normals[point] = normal_at(skin, point, face.rig.positions);
+        rest_normals[point] = at_rest.at(point);
     std::vector<NormalMisses> misses(face.shapes.all.size());
     parallel_for(misses.size(), [&](std::size_t s) {
         misses[s] = normal_miss(face, skin, rest_normals, face.shapes.all[s].deltas);

@@ -4,7 +4,6 @@
 #include "base/core/text.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
-#include "io/images/decode.hpp"
 #include "model/rig/vrm.hpp"
 #include "ops/validate/rule.hpp"
 
@@ -85,9 +84,8 @@ void check_textures(Check& check) {
 void check_image_damage(Check& check) {
     for (const Note& note : check.face.read_notes)
         if (note.code == "texture/unreadable") check.report(note.message);
-    for (std::size_t i = 0; i < check.face.asset->images.size(); ++i)
-        if (const std::string damage = image_damage(*check.face.asset, i); !damage.empty())
-            check.report(damage);
+    for (const std::string& damage : check.face.image_damage)
+        if (!damage.empty()) check.report(damage);
 }
 
 /// Each shape's motion on a lower LOD's skin, against that at the nearest places of the most detailed.

@@ -30,10 +30,17 @@ struct Inspection : Face {
     std::vector<NormalMisses> normal_misses; ///< Likewise.
     double eye_distance_mm = 0;              ///< Guessed from the shapes' sizes if there is none.
 
+    /// If there is an anatomy: the left eyeball, the right one, and the teeth, each against what should cover
+    /// it.
+    std::array<std::optional<ExposureGauge>, 3> gauges;
+    std::vector<std::string> image_damage; ///< For each image. Empty for one that is whole.
+
     std::vector<Take> takes; ///< Performances to play, with standard names.
     std::vector<Note> read_notes;
     const Inspection* most_detailed = nullptr; ///< For a lower LOD.
 
+    const ExposureGauge& eye_gauge(std::size_t eye) const { return *gauges[eye]; }
+    const ExposureGauge& teeth_gauge() const { return *gauges[2]; }
     const Action& action(const FaceShape& shape) const { return actions[&shape - shapes.all.data()]; }
 };
 

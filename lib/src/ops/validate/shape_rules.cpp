@@ -77,6 +77,20 @@ float fitness(const Inspection& face, const FaceShape& shape) {
                normalized(expectation_of(*shape.standard).direction));
 }
 
+/// False as soon as the two, scaled to unit length, prove further apart than that cosine allows. Most pairs
+/// do so within a few vertices.
+bool may_be_alike(const Shape& a, double a_size, const Shape& b, double b_size, double cosine) {
+    double spare = 2 - 2 * cosine + 1e-4;
+    for (std::size_t i = 0, j = 0; i < a.vertices.size() && j < b.vertices.size() && spare >= 0;) {
+        const std::uint32_t v = std::min(a.vertices[i], b.vertices[j]);
+        Vec3d apart;
+        if (a.vertices[i] == v) apart += to_double(a.positions[i++]) * (1 / a_size);
+        if (b.vertices[j] == v) apart -= to_double(b.positions[j++]) * (1 / b_size);
+        spare -= dot(apart, apart);
+    }
+    return spare >= 0;
+}
+
 void check_copies(Check& check) {
     const std::vector<const FaceShape*> shapes = check.all_shapes_to_judge();
     std::vector<double> sizes;
@@ -89,7 +103,9 @@ void check_copies(Check& check) {
     std::vector<bool> is_reported(shapes.size());
     for (std::size_t a = 0; a < shapes.size(); ++a) {
         for (std::size_t b = a + 1; b < shapes.size() && !is_reported[a]; ++b) {
-            if (sizes[a] == 0 || sizes[b] == 0 || is_reported[b] || dot(sums[a], sums[b]) < 0) continue;
+            if (sizes[a] == 0 || sizes[b] == 0 || is_reported[b] || dot(sums[a], sums[b]) < 0 ||
+                !may_be_alike(shapes[a]->deltas, sizes[a], shapes[b]->deltas, sizes[b], check.limit()))
+                continue;
             const double cosine = dot(shapes[a]->deltas, shapes[b]->deltas) / (sizes[a] * sizes[b]);
             // Lids that follow the gaze are often a share of the blink, and one viseme of another.
             const auto may_be_share = [](const FaceShape* shape) {

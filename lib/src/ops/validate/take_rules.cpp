@@ -86,8 +86,7 @@ void check_lids(Check& check) {
     if (eyes[0].ball.empty() || eyes[1].ball.empty() || eyes[0].lids.contacts.empty() ||
         eyes[1].lids.contacts.empty())
         return check.skip("no lids over eyeballs were found");
-    const ExposureGauge of_left = ExposureGauge::eyeball_through_lids(check.face, eyes[0]),
-                        of_right = ExposureGauge::eyeball_through_lids(check.face, eyes[1]);
+    const ExposureGauge &of_left = check.face.eye_gauge(0), &of_right = check.face.eye_gauge(1);
     check_depths(
         check, "the eyeball shows through a lid",
         [](const StandardShape& shape) { return shape.group == ShapeGroup::eyes; },
@@ -98,7 +97,7 @@ void check_lids(Check& check) {
 }
 
 void check_teeth(Check& check) {
-    const ExposureGauge gauge = ExposureGauge::teeth_through_skin(check.face);
+    const ExposureGauge& gauge = check.face.teeth_gauge();
     if (!gauge.has_parts()) return check.skip("no teeth were found");
     check_depths(check, "the teeth or gums stand through the lips", is_speech,
                  [&](const std::vector<Vec3>& posed) { return Gap(gauge(posed)); });

@@ -2,10 +2,12 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/parallel.hpp"
+#include "base/core/side_by_side.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/face.hpp"
+#include "io/images/decode.hpp"
 #include "model/rig/shapes.hpp"
 #include "ops/validate/baseline.hpp"
 #include "ops/validate/describe.hpp"
@@ -82,12 +84,18 @@ Inspection inspection_of(Face found, const ValidateOptions& options) {
     face.eye_distance_mm =
         mm_per_metre * (face.anatomy ? face.anatomy->frame.eye_distance : guess_eye_distance(face.shapes));
     if (face.anatomy) {
-        const std::vector<Vec3> areas = vertex_areas(face.rig.positions, face.rig.triangles);
-        face.actions.resize(face.shapes.all.size());
-        parallel_for(face.actions.size(), [&](std::size_t s) {
-            face.actions[s] = action_of(face.rig, *face.anatomy, areas, face.shapes.all[s]);
-        });
-        face.normal_misses = normal_misses(face);
+        const auto measure_actions = [&] {
+            const std::vector<Vec3> areas = vertex_areas(face.rig.positions, face.rig.triangles);
+            face.actions.resize(face.shapes.all.size());
+            parallel_for(face.actions.size(), [&](std::size_t s) {
+                face.actions[s] = action_of(face.rig, *face.anatomy, areas, face.shapes.all[s]);
+            });
+        };
+        const std::array<Eye, 2>& eyes = face.anatomy->eyes;
+        side_by_side({[&] { face.gauges[0] = ExposureGauge::eyeball_through_lids(face, eyes[0]); },
+                      [&] { face.gauges[1] = ExposureGauge::eyeball_through_lids(face, eyes[1]); },
+                      [&] { face.gauges[2] = ExposureGauge::teeth_through_skin(face); }, measure_actions,
+                      [&] { face.normal_misses = normal_misses(face); }});
     }
     return face;
 }
@@ -144,8 +152,17 @@ void check_options(const ValidateOptions& options) {
 std::vector<Inspection> inspect(const Asset& asset, const ValidateOptions& options) {
     check_options(options);
     std::vector<Inspection> faces;
-    for (Face& face : find_faces(asset, options.hints))
-        faces.push_back(inspection_of(std::move(face), options));
+    const auto settings = options.rules.find("texture/damaged");
+    std::vector<std::string> damage(
+        settings == options.rules.end() || settings->second.is_enabled ? asset.images.size() : 0);
+    // Finding a face keeps only one thread busy.
+    side_by_side(
+        {[&] {
+             for (Face& face : find_faces(asset, options.hints))
+                 faces.push_back(inspection_of(std::move(face), options));
+         },
+         [&] { parallel_for(damage.size(), [&](std::size_t i) { damage[i] = image_damage(asset, i); }); }});
+    for (Inspection& face : faces) face.image_damage = damage;
     for (Inspection& face : faces)
         if (face.lod_of != none) face.most_detailed = &faces[face.lod_of];
     return faces;

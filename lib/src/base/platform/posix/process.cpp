@@ -5,6 +5,7 @@
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include <fcntl.h>
@@ -21,6 +22,9 @@
 #include <sys/auxv.h>
 #include <sys/prctl.h>
 #endif
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
 
 namespace morphkit {
 namespace {
@@ -36,6 +40,21 @@ std::string own_program() {
     return reinterpret_cast<const char*>(getauxval(AT_EXECFN)); // NOLINT(performance-no-int-to-ptr)
 #endif
 }
+
+/// A fork has only the thread that made it, so it would wait for ever on the others.
+bool can_fork() {
+#if __has_include(<sys/single_threaded.h>)
+    return __libc_single_threaded != 0;
+#else
+    return false;
+#endif
+}
+
+/// Held while pipes open and close. Until `Pipe::open` returns, a child of another thread would inherit the
+/// ends.
+std::recursive_mutex pipes_mutex;
+/// The ends that a fork must close, as starting a program does.
+std::set<int> open_ends;
 
 } // namespace
 
@@ -56,10 +75,13 @@ public:
         reading = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         writing = fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
         for (int& end : ends) close_end(end);
+        open_ends.insert({reading, writing});
         return reading >= 0 && writing >= 0;
     }
 
     static void close_end(int& end) {
+        const std::lock_guard lock(pipes_mutex);
+        open_ends.erase(end);
         if (end >= 0) close(std::exchange(end, -1));
     }
 
@@ -71,11 +93,23 @@ struct Process::State {
     pid_t id = 0;
     int start_error = 0;
 
-    int spawn(const ProcessCall& call) {
-        // Until `open` returns, a child of another thread would inherit the ends.
-        static std::mutex mutex;
-        const std::lock_guard lock(mutex);
+    int start(const ProcessCall& call) {
+        std::unique_lock lock(pipes_mutex);
         if (!input.open() || !output.open()) return errno;
+        if (!call.shortcut || !can_fork()) return spawn(call);
+        lock.unlock();
+        std::fflush(nullptr);
+        id = fork();
+        if (id != 0) return id < 0 ? errno : 0;
+        dup2(input.reading, STDIN_FILENO);
+        dup2(output.writing, STDOUT_FILENO);
+        dup2(output.writing, STDERR_FILENO);
+        for (const int end : std::exchange(open_ends, {})) close(end);
+        call.shortcut();
+        std::_Exit(EXIT_FAILURE);
+    }
+
+    int spawn(const ProcessCall& call) {
         std::vector<std::string> words = call.arguments;
         words.insert(words.begin(), call.program.empty() ? own_program() : call.program);
         std::vector<char*> pointers(words.size() + 1);
@@ -86,8 +120,8 @@ struct Process::State {
         posix_spawn_file_actions_adddup2(&actions, output.writing, STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions, output.writing, STDERR_FILENO);
         if (!call.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, call.folder.c_str());
-        const auto start = call.program.empty() ? posix_spawn : posix_spawnp;
-        const int error = start(&id, pointers[0], &actions, nullptr, pointers.data(), environ);
+        const auto launch = call.program.empty() ? posix_spawn : posix_spawnp;
+        const int error = launch(&id, pointers[0], &actions, nullptr, pointers.data(), environ);
         posix_spawn_file_actions_destroy(&actions);
         return error;
     }
@@ -97,7 +131,7 @@ Process::Process(const ProcessCall& call) : state_(std::make_unique<State>()) {
     // A launcher may leave SIGCHLD ignored, and then no status could be collected.
     if (struct sigaction action{}; sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
         std::signal(SIGCHLD, SIG_DFL);
-    state_->start_error = state_->spawn(call);
+    state_->start_error = state_->start(call);
     if (state_->start_error != 0) state_->id = 0;
     Pipe::close_end(state_->input.reading);
     Pipe::close_end(state_->output.writing);

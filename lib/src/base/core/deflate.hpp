@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/core/files.hpp"
+
+// Whole zlib streams in memory, through libdeflate, which takes under half of zlib's time.
+namespace morphkit {
+
+/// False unless `stream` is sound and holds exactly as many bytes as `into`.
+bool inflate_into(ByteView stream, std::span<std::byte> into);
+
+} // namespace morphkit
