@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "io/images/png.hpp"
+#include "io/images/yuv.hpp"
 
 namespace morphkit {
 
@@ -11,8 +9,18 @@ namespace morphkit {
 /// Leaves alpha out.
 Bytes encode_jpeg(const Bitmap& bitmap, int quality, bool subsamples_chroma);
 
-/// Encodes at any quality, and converts the colours only once. Alpha is stored exactly.
-std::function<Bytes(int quality)> lossy_webp_encoder(const Bitmap& bitmap);
+bool is_opaque(const Bitmap& bitmap);
+
+/// How hard a decoder smooths the edges of blocks. That mends a coarse image, and blurs a fine one.
+enum class Deblocking { strong, light, off };
+
+/// Alpha is stored exactly, which is slow, so it is copied from `earlier` if that is a file of the same
+/// image.
+Bytes encode_lossy_webp(const YuvImage& image, float quality, Deblocking deblocking = Deblocking::light,
+                        ByteView earlier = {});
+
+/// What a lossy WebP file would show if it had been made with `Deblocking::off`.
+Bitmap decode_webp_unfiltered(ByteView file);
 
 /// Below 100 it rounds busy areas first, in steps of 20.
 Bytes encode_lossless_webp(const Bitmap& bitmap, int quality);

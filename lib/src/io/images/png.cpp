@@ -8,6 +8,7 @@
 #include <png.h>
 
 #include "base/core/fail.hpp"
+#include "io/images/encode.hpp"
 
 namespace morphkit {
 namespace {
@@ -34,12 +35,6 @@ void take_bytes(png_structp png, png_bytep to, std::size_t count) {
 void append_bytes(png_structp png, png_bytep from, std::size_t count) {
     Bytes& file = *static_cast<Bytes*>(png_get_io_ptr(png));
     file.insert(file.end(), from, from + count);
-}
-
-bool is_opaque(const Bitmap& bitmap) {
-    for (std::size_t alpha = 3; alpha < bitmap.rgba.size(); alpha += 4)
-        if (bitmap.rgba[alpha] != 255) return false;
-    return true;
 }
 
 bool write_rows(png_structp png, png_infop info, const Bitmap& bitmap, PngEffort effort) {
@@ -80,6 +75,12 @@ bool read_rows(png_structp png, png_infop info, std::uint64_t file_bytes, Bitmap
 }
 
 } // namespace
+
+bool is_opaque(const Bitmap& bitmap) {
+    for (std::size_t alpha = 3; alpha < bitmap.rgba.size(); alpha += 4)
+        if (bitmap.rgba[alpha] != 255) return false;
+    return true;
+}
 
 Bytes encode_png(const Bitmap& bitmap, PngEffort effort) {
     assert(bitmap.rgba.size() == std::size_t{4} * bitmap.width * bitmap.height);

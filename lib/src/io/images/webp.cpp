@@ -4,6 +4,7 @@
 #include <webp/encode.h>
 
 #include "base/core/fail.hpp"
+#include "io/images/byte_reader.hpp"
 #include "io/images/decode.hpp"
 #include "io/images/encode.hpp"
 
@@ -31,7 +32,6 @@ Picture picture_of(const Bitmap& bitmap) {
     return picture;
 }
 
-/// A lossy encoding leaves the picture in YUV, ready for the next.
 Bytes encode_webp(WebPPicture& picture, WebPConfig config) {
     // Filtering and mipmaps read the colour of clear texels.
     config.exact = 1;
@@ -48,28 +48,70 @@ Bytes encode_webp(WebPPicture& picture, WebPConfig config) {
     return file;
 }
 
-} // namespace
-
-Bitmap decode_webp(ByteView file) {
-    int width = 0, height = 0;
-    if (WebPGetInfo(file.data(), file.size(), &width, &height) == 0)
+Bitmap decoded_webp(ByteView file, bool deblocks) {
+    WebPDecoderConfig config;
+    WebPInitDecoderConfig(&config);
+    if (WebPGetFeatures(file.data(), file.size(), &config.input) != VP8_STATUS_OK)
         fail("the WebP image has a damaged header");
-    Bitmap bitmap = blank_bitmap(width, height);
-    if (WebPDecodeRGBAInto(file.data(), file.size(), bitmap.rgba.data(), bitmap.rgba.size(), 4 * width) ==
-        nullptr)
+    Bitmap bitmap = blank_bitmap(config.input.width, config.input.height);
+    config.options.bypass_filtering = deblocks ? 0 : 1;
+    config.output.colorspace = MODE_RGBA;
+    config.output.is_external_memory = 1;
+    config.output.u.RGBA = {bitmap.rgba.data(), 4 * config.input.width, bitmap.rgba.size()};
+    if (WebPDecode(file.data(), file.size(), &config) != VP8_STATUS_OK)
         fail("the WebP image is cut short or damaged");
     return bitmap;
 }
 
-std::function<Bytes(int quality)> lossy_webp_encoder(const Bitmap& bitmap) {
-    return [picture = std::shared_ptr<WebPPicture>(picture_of(bitmap))](int quality) {
-        WebPConfig config;
-        WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, static_cast<float>(quality));
-        // Noise shaping trades squared error, which is what is bounded here, for looks.
-        config.sns_strength = 0;
-        config.use_sharp_yuv = 1;
-        return encode_webp(*picture, config);
-    };
+/// The file's bytes before its last chunk, which holds the colours.
+ByteView before_colours(ByteView file) {
+    constexpr std::size_t riff_header_bytes = 12, chunk_header_bytes = 8;
+    std::size_t at = riff_header_bytes;
+    while (as_text(file.subspan(at, 4)) != "VP8 ")
+        at += chunk_header_bytes + (little_endian_at(file, at + 4, 4) + 1) / 2 * 2;
+    return file.first(at);
+}
+
+} // namespace
+
+Bitmap decode_webp(ByteView file) {
+    return decoded_webp(file, true);
+}
+
+Bitmap decode_webp_unfiltered(ByteView file) {
+    return decoded_webp(file, false);
+}
+
+Bytes encode_lossy_webp(const YuvImage& image, float quality, Deblocking deblocking, ByteView earlier) {
+    // The encoder only reads the planes.
+    const auto plane = [](const Bytes& bytes) { return const_cast<std::uint8_t*>(bytes.data()); };
+    const Picture picture = blank_picture({image.width, image.height});
+    picture->use_argb = 0;
+    picture->y = plane(image.y);
+    picture->u = plane(image.u);
+    picture->v = plane(image.v);
+    picture->y_stride = picture->a_stride = picture->width;
+    picture->uv_stride = (picture->width + 1) / 2;
+    if (!image.alpha.empty() && earlier.empty()) {
+        picture->colorspace = WEBP_YUV420A;
+        picture->a = plane(image.alpha);
+    }
+    WebPConfig config;
+    WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, quality);
+    // Noise shaping trades squared error, which is what is bounded here, for looks. Segments serve only that.
+    config.sns_strength = 0;
+    config.segments = 1;
+    config.filter_sharpness = deblocking == Deblocking::light ? 7 : 0;
+    if (deblocking == Deblocking::off) config.filter_strength = 0;
+    Bytes file = encode_webp(*picture, config);
+    if (earlier.empty()) return file;
+    const ByteView head = before_colours(earlier),
+                   colours = ByteView(file).subspan(before_colours(file).size());
+    Bytes joined(head.begin(), head.end());
+    joined.insert(joined.end(), colours.begin(), colours.end());
+    for (std::size_t k = 0; k < 4; ++k)
+        joined[4 + k] = static_cast<std::uint8_t>((joined.size() - 8) >> 8 * k);
+    return joined;
 }
 
 Bytes encode_lossless_webp(const Bitmap& bitmap, int quality) {

@@ -42,7 +42,7 @@ std::uint64_t saving_on(const Asset& asset, std::span<const TextureUse> uses, Te
     constexpr std::uint32_t bands = 4;
     keep_bands(bitmap, readings, std::max(1U, rows / band_rows / bands));
     const std::optional<EncodedImage> sample =
-        smallest_encoding(bitmap, readings, {format}, file.size() * bitmap.height / rows);
+        smallest_encoding(bitmap, readings, {format}, file.size() * bitmap.height / rows, is_lossy(file));
     return sample ? file.size() - sample->file.size() * rows / bitmap.height : 0;
 }
 

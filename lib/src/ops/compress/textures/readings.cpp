@@ -91,21 +91,42 @@ struct SquaredError {
     double seen = 0; ///< Texels, each by how well its colour shows.
 };
 
+double colour_squares(const Bitmap& source, const Bitmap& result, const Reading& reading, TexelRun run) {
+    const std::uint8_t *a = &source.rgba[std::size_t{4} * run.first],
+                       *b = &result.rgba[std::size_t{4} * run.first];
+    std::int64_t red = 0, green = 0, blue = 0;
+    for (const std::uint8_t* end = a + std::size_t{4} * run.count; a != end; a += 4, b += 4) {
+        const std::int64_t r = a[0] - b[0], g = a[1] - b[1], bl = a[2] - b[2];
+        red += r * r;
+        green += g * g;
+        blue += bl * bl;
+    }
+    const Vec3d gains{reading.gains[0], reading.gains[1], reading.gains[2]};
+    return dot(gains, Vec3d{gains.x * double(red), gains.y * double(green), gains.z * double(blue)});
+}
+
 SquaredError squared_error(const Bitmap& source, const Bitmap& result, const Reading& reading,
                            std::span<const TexelRun> runs) {
     SquaredError sum;
     double seen = 0, texels = 0;
+    const bool ignores_alpha = reading.gains[3] == 0 && !reading.fades_with_alpha && !reading.least_shown &&
+                               !reading.needs_exact_alpha;
     for (const TexelRun run : runs) {
-        texels += run.count;
+        texels += double{run.weight} * run.count;
+        if (ignores_alpha) {
+            sum.colour += run.weight * colour_squares(source, result, reading, run);
+            seen = texels;
+            continue;
+        }
         for (std::size_t texel = run.first; texel < run.first + run.count; ++texel) {
             const std::uint8_t *a = &source.rgba[4 * texel], *b = &result.rgba[4 * texel];
             const auto square = [&](int k) {
                 const float off = reading.gains[k] * float(a[k] - b[k]);
                 return off * off;
             };
-            const float visibility = reading.visibility(a[3]), weight = visibility * visibility;
+            const float visibility = reading.visibility(a[3]), weight = run.weight * visibility * visibility;
             sum.colour += weight * (square(0) + square(1) + square(2));
-            sum.alpha += square(3);
+            sum.alpha += run.weight * square(3);
             seen += weight;
             if (reading.needs_exact_alpha
                     ? a[3] != b[3]
@@ -120,16 +141,19 @@ SquaredError squared_error(const Bitmap& source, const Bitmap& result, const Rea
 }
 
 double rms_angle_deg(const Bitmap& source, const Bitmap& result, std::span<const TexelRun> runs) {
+    // Doubled, so that they are whole numbers. None is zero.
     const auto normal = [](const std::uint8_t* texel) {
-        return normalized(Vec3{float(texel[0]) - 127.5F, float(texel[1]) - 127.5F, float(texel[2]) - 127.5F});
+        return Vector3<int>{2 * texel[0] - 255, 2 * texel[1] - 255, 2 * texel[2] - 255};
     };
     double chords = 0, texels = 0;
     for (const TexelRun run : runs) {
-        texels += run.count;
+        double cosines = 0;
         for (std::size_t texel = run.first; texel < run.first + run.count; ++texel) {
-            const Vec3 chord = normal(&source.rgba[4 * texel]) - normal(&result.rgba[4 * texel]);
-            chords += dot(chord, chord);
+            const Vector3<int> a = normal(&source.rgba[4 * texel]), b = normal(&result.rgba[4 * texel]);
+            cosines += dot(a, b) / std::sqrt(double(dot(a, a)) * dot(b, b));
         }
+        texels += double{run.weight} * run.count;
+        chords += 2 * run.weight * std::max(run.count - cosines, 0.0);
     }
     return 2 * degrees_per_radian * std::asin(std::min(1.0, std::sqrt(chords / std::max(texels, 1.0)) / 2));
 }

@@ -10,6 +10,7 @@ namespace morphkit {
 /// Texels side by side in one row.
 struct TexelRun {
     std::uint32_t first = 0, count = 0;
+    float weight = 1; ///< In a sample, how many texels each stands for.
 };
 
 /// What one material's slot takes from an image.

@@ -80,10 +80,11 @@ void encode_image(const Asset& asset, const FaceBlocks& face, const Image& image
     // KTX2 is asked for to save GPU memory, and so is a smaller size.
     const std::uint64_t bytes_to_beat =
         is_ktx2 || is_resized || job.must_change ? ~std::uint64_t{0} : image.bytes.size();
+    const bool was_lossy = is_lossy(image.bytes);
     const auto encode = [&, width = width, height = height] {
-        if (!is_resized) return smallest_encoding(source, readings, options, bytes_to_beat);
+        if (!is_resized) return smallest_encoding(source, readings, options, bytes_to_beat, was_lossy);
         return smallest_encoding(resized(with_unused_filled(source, readings), width, height),
-                                 readings_at(width, height), options, bytes_to_beat);
+                                 readings_at(width, height), options, bytes_to_beat, was_lossy);
     };
     std::optional<EncodedImage> encoded = encode();
     if (!encoded)
@@ -94,8 +95,10 @@ void encode_image(const Asset& asset, const FaceBlocks& face, const Image& image
         encoded = encode();
     }
     if (!encoded) return;
-    if (is_resized) encoded->decoded = resized(encoded->decoded, source.width, source.height);
-    const TexelError error = texel_error(source, encoded->decoded, readings);
+    if (is_resized && encoded->decoded.rgba.empty()) encoded->decoded = decode_image(encoded->file);
+    const TexelError error =
+        is_resized ? texel_error(source, resized(encoded->decoded, source.width, source.height), readings)
+                   : encoded->error;
     job.report.psnr_db = error.psnr_db;
     job.report.normal_error_deg = error.normal_deg;
     job.report.face_psnr_db = error.face_psnr_db;
