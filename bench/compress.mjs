@@ -23,7 +23,12 @@ function sizes(path) {
 const errorMm = (a, b) => JSON.parse(run(morphkit, ['diff', a, b, '--format', 'json']).stdout).files[0].max_mm;
 
 /** @param {string} input @param {string} output @param {(string | number)[]} flags */
-const compress = (input, output, ...flags) => measure(morphkit, ['compress', input, '-o', output, '--force', '--engine', 'filament', ...flags]);
+function compress(input, output, ...flags) {
+  // Filament cannot play a rig that arrives with a scale in its bind matrices, as VALID does.
+  const { loaders } = JSON.parse(run(morphkit, ['audit', input, '--quick', '--format', 'json']).stdout).files[0];
+  const engine = JSON.stringify(loaders).includes('bind matrices') ? 'three' : 'filament';
+  return measure(morphkit, ['compress', input, '-o', output, '--force', '--engine', engine, ...flags]);
+}
 
 /** @param {number} ratio */
 const times = (ratio) => `${ratio.toFixed(2)}×`;

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { BufferAttribute, BufferGeometry, Vector3 } from 'three';
 import { MeshBVH } from 'three-mesh-bvh/src/index.js';
-import { faceOnly, geometricMean, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
+import { faceOnly, geometricMean, measure, morphkit, peers, printTable, rigs, run, scratch } from './harness.mjs';
 
 const avatars = rigs({
   MetaPerson: 'glb/metaperson/female.glb',
@@ -21,9 +21,9 @@ const STEPS_THAT_LOSE_STRUCTURE = ['simplify', 'join', 'palette', 'flatten', 'in
 
 const wholeFiles = avatars.map(({ name, path }) => {
   const [theirs, ours] = [scratch('theirs.glb'), scratch('ours.glb')];
-  const peer = run(peers.gltfTransform, ['optimize', path, theirs, '--texture-compress', 'webp', '--texture-size', 16384,
+  const peer = measure(peers.gltfTransform, ['optimize', path, theirs, '--texture-compress', 'webp', '--texture-size', 16384,
     ...STEPS_THAT_LOSE_STRUCTURE.flatMap((step) => [`--${step}`, 'false'])]);
-  const own = run(morphkit, ['compress', path, '-o', ours, '--textures', 'auto']);
+  const own = measure(morphkit, ['compress', path, '-o', ours, '--textures', 'auto']);
   const ratio = kilobytes(ours) / kilobytes(theirs);
   return { ratio, cells: [name, kilobytes(path).toFixed(0), kilobytes(ours).toFixed(0), times(ratio), times(own.seconds / peer.seconds)] };
 });

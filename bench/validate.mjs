@@ -47,6 +47,17 @@ function speed() {
   );
 }
 
+function pictures() {
+  const faulty = { name: 'The faulty sample', path: inRepository('samples/faulty.glb') };
+  const rows = [faulty, ...rigs({ ...withVisemes, 'Ready Player Me': 'glb/ready-player-me/male.glb', 'Face Cap': 'fbx/facecap/head.fbx' })].map(({ name, path }) => {
+    const plain = measure(morphkit, ['validate', path], RUNS);
+    const shown = measure(morphkit, ['validate', path, '--html', scratch('page.html'), '--pictures', scratch('pictures'), '--format', 'json'], RUNS);
+    const count = JSON.parse(shown.stdout).files[0].findings.filter((/** @type {object} */ finding) => 'picture' in finding).length;
+    return [name, count, shown.seconds.toFixed(2), `${(shown.seconds / plain.seconds).toFixed(1)}×`];
+  });
+  printTable('With `--html` and `--pictures`', ['Rig', 'Pictures', 'Seconds', 'Time against plain `validate`'], rows);
+}
+
 function visemes() {
   const rows = rigs(withVisemes).flatMap(({ name, path }) => {
     const { stdout } = run(morphkit, ['fix', path, '--visemes', '-o', scratch('fixed.glb'), '--format', 'json']);
@@ -62,4 +73,5 @@ function visemes() {
 }
 
 speed();
+pictures();
 visemes();
