@@ -1,4 +1,4 @@
-add_library(morphkit_sample STATIC faults.cpp)
+add_library(morphkit_sample STATIC faults.cpp scan.cpp)
 # Tests include "generator/faults.hpp".
 target_include_directories(morphkit_sample PUBLIC ..)
 target_link_libraries(morphkit_sample PUBLIC morphkit_internals)

@@ -1,4 +1,4 @@
-// Usage: make_sample FOLDER [anime|muzzled] [textured] [PARAMETER=VALUE...]
+// Usage: make_sample FOLDER [anime|muzzled] [textured] [scan] [PARAMETER=VALUE...]
 #include <algorithm>
 #include <map>
 
@@ -6,6 +6,7 @@
 #include "base/core/text.hpp"
 #include "generator/faults.hpp"
 #include "generator/paint.hpp"
+#include "generator/scan.hpp"
 #include "morphkit/io.hpp"
 
 namespace morphkit::sample {
@@ -37,13 +38,19 @@ void set_parameter(HeadParameters& parameters, const std::string& term) {
 
 void write_samples(const std::vector<std::string>& arguments) {
     if (arguments.empty() || arguments[0].starts_with('-'))
-        fail("usage: make_sample FOLDER [anime|muzzled] [textured] [PARAMETER=VALUE...]");
+        fail("usage: make_sample FOLDER [anime|muzzled] [textured] [scan] [PARAMETER=VALUE...]");
     HeadParameters parameters;
     for (std::size_t i = 1; i < arguments.size(); ++i)
-        if (arguments[i] != "textured") set_parameter(parameters, arguments[i]);
+        if (arguments[i] != "textured" && arguments[i] != "scan") set_parameter(parameters, arguments[i]);
     const std::filesystem::path folder = arguments[0];
     Asset head = make_head(parameters);
     if (std::ranges::find(arguments, "textured") != arguments.end()) add_textures(head);
+    if (std::ranges::find(arguments, "scan") != arguments.end()) {
+        constexpr double usual_columns = 100;
+        write_asset(scanned(head, static_cast<std::uint32_t>(usual_columns * parameters.resolution)),
+                    folder / "scan.glb");
+        return;
+    }
     write_asset(head, folder / "head.glb");
     add_faults(head);
     write_asset(head, folder / "faulty.glb");

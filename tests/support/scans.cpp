@@ -1,61 +1,9 @@
 #include "support/scans.hpp"
 
-#include <numbers>
-
-#include "draw/renderer.hpp"
-#include "face/face.hpp"
-#include "model/rig/mesh_normals.hpp"
 #include "model/rig/pose.hpp"
 #include "support/retargeting.hpp"
 
 namespace morphkit::test {
-
-Asset scanned(const Asset& head, std::uint32_t columns) {
-    const FlatRig rig = flatten(head);
-    const Vec3 centre = find_faces(sample::make_head())[0].anatomy->frame.to_world({0, -0.4F, -1.2F});
-    const Camera camera{centre, 0.3F};
-    const TriangleTree tree(rig.positions, rig.triangles);
-    Mesh mesh{.name = "Scan", .primitives = {{.material = 0}}};
-    VertexSet& set =
-        mesh.vertex_sets.emplace_back(VertexSet{.attributes = {{"TEXCOORD_0", 2}}, .influences = 4});
-    const std::uint32_t rows = columns / 2;
-    for (std::uint32_t row = 0; row <= rows; ++row)
-        for (std::uint32_t column = 0; column <= columns; ++column) {
-            const float turn = 2 * std::numbers::pi_v<float> * static_cast<float>(column % columns) /
-                                   static_cast<float>(columns) +
-                               1e-3F;
-            const float drop = 0.02F + 2.75F * static_cast<float>(row) / static_cast<float>(rows);
-            const Vec3 way{-std::sin(drop) * std::sin(turn), std::cos(drop),
-                           -std::sin(drop) * std::cos(turn)};
-            const auto hit = tree.cast(centre + way, -way, 1);
-            const Vec3 arm = way * (hit ? 1 - hit->distance : 0.1F);
-            set.positions.push_back(centre + arm);
-            set.attributes[0].values.insert(
-                set.attributes[0].values.end(),
-                {0.5F + arm.x / camera.extent, arm.z < 0 ? 0.25F : 0.5F - arm.y / camera.extent});
-            set.joints.insert(set.joints.end(), {1, 0, 0, 0});
-            set.weights.insert(set.weights.end(), {1, 0, 0, 0});
-            const std::uint32_t v = row * (columns + 1) + column, below = v + columns + 1;
-            if (row < rows && column < columns)
-                mesh.primitives[0].indices.insert(mesh.primitives[0].indices.end(),
-                                                  {v, v + 1, below, v + 1, below + 1, below});
-        }
-    for (std::size_t i = 0; i < mesh.primitives[0].indices.size(); i += 3)
-        std::swap(mesh.primitives[0].indices[i], mesh.primitives[0].indices[i + 1]);
-    add_missing_normals(mesh);
-    Asset scan{.scenes = {{"", {0, 2}}},
-               .nodes = {head.nodes[0], head.nodes[1], {.name = "Scan", .mesh = 0, .skin = 0}},
-               .meshes = {mesh},
-               .skins = head.skins};
-    scan.materials = {{"Scan", R"({"pbrMetallicRoughness":{"baseColorTexture":{"index":0}}})"}};
-    scan.images = {{"Scan",
-                    "image/png",
-                    encode_png(Renderer(rig).draw(rig.positions, material_paint(head, rig), camera, 768)),
-                    "",
-                    {ImageRole::base_colour}}};
-    scan.kept = R"({"textures":[{"source":0}]})";
-    return scan;
-}
 
 Asset frozen(Asset head, const std::vector<std::pair<std::string, float>>& weights) {
     for (Mesh& mesh : head.meshes) {

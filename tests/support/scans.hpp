@@ -1,12 +1,10 @@
 #pragma once
 
-#include "morphkit/asset.hpp"
+#include "generator/scan.hpp"
 
 namespace morphkit::test {
 
-/// What a scanner makes of a head: one closed surface of `columns` around, with its looks baked into a
-/// texture. It keeps the head's skeleton, and follows the head's joint.
-Asset scanned(const Asset& head, std::uint32_t columns);
+using sample::scanned;
 
 /// The head at rest in the pose of these shapes.
 Asset frozen(Asset head, const std::vector<std::pair<std::string, float>>& weights);

@@ -35,8 +35,13 @@ struct RetargetOptions {
     bool clips = false;            ///< Bring the donor's weight curves.
     FaceHints donor_hints;
     FaceHints hints; ///< About the head.
-    /// Lets the mesh change: sealed lips and lids are cut, and missing teeth, tongue and eyeballs are added.
+    /// Lets the mesh change: sealed lips and lids are replaced with ones that open, and missing teeth, tongue
+    /// and eyeballs are added.
     bool complete = false;
+    bool open_eyes = false; ///< With `complete`: eyes that were scanned shut rest open.
+    /// False for a head from a file that does not state them, such as OBJ or PLY. If its face shows that it
+    /// lies on its side or is far from life size, it is then stood upright, facing +Z, at life size.
+    bool knows_axes_and_unit = true;
     /// Globs over the new names, and factors for those shapes. Unless it is named, mouthClose goes with
     /// jawOpen.
     std::vector<std::pair<std::string, float>> gains;
@@ -53,10 +58,11 @@ struct Retargeted {
     std::vector<std::string> added, replaced;
     std::vector<std::string> left_out; ///< The donor's shapes that would move nothing on this head.
     Landmarks landmarks;               ///< Given back as `hints.landmarks`, they lead to the same result.
+    bool is_moved = false; ///< It was turned or scaled. `landmarks` are where the head stood before.
     /// Such as "eye_distance" and "fit_error".
     std::map<std::string, double> measures_mm;
     std::vector<Note> notes;
-    std::vector<std::string> changes;     ///< What `complete` did to the mesh, in words.
+    std::vector<std::string> changes;     ///< What was done to the mesh, in words.
     std::optional<Validation> validation; ///< Of the result.
     /// Its findings that reject it, and that no donor has. With any, the result has failed, even if there is
     /// an asset.

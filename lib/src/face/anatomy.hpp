@@ -52,6 +52,15 @@ struct Contact {
     SurfacePoint upper, lower;
 };
 
+/// The upper and lower edge of an eye or the mouth. Both run toward +X, and share their ends.
+struct Edges {
+    std::vector<Vec3> upper, lower;
+
+    Vec3 centre() const { return (upper[upper.size() / 2] + lower[lower.size() / 2]) / 2; }
+    float gap() const { return upper[upper.size() / 2].y - lower[lower.size() / 2].y; }
+    float width() const { return upper.back().x - upper.front().x; }
+};
+
 /// The edges of two lids or two lips, and how they are known.
 struct Outline {
     static constexpr std::size_t columns = 17;
@@ -61,6 +70,7 @@ struct Outline {
     bool is_open = false;    ///< Whether the surface really parts here, or is only painted.
     bool is_guessed = false; ///< Neither traced, seen nor given, but drawn where it usually is.
     bool is_given = false;   ///< The user's landmarks placed it.
+    Edges seen;              ///< In world space, as the landmark model saw them. Empty if it did not.
     std::vector<float> from_upper,
         from_lower; ///< From `measure_skin`: each vertex's geodesic distance from each edge.
 

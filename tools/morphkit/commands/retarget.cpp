@@ -79,13 +79,17 @@ std::vector<Finding> page_findings(const Retargeted& made) {
 /// What the user can do about a refusal.
 std::string advice_after(const RetargetSettings& settings, const Retargeted& made) {
     if (settings.attaches) return "";
+    if (std::ranges::count(made.notes, "retarget/shut-eyes", &Note::code) > 0)
+        return "  --open-eyes opens shut eyes. To take the rig with no eye shapes, give --ignore "
+               "names/missing\n";
     if (!made.new_findings.empty() && !made.left_out.empty())
         return settings.options.complete
                    ? "  To take the rig without those shapes, give --ignore names/missing\n"
                    : "  --complete adds missing parts. To take the rig without them, give --ignore "
                      "names/missing\n";
     if (!made.new_findings.empty()) return "  To take the rig as it is, name that rule with --ignore\n";
-    if (!settings.options.complete && made.measures_mm.contains("fit_error"))
+    if (!settings.options.complete && made.measures_mm.contains("fit_error") &&
+        made.reason.find("could only") != std::string::npos)
         return "  --complete opens sealed lips and lids\n";
     return settings.landmarks.empty() ? "  Place the landmarks on the page that --html writes, and pass the "
                                         "saved file with --landmarks\n"
@@ -120,7 +124,7 @@ std::pair<std::vector<Asset>, Loaded> load_pair(Job& job, const RetargetSettings
          "--from, a .ply of its topology as --to, and a folder as the output");
 }
 
-FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const RetargetOptions& options) {
+FileResult retarget_rigs(Job& job, const RetargetSettings& settings, RetargetOptions options) {
     // Before the memory is taken, where that can be known.
     constexpr std::uint64_t glb_bytes = 0xFFFFFFFF;
     if (settings.donors.size() == 1 &&
@@ -128,6 +132,8 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
             glb_bytes)
         refuse_size();
     const auto [donors, head] = load_pair(job, settings, options);
+    // With --unit, the user has stated how the file is to be read.
+    options.knows_axes_and_unit = std::ranges::count(head.notes, "units/guessed", &Note::code) == 0;
     Retargeted made = settings.attaches ? attach(donors[0], head.asset, options)
                                         : retarget_from(donors, head.asset, options);
     if (!made.asset) {
@@ -154,7 +160,7 @@ FileResult retarget_rigs(Job& job, const RetargetSettings& settings, const Retar
     FileResult result = retarget_result(job, settings, made, tally_of_shapes(made));
     add_validation(job, settings, made, result);
     job.show(job.task.page, output, job.task.output, page_findings(made),
-             {.landmarks = made.landmarks,
+             {.landmarks = made.is_moved ? Landmarks{} : made.landmarks,
               .donor = &donors.front(),
               .donor_hints = options.donor_hints,
               .verdict = result.extra.value("verdict", ""),

@@ -14,8 +14,10 @@ void RetargetSettings::declare(Flags& flags) {
     declare_shapes(flags, options.only, "Transfer");
     flags.toggle("--missing", options.missing_only,
                  "Transfer only the shapes that the head lacks, or that move nothing");
-    flags.toggle("--complete", options.complete,
-                 "Cut sealed lips and lids, and add the teeth, tongue and eyeballs that are missing");
+    flags.toggle(
+        "--complete", options.complete,
+        "Give a sealed head lips and lids that open, and add the teeth, tongue and eyeballs that it lacks");
+    flags.toggle("--open-eyes", options.open_eyes, "With --complete: open eyes that were scanned shut");
     flags.weights("--gain", options.gains, "Scale the shapes that a name, a glob or a region chooses");
     flags.toggle("--clips", options.clips, "Bring the donor's shape animation along");
     flags.toggle("--attach", attaches, "Only make an accessory, given as --to, ride on the donor's skin");
@@ -56,6 +58,7 @@ void RetargetSettings::check() const {
         fail_usage("--cache, --attach, --identity and a folder as the output need one --from");
     if (!is_plain && (options.complete || !options.gains.empty()))
         fail_usage("--complete and --gain do not go with --cache, --attach or a folder as the output");
+    if (options.open_eyes && !options.complete) fail_usage("--open-eyes needs --complete");
     if (head.empty() == identity.empty()) fail_usage("give the head with either --to or --identity");
     if (common.in_place && (head.empty() || !cache.empty()))
         fail_usage("--in-place gives shapes to the head that --to names");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 #include <numeric>
 #include <queue>
 
@@ -30,12 +31,43 @@ struct Edge {
     std::pair<std::uint32_t, std::uint32_t> line; ///< The two places, the lower first.
     std::array<std::uint32_t, 2> vertices;        ///< In the order of `line`.
     bool is_reversed;
+    std::uint32_t apex; ///< The third corner of its triangle.
 };
 
-void add_seams(std::span<const Edge> on_one_line, std::vector<Seam>& seams) {
+/// Where two solids touch along a line, as flat-shaded lips do, each of the four faces goes on into the one
+/// across its own solid. Returns false for any other four, such as those of a double-sided card.
+bool add_touching_seams(std::span<const Vec3> positions, std::span<const Edge> four,
+                        std::vector<Seam>& seams) {
+    constexpr float least_angle = 0.02F;
+    const Vec3 start = positions[four[0].vertices[0]],
+               axis = normalized(positions[four[0].vertices[1]] - start);
+    const auto wing = [&](const Edge& edge) { return cross(axis, positions[edge.apex] - start); };
+    std::vector<std::pair<float, const Edge*>> around;
+    for (const Edge& edge : four)
+        around.emplace_back(
+            std::atan2(dot(cross(wing(four[0]), wing(edge)), axis), dot(wing(four[0]), wing(edge))), &edge);
+    std::ranges::sort(around);
+    for (std::size_t k = 0; k < 4; ++k) {
+        const auto& [angle, edge] = around[k];
+        const auto& [next_angle, next] = around[(k + 1) % 4];
+        if (edge->is_reversed == next->is_reversed ||
+            std::abs(std::remainder(next_angle - angle, 2 * std::numbers::pi_v<float>)) < least_angle)
+            return false;
+    }
+    for (std::size_t k = 0; k < 4; ++k)
+        if (const Edge* here = around[k].second, *there = around[(k + 3) % 4].second;
+            !here->is_reversed && here->vertices != there->vertices)
+            seams.push_back({here->vertices, there->vertices});
+    return true;
+}
+
+void add_seams(std::span<const Vec3> positions, std::span<const Edge> on_one_line, std::vector<Seam>& seams) {
     const auto is_open = [&](const Edge& edge) {
         return std::ranges::count(on_one_line, edge.vertices, &Edge::vertices) == 1;
     };
+    if (on_one_line.size() == 4 && std::ranges::all_of(on_one_line, is_open) &&
+        add_touching_seams(positions, on_one_line, seams))
+        return;
     for (const Edge& here : on_one_line)
         for (const Edge& there : on_one_line)
             if (!here.is_reversed && there.is_reversed && is_open(here) && is_open(there))
@@ -53,13 +85,15 @@ std::vector<Seam> find_seams(std::span<const Vec3> positions, std::span<const st
         const std::uint32_t a = triangles[corner], b = triangles[next_corner(corner)];
         const std::uint32_t from = places.point_of[a], to = places.point_of[b];
         if (from == to || sharers[from] + sharers[to] == 2) continue;
-        edges.push_back(from < to ? Edge{{from, to}, {a, b}, false} : Edge{{to, from}, {b, a}, true});
+        const std::uint32_t apex = triangles[next_corner(next_corner(corner))];
+        edges.push_back(from < to ? Edge{{from, to}, {a, b}, false, apex}
+                                  : Edge{{to, from}, {b, a}, true, apex});
     }
     std::ranges::sort(edges, {}, [](const Edge& edge) { return std::pair(edge.line, edge.vertices); });
     std::vector<Seam> seams;
     for (std::size_t first = 0, end = 0; first < edges.size(); first = end) {
         while (end < edges.size() && edges[end].line == edges[first].line) ++end;
-        if (end - first <= most_edges_on_a_line) add_seams({&edges[first], end - first}, seams);
+        if (end - first <= most_edges_on_a_line) add_seams(positions, {&edges[first], end - first}, seams);
     }
     return seams;
 }

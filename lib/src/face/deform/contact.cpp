@@ -1,6 +1,7 @@
 #include "face/deform/contact.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "face/measure/gaps.hpp"
 
@@ -122,6 +123,35 @@ void close_lids(const Anatomy& face, const Outline& lids, float strength, std::v
     close(face, lids, lid_overlap, upper_lid_share, lid_reach, strength, posed);
 }
 
+void unfold_shut_lid(const Anatomy& face, const Outline& lids, std::vector<Vec3>& posed) {
+    constexpr int rounds = 3;
+    constexpr float fade_height = 0.04F, lash_height = 0.025F, deepest_crease = 0.08F;
+    const std::vector<std::uint32_t> lid = triangles_where(face.skin, [&](std::uint32_t v) {
+        return lids.from_upper[v] < 2 * lid_reach && lids.from_upper[v] <= lids.from_lower[v];
+    });
+    const std::set<std::uint32_t> vertices(lid.begin(), lid.end());
+    for (int round = 0; round < rounds; ++round) {
+        const FrontView view(posed, lid);
+        for (const std::uint32_t v : vertices) {
+            const Vec3 at = posed[v];
+            const Contact& edge = *std::ranges::min_element(lids.contacts, {}, [&](const Contact& contact) {
+                return std::abs(contact.upper.in(face.at).x - at.x);
+            });
+            const float top = edge.upper.in(face.at).y, room = at.y - edge.upper.in(posed).y - lash_height;
+            float lack = 0;
+            for (const float reach : {0.015F, 0.03F, 0.05F}) {
+                const auto above = view.look(at.x, at.y + reach), below = view.look(at.x, at.y - reach);
+                if (above && below && reach < room + lash_height &&
+                    (above->z + below->z) / 2 < at.z + deepest_crease)
+                    lack = std::max(lack, (above->z + below->z) / 2 - at.z);
+            }
+            // What lies behind the lid, as its rim does, must stay there.
+            if (const auto front = view.look(at.x, at.y); room > 0 && front && front->z < at.z + lash_height)
+                posed[v].z += lack * ramp(at.y - top, fade_height, 0);
+        }
+    }
+}
+
 void close_lips(const Anatomy& face, float strength, std::vector<Vec3>& posed) {
     close(face, face.lips, lip_overlap, upper_lip_share, lip_reach, strength, posed);
 }
@@ -143,6 +173,26 @@ void keep_lips_shut(const Anatomy& face, const Anatomy& donor, std::span<const V
             shifts[i] = {0, std::min(rest[i].y + share_of_donor * parting - shifts[i].y, 0.0F), 0};
         }
         shift_edges(face, face.lips, smoothed(shifts), upper_lip_share, lip_reach, posed);
+    }
+}
+
+void keep_lining_inside(const Anatomy& face, std::vector<Vec3>& posed) {
+    constexpr float flesh = 0.02F, straight_out = 0.9F, mouth_reach = 1.2F;
+    const std::vector<std::uint32_t> outer = triangles_where(face.skin, [&](std::uint32_t v) {
+        return face.depths[v] == 0 && face.lips.distance_of(v) > lip_thickness / 2 &&
+               face.lips.distance_of(v) < mouth_reach;
+    });
+    if (std::ranges::all_of(outer, [&](std::uint32_t v) { return posed[v] == face.at[v]; })) return;
+    const TriangleTree skin(posed, outer);
+    for (const std::uint32_t v : face.skin_vertices) {
+        if (face.tissues[v] != Tissue::cavity || !(face.depths[v] > lip_thickness)) continue;
+        const auto near = skin.closest(posed[v], deepest_push);
+        if (!near) continue;
+        // Beside the lips' open edge, the nearest skin says nothing about inside and outside.
+        const float height = dot(posed[v] - near->point.in(posed), near->normal);
+        const float at_rest = dot(face.at[v] - near->point.in(face.at), near->normal);
+        if (std::abs(height) >= straight_out * near->distance && at_rest < -flesh && height > -flesh)
+            posed[v] -= near->normal * (height + flesh);
     }
 }
 

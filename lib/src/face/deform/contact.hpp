@@ -9,6 +9,9 @@ namespace morphkit {
 /// Brings the upper lid down onto the lower, all along it.
 void close_lids(const Anatomy& face, const Outline& lids, float strength, std::vector<Vec3>& posed);
 
+/// A lid's crease travels down with it, where a real one is drawn smooth. This fills it in.
+void unfold_shut_lid(const Anatomy& face, const Outline& lids, std::vector<Vec3>& posed);
+
 /// Brings the lips together.
 void close_lips(const Anatomy& face, float strength, std::vector<Vec3>& posed);
 
@@ -16,6 +19,9 @@ void close_lips(const Anatomy& face, float strength, std::vector<Vec3>& posed);
 /// rest.
 void keep_lips_shut(const Anatomy& face, const Anatomy& donor, std::span<const Vec3> on_donor,
                     std::vector<Vec3>& posed);
+
+/// Takes the lining of the mouth back in wherever it would come through a cheek or the chin.
+void keep_lining_inside(const Anatomy& face, std::vector<Vec3>& posed);
 
 /// The mean height of the upper edge over the lower, away from the corners. Negative if they overlap.
 float gap_of(const Outline& outline, std::span<const Vec3> posed);

@@ -98,7 +98,7 @@ ExposureGauge ExposureGauge::eyeball_through_lids(const Face& face, const Eye& e
     return gauge;
 }
 
-ExposureGauge ExposureGauge::teeth_through_skin(const Face& face) {
+ExposureGauge ExposureGauge::teeth_through_skin(const Face& face, bool with_lining) {
     constexpr float extent = 2, reach = 1.5F, hidden_by = 0.01F, rim_height = 0.04F;
     constexpr Vec3 toward_open_jaw{0, -0.3F, -0.2F};
     const Anatomy& anatomy = *face.anatomy;
@@ -123,8 +123,12 @@ ExposureGauge ExposureGauge::teeth_through_skin(const Face& face) {
             std::count_if(&skin[i], &skin[i] + 3, [&](std::uint32_t v) { return is_rim[v]; }) >= 2
                 ? Facing::ignored
                 : outward);
-    gauge.set_triangles(triangles_near(face, {Tissue::upper_teeth, Tissue::lower_teeth}, centre, reach),
-                        skin);
+    gauge.set_triangles(
+        with_lining
+            ? triangles_near(face, {Tissue::upper_teeth, Tissue::lower_teeth, Tissue::tongue, Tissue::cavity},
+                             centre, reach)
+            : triangles_near(face, {Tissue::upper_teeth, Tissue::lower_teeth}, centre, reach),
+        skin);
     return gauge;
 }
 

@@ -19,8 +19,9 @@ struct Exposure : Gap {
 class ExposureGauge {
 public:
     static ExposureGauge eyeball_through_lids(const Face& face, const Eye& eye);
-    /// Teeth and gums. The rims of the lips, which teeth may bite, cover nothing.
-    static ExposureGauge teeth_through_skin(const Face& face);
+    /// Teeth and gums, and with `with_lining` all that is in the mouth. The rims of the lips, which teeth may
+    /// bite, cover nothing.
+    static ExposureGauge teeth_through_skin(const Face& face, bool with_lining = false);
     /// Only where the attachment stands clear of the skin at rest.
     static ExposureGauge skin_through(const Face& face, const Attachment& attachment);
 

@@ -16,6 +16,7 @@ struct Proposal {
     Support support = Support::weak;
     /// They stand in for lids and lips that cannot be traced, and veto any found elsewhere.
     std::map<std::string, Vec3> marks;
+    std::array<Edges, 3> seen; ///< As `Outline::seen`.
 };
 
 /// How far an anatomy can be trusted, by cues that played no part in proposing it.

@@ -31,12 +31,13 @@ bool are_one_face(const Placement& a, const Placement& b) {
 }
 
 Proposal proposal_from(const Sighting& seen) {
-    Proposal guess{seen.placement, Support::firm};
+    Proposal guess{seen.placement, Support::firm, {}, seen.openings};
     for (std::size_t o = 0; o < outline_names.size(); ++o) {
-        const auto& [upper, lower] = seen.openings[o];
+        auto& [upper, lower] = guess.seen[o];
+        for (std::vector<Vec3>* edge : {&upper, &lower})
+            for (Vec3& place : *edge) place = seen.placement.frame.to_world(place);
         const std::array marks{upper.front(), upper.back(), upper[upper.size() / 2], lower[lower.size() / 2]};
-        for (std::size_t i = 0; i < marks.size(); ++i)
-            guess.marks[outline_names[o][i]] = seen.placement.frame.to_world(marks[i]);
+        for (std::size_t i = 0; i < marks.size(); ++i) guess.marks[outline_names[o][i]] = marks[i];
     }
     return guess;
 }
@@ -48,8 +49,11 @@ bool agrees_with(const FlatRig& rig, const FaceFrame& frame, std::span<const Con
     const auto place = [&](const Contact& contact) {
         return (contact.upper.in(rig.positions) + contact.lower.in(rig.positions)) / 2;
     };
-    return std::abs(frame.vector_to_face(place(traced[traced.size() / 2]) - (marks[2] + marks[3]) / 2).y) <
-               furthest &&
+    const Contact& middle = traced[traced.size() / 2];
+    const Vec3 off = frame.vector_to_face(place(middle) - (marks[2] + marks[3]) / 2),
+               excess = frame.vector_to_face(middle.upper.in(rig.positions) - middle.lower.in(rig.positions) -
+                                             (marks[2] - marks[3]));
+    return std::abs(off.y) < furthest && std::abs(off.x) < furthest / 2 && excess.y < furthest &&
            length(place(traced.back()) - place(traced.front())) >
                least_width_share * length(marks[1] - marks[0]);
 }
@@ -119,6 +123,7 @@ std::optional<Candidate> FaceFinder::trace(const Proposal& proposal, const Landm
                 landmarks.try_emplace(names[i], marks[i]);
         }
         traced.is_given = std::ranges::any_of(names, [&](const char* name) { return given.contains(name); });
+        if (!traced.is_given) traced.seen = proposal.seen[o];
     }
     if (!measure_skin(anatomy, rig, landmarks)) return std::nullopt;
     Confidence confidence = confidence_in(*head_->asset, rig, anatomy, proposal.support);
@@ -158,7 +163,7 @@ std::optional<Candidate> FaceFinder::search(const Anatomy& model) const {
     const std::optional<Placement> placed = placement_by_landmarks(head_->hints.landmarks);
     if (found && (!placed || are_one_face(found->proposal.placement, *placed)))
         return trace({found->proposal.placement, placed ? Support::firm : found->proposal.support,
-                      found->proposal.marks},
+                      found->proposal.marks, found->proposal.seen},
                      moved);
     if (!placed) return std::nullopt;
     const bool is_upright = placed->frame.up == Vec3{0, 1, 0};
@@ -192,7 +197,26 @@ std::optional<Candidate> FaceFinder::search_unaided(const Anatomy& model) const 
 
     std::vector<Placement> places;
     if (best || relief) places.push_back(best ? proposal_from(best->anatomy).placement : relief->placement);
-    return with_sighting(std::move(best), places, model);
+    best = with_sighting(std::move(best), places, model);
+    return is_all_open(best) ? levelled(std::move(*best)) : best;
+}
+
+/// A flat anime face matches the model's relief best when it is nodded. But a head with openings was
+/// modelled, not scanned, so if it is square to the world from side to side, it is level too.
+Candidate FaceFinder::levelled(Candidate found) const {
+    constexpr float greatest_nod_cosine = 0.85F, square = 0.9999F;
+    const FaceFrame& frame = found.anatomy.frame;
+    if (frame.up.y < greatest_nod_cosine || frame.up.y > square ||
+        std::max(std::abs(frame.left.x), std::abs(frame.left.z)) < square)
+        return found;
+    Proposal proposal = found.proposal;
+    FaceFrame& level = proposal.placement.frame = frame;
+    level.up = {0, 1, 0};
+    level.forward = normalized(cross(level.left, level.up));
+    level.left = cross(level.up, level.forward);
+    proposal.placement.mouth = level.to_face(frame.to_world(found.anatomy.mouth));
+    std::optional<Candidate> again = trace(proposal, {});
+    return std::move(is_all_open(again) && again->confidence.is_sure ? *again : found);
 }
 
 /// The landmark model overrules the surface only where it is sure, or steady and has the surface's second
@@ -203,7 +227,12 @@ std::optional<Candidate> FaceFinder::with_sighting(std::optional<Candidate> best
     const std::optional<Sighting> seen = sight(places, best);
     if (!seen) return best;
     const bool has_second_cue = !places.empty() && are_one_face(places[0], seen->placement);
-    if (is_all_open(best) && (has_second_cue || !seen->is_sure())) return best;
+    if (is_all_open(best) && (has_second_cue || !seen->is_sure())) {
+        if (seen->is_sure()) best->proposal.seen = proposal_from(*seen).seen;
+        for (std::size_t o = 0; o < outline_names.size(); ++o)
+            best->anatomy.outlines()[o]->seen = best->proposal.seen[o];
+        return best;
+    }
     if (!seen->is_sure() && !(has_second_cue && seen->is_steady())) {
         consider({seen->placement}, all_open, best);
         return best;

@@ -34,6 +34,7 @@ private:
     std::optional<Candidate> trace(const Proposal& proposal, const Landmarks& given) const;
     void consider(const Proposal& proposal, int least_openings, std::optional<Candidate>& best) const;
     std::optional<Candidate> search_unaided(const Anatomy& model) const;
+    Candidate levelled(Candidate found) const;
     std::optional<Candidate> with_sighting(std::optional<Candidate> best, std::span<const Placement> places,
                                            const Anatomy& model) const;
     std::optional<Sighting> sight(std::span<const Placement> places,

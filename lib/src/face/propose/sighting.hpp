@@ -8,15 +8,6 @@
 
 namespace morphkit {
 
-/// The upper and lower edge of an eye or the mouth. Both run toward +X, and share their ends.
-struct Edges {
-    std::vector<Vec3> upper, lower;
-
-    Vec3 centre() const { return (upper[upper.size() / 2] + lower[lower.size() / 2]) / 2; }
-    float gap() const { return upper[upper.size() / 2].y - lower[lower.size() / 2].y; }
-    float width() const { return upper.back().x - upper.front().x; }
-};
-
 /// A face as the landmark model sees it in pictures of a head. The model is sure of itself on cartoons, where
 /// it is often wrong, so this only proposes.
 struct Sighting {

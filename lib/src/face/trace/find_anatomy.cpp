@@ -1,6 +1,8 @@
 #include "face/trace/find_anatomy.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
@@ -19,7 +21,7 @@ constexpr Bounds lip_line{{-0.6F, -0.2F, -0.4F}, {0.6F, 0.2F, 1}};
 /// white, may pass for a seam.
 constexpr Bounds eye_rim{{-0.42F, -0.3F, -0.45F}, {0.42F, 0.3F, 0.45F}};
 /// Across. What is smaller beyond a crack is a tooth or an eye, not more skin.
-constexpr float least_skin_size = 1.5F;
+constexpr float least_skin_size = 1.7F;
 
 constexpr std::array<std::pair<std::string_view, Tissue>, 7> roles{{{"skin", Tissue::skin},
                                                                     {"eyes", Tissue::eyeball},
@@ -81,6 +83,20 @@ std::vector<bool> parted_by_shapes(const FlatRig& rig, const FaceShapes& shapes,
     return parts;
 }
 
+/// For each seam, whether a lone polygon lies on either side. On a flat-shaded head every edge is such a
+/// seam, and says nothing about where it parts.
+std::vector<bool> between_facets(const FlatRig& rig, std::span<const Seam> seams) {
+    constexpr std::uint32_t most_corners = 6;
+    const Welding pieces = find_islands(rig.triangles, unwelded(rig.positions.size()));
+    std::vector<std::uint32_t> sizes(pieces.point_count);
+    for (const std::uint32_t piece : pieces.point_of) ++sizes[piece];
+    std::vector<bool> is_between;
+    for (const Seam& seam : seams)
+        is_between.push_back(std::min(sizes[pieces.point_of[seam.here[0]]],
+                                      sizes[pieces.point_of[seam.there[0]]]) <= most_corners);
+    return is_between;
+}
+
 bool runs_along_lips(const FlatRig& rig, const Anatomy& anatomy, const Seam& seam) {
     const Vec3 a = anatomy.frame.to_face(rig.positions[seam.here[0]]) - anatomy.mouth,
                b = anatomy.frame.to_face(rig.positions[seam.here[1]]) - anatomy.mouth;
@@ -91,6 +107,45 @@ bool runs_round_eye(const FlatRig& rig, const Anatomy& anatomy, const Eye& eye, 
     return std::ranges::all_of(seam.here, [&](std::uint32_t v) {
         return eye_rim.contains(anatomy.frame.to_face(rig.positions[v]) - eye.centre);
     });
+}
+
+/// Anime lashes are often fins that are sewn to a lid along one edge, and stand out before it. This opens
+/// their seams, so that they ride on the lid and are not taken for it.
+void unsew_lashes(const FlatRig& rig, const FaceFrame& frame, std::span<const Seam> seams,
+                  std::vector<bool>& parted) {
+    constexpr Bounds around_eyes{{-1.9F, -0.7F, -0.9F}, {1.9F, 0.8F, 0.9F}};
+    constexpr float most_sewn = 0.6F, least_jut = 0.05F;
+    const Welding pieces = find_islands(rig.triangles, unwelded(rig.positions.size()));
+    struct Piece {
+        Bounds whole, sewn;
+        std::set<std::uint32_t> sewn_vertices;
+        float border = -2; ///< Edges, by Euler's formula for a disc.
+    };
+    std::map<std::uint32_t, Piece> near;
+    for (const Seam& seam : seams)
+        for (const std::uint32_t v : {seam.here[0], seam.here[1], seam.there[0], seam.there[1]})
+            if (const Vec3 at = frame.to_face(rig.positions[v]); around_eyes.contains(at)) {
+                near[pieces.point_of[v]].sewn.add(at);
+                near[pieces.point_of[v]].sewn_vertices.insert(v);
+            }
+    for (std::uint32_t v = 0; v < rig.positions.size(); ++v)
+        if (const auto piece = near.find(pieces.point_of[v]); piece != near.end()) {
+            piece->second.whole.add(frame.to_face(rig.positions[v]));
+            piece->second.border += 2;
+        }
+    for (std::size_t i = 0; i < rig.triangles.size(); i += 3)
+        if (const auto piece = near.find(pieces.point_of[rig.triangles[i]]); piece != near.end())
+            --piece->second.border;
+    std::erase_if(near, [&](const auto& entry) {
+        const auto& [whole, sewn, sewn_vertices, border] = entry.second;
+        return !around_eyes.contains(whole) ||
+               static_cast<float>(sewn_vertices.size()) > most_sewn * border ||
+               whole.max.z < sewn.max.z + least_jut;
+    });
+    for (std::size_t s = 0; s < seams.size(); ++s)
+        if (near.contains(pieces.point_of[seams[s].here[0]]) ||
+            near.contains(pieces.point_of[seams[s].there[0]]))
+            parted[s] = true;
 }
 
 /// Zero unless the lids open on something.
@@ -196,15 +251,19 @@ Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& s
         return anatomy;
     };
     std::vector<bool> parted = parted_by_shapes(rig, shapes, seams, placement.frame.eye_distance);
+    const bool has_blinks = shapes["eyeBlinkLeft"].peak > 0 || shapes["eyeBlinkRight"].peak > 0;
+    if (!has_blinks) unsew_lashes(rig, placement.frame, seams, parted);
     Anatomy anatomy = traced(parted);
+    std::vector<bool> is_between_facets;
     const auto with_opened = [&](const auto& is_opened) {
+        if (is_between_facets.empty()) is_between_facets = between_facets(rig, seams);
         std::vector<bool> more = parted;
         for (std::size_t s = 0; s < seams.size(); ++s)
-            if (is_opened(seams[s])) more[s] = true;
+            if (!is_between_facets[s] && is_opened(seams[s])) more[s] = true;
         return more;
     };
-    for (std::size_t side = 0;
-         side < 2 && shapes["eyeBlinkLeft"].peak == 0 && shapes["eyeBlinkRight"].peak == 0; ++side) {
+    const std::vector<bool> sewn = parted;
+    for (std::size_t side = 0; side < 2 && !has_blinks; ++side) {
         constexpr float as_wide = 0.9F;
         const Eye& eye = anatomy.eyes[side];
         const auto is_suspect = [&](const Seam& seam) {
@@ -221,6 +280,9 @@ Anatomy find_anatomy(const Asset& asset, const FlatRig& rig, const FaceShapes& s
         });
         anatomy = traced(parted);
     }
+    // What comes loose at one eye alone is only a piece of the UV layout.
+    if (parted != sewn && anatomy.eyes[0].ball.empty() != anatomy.eyes[1].ball.empty())
+        anatomy = traced(parted = sewn);
     if (!anatomy.lips.contacts.empty() || shapes["jawOpen"].peak > 0 || shapes["viseme_aa"].peak > 0)
         return anatomy;
     const std::vector<bool> with_lips =

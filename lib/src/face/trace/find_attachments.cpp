@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/geometry/statistics.hpp"
 #include "face/face_mesh.hpp"
@@ -96,6 +97,11 @@ void find_attachments(const FaceMesh& mesh, Anatomy& anatomy) {
     for (std::uint32_t v = 0; v < travel.size(); ++v)
         if (anatomy.tissues[v] == Tissue::other)
             lead_of_face[&part_of(mesh.rig, v)] += face_half.contains(folded(v)) ? 1 : -4;
+    std::set<std::uint32_t> sewn_to_skin;
+    for (const Seam& seam : anatomy.parting_seams)
+        if ((anatomy.tissues[seam.here[0]] == Tissue::skin) !=
+            (anatomy.tissues[seam.there[0]] == Tissue::skin))
+            sewn_to_skin.insert({mesh.island_of[seam.here[0]], mesh.island_of[seam.there[0]]});
     std::map<std::pair<int, Attachment::Kind>, Attachment> groups;
     for (const Island& island : mesh.islands) {
         const bool is_hinted = mesh.hinted[island.vertices[0]] == Tissue::attachment;
@@ -106,7 +112,10 @@ void find_attachments(const FaceMesh& mesh, Anatomy& anatomy) {
         const bool is_rigged = !travel.empty() && std::ranges::any_of(island.vertices, [&](std::uint32_t v) {
             return travel[v] > least_riding_motion;
         });
-        const Attachment::Kind kind = kind_by_place(mesh, anatomy, island, half);
+        const bool is_fin =
+            around_eye.contains(half.centre()) && sewn_to_skin.contains(mesh.island_of[island.vertices[0]]);
+        const Attachment::Kind kind =
+            is_fin && !is_rigged ? Attachment::Kind::lashes : kind_by_place(mesh, anatomy, island, half);
         const bool is_on_face = is_rigged ? face_half.contains(half.centre())
                                           : face_half.contains(half) && lead_of_face[&part] >= 0;
         if (!is_hinted && !(is_on_face && lies_on_skin(mesh, island, kind, skin, travel, is_rigged)))

@@ -1,5 +1,5 @@
 // Each shape is a field of offsets. A shape that has sides is written for the left and mirrored.
-// Sizes and reaches follow what three makers' rigs do at a few places on a face.
+// Sizes and reaches follow the median of six makers' rigs at a few places on a face.
 #include "model/generator/expressions.hpp"
 
 #include "base/geometry/transform.hpp"
@@ -153,8 +153,10 @@ Vec3d lip_rounding(const Vertex& v, double narrowing) {
 }
 
 Vec3d mouth_funnel(const Vertex& v) {
-    const double parting = mix(4.0, -6.0, v.lower) * middle_of_lips(v) * near_lips(v, 28);
-    return lip_rounding(v, 4.5) * 0.85 + lip_flare(v) + Vec3d{0, parting, 0};
+    // The lower lip does most of the opening, or the upper gums would show.
+    const Vec3d parting{0, mix(2.8, -7.0, v.lower), 1.5};
+    return lip_rounding(v, 5.5) * 0.9 + lip_flare(v) +
+           parting * (ramp(std::abs(v.at.x), 27, 2) * near_lips(v, 28));
 }
 
 Vec3d mouth_pucker(const Vertex& v) {
@@ -168,13 +170,18 @@ Vec3d mouth_sideways(const Vertex& v) {
            Vec3d{1.5, 1, 2} * cheek_pad(v);
 }
 
-/// The whole mouth rises and lies back on the teeth, and the corner goes furthest, so the line of it is a U.
+/// The corner goes up and back, so that the line of the mouth is a U, and the whole cheek goes with it. Any
+/// kink in this field would show as a ripple on a finer head, so it is made of Gaussians.
 Vec3d mouth_smile(const Vertex& v) {
-    const double outward = std::clamp(v.at.x / mouth_half_width, 0.0, 1.0), curve = outward * outward;
-    const double fold = soft(v) * bump(past_fold(v) / 7, (v.at.y + 53) / 24) * ramp(v.at.z, 50, 70);
-    const Vec3d pull{8.5 * outward, 3 + 9 * curve, -2 - 7 * curve};
-    return (pull * muzzle(v) - Vec3d{0, 0, 1.4} * fold) * left_share(v) + Vec3d{1.8, 3, 4.2} * cheek_pad(v) +
-           lid_turn(v, 0, 0.5);
+    const auto around = [&](double x, double above_lips, double width, double height) {
+        constexpr double tail = 0.02;
+        const double distance = std::hypot((v.at.x - x) / width, (v.at.y + 66 - above_lips) / height);
+        return std::max(0.0, std::exp(-distance * distance) - tail);
+    };
+    Vec3d pull = Vec3d{4.6, 5.8, -7.2} * around(29, -3, 15, 19) + Vec3d{3.6, 5, -1} * around(41, 4, 37, 33) +
+                 Vec3d{0, 1.2, -1.3} * around(0, -2, 30, 20) + Vec3d{0.6, 0.8, 3.6} * around(41, 28, 21, 19);
+    pull.x *= std::tanh(v.at.x / 18);
+    return pull * (soft(v) * left_share(v, 16) * ramp(v.at.z, 0, 62)) + lid_turn(v, 0, 0.5);
 }
 
 Vec3d mouth_frown(const Vertex& v) {

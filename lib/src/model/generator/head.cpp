@@ -106,10 +106,6 @@ void add_skeleton(Asset& asset, const HeadParameters& parameters) {
 
 } // namespace
 
-Material material_of(Finish finish) {
-    return material_with(looks[static_cast<std::size_t>(finish)]);
-}
-
 Asset make_head(const HeadParameters& parameters) {
     Asset asset;
     for (const Look& look : looks) asset.materials.push_back(material_with(look));

@@ -23,6 +23,7 @@ struct Vertex {
     double closing = 0; ///< Radians about the eye that shut the lid: positive above, negative below.
     double slack = 1;   ///< 0 on the rim of a lid, which must stay on the eyeball.
     double head = 1;    ///< The head joint's weight. The rest is the neck's.
+    double shade = 1;   ///< The light that reaches it, as between two teeth.
     Vec3d fitted;       ///< `at` with the head's proportions applied. It is set last.
 };
 

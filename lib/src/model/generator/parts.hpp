@@ -1,7 +1,6 @@
 #pragma once
 
 #include "model/generator/surface.hpp"
-#include "morphkit/asset.hpp"
 
 namespace morphkit::sample {
 
@@ -26,8 +25,6 @@ Part make_brows();
 Part make_hair();
 Part make_teeth(bool is_lower);
 Part make_tongue();
-
-Material material_of(Finish finish);
 
 /// Where vertex k of a border lies along its opening: from -1 to 1, over the top or under the bottom.
 struct Station {

@@ -37,6 +37,18 @@ std::vector<Vec3> loose_lining_shares(const Anatomy& head) {
     return SmoothField(head.at, head.mesh.triangles, pulls).solve(std::move(shares));
 }
 
+/// The vertices of pieces that take no part in the face, and those of the skin that they lie on, as where a
+/// face meets the neck of a separate body.
+std::vector<std::pair<std::uint32_t, std::uint32_t>> touching_vertices(const Anatomy& head) {
+    const Welding places = weld_by_position(head.at);
+    std::vector<int> skin_at(places.point_count, none);
+    for (const std::uint32_t v : head.skin_vertices) skin_at[places.point_of[v]] = static_cast<int>(v);
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
+    for (const std::uint32_t v : vertices_of(head, Tissue::other))
+        if (const int skin = skin_at[places.point_of[v]]; skin != none) pairs.emplace_back(v, skin);
+    return pairs;
+}
+
 Mat4 gaze_turn(const Anatomy& donor, std::size_t side, const DonorShape& shape) {
     std::vector<Vec3> from, to;
     for (const std::uint32_t v : donor.eyes[side].turning) {
@@ -90,14 +102,16 @@ CorrectedTransfer::CorrectedTransfer(const Pairing& pairing, std::span<const Don
                                      const RetargetCorrections& corrections, const Shape* own_jaw_open)
     : pairing_(&pairing), corrections_(corrections), jaw_open_(find_shape(shapes, "jawOpen")),
       skin_(pairing, jaw_open_), attachments_(pairing.head_rig, *pairing.head), tongue_(pairing, skin_.jaw()),
-      lining_shares_(loose_lining_shares(*pairing.head)) {
+      lining_shares_(loose_lining_shares(*pairing.head)), touching_(touching_vertices(*pairing.head)) {
     const Anatomy& head = *pairing.head;
     for (const auto& place : pairing.correspondence.places) is_placed_.push_back(place.has_value());
     for (std::size_t side = 0; side < 2 && corrections.eyes; ++side) clearances_.emplace_back(head, side);
     if (corrections.lips)
         clearances_.emplace_back(
-            head, head.lips, lip_region,
-            triangles_where(head.mesh.triangles, [&](std::uint32_t v) { return is_hard(v); }));
+            head, head.lips, lip_region, triangles_where(head.mesh.triangles, [&](std::uint32_t v) {
+                return is_hard(v) ||
+                       (head.mesh.island_of[v] != head.skin_island && head.tissues[v] == Tissue::tongue);
+            }));
     if (own_jaw_open != nullptr)
         for (const Vec3 place : displaced(pairing.head_rig.positions, *own_jaw_open))
             opened_.push_back(head.frame.to_face(place));
@@ -194,6 +208,7 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
     HeadPose pose = skin_(shape);
     const std::vector<Vec3> carried = pose.at;
     std::vector<Vec3>& posed = pose.at;
+    move_grafted_lids(pairing_->grafted_lids, pairing_->head_rig, head, *pairing_->donor, shape, posed);
     if (corrections_.jaw) move_mouth_parts(pose);
     if (corrections_.eyes) turn_eyeballs(shape, posed);
 
@@ -203,7 +218,12 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
     for (const std::uint32_t v : head.skin_vertices)
         if (is_hard(v)) posed[v] = unsealed[v];
     for (const Clearance& clearance : clearances_) clearance.apply(posed);
+    if (corrections_.lips && pairing_->method != RetargetMethod::frames && !shape.is("eye") &&
+        !shape.is("brow"))
+        keep_lining_inside(head, posed);
     if (corrections_.eyes && shape.is("eyeBlink")) clearances_[eye_of(*shape.standard)].apply_halfway(posed);
+    if (corrections_.eyes && shape.is("eyeBlink") && pairing_->method != RetargetMethod::frames)
+        unfold_shut_lid(head, head.eyes[eye_of(*shape.standard)].lids, posed);
     for (std::size_t v = 0; v < base.size(); ++v) posed[v] -= base[v] - head.at[v];
     for (const Eye& ball : head.eyes) carry_white(head, ball, posed);
 
@@ -213,6 +233,11 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
         tongue_.move(dense_deltas(shape.deltas, shape.deltas.positions, pairing_->donor->at.size()),
                      shape.is("tongueOut"), pose);
     if (corrections_.attachments) attachments_.carry(carried, is_placed_, posed);
+    // Large lids stretch the skin under the brows, which must not come down with it.
+    for (const Attachment& attachment : head.attachments)
+        if (attachment.kind == Attachment::Kind::brows && pairing_->method != RetargetMethod::frames &&
+            (shape.is("eyeBlink") || shape.is("eyeLook")))
+            for (const std::uint32_t v : attachment.vertices) posed[v] = head.at[v];
     if (corrections_.attachments && base.empty()) attachments_.keep_out_of_skin(posed);
     // What looks like a seam parts if it does on a donor of the same topology.
     const bool follows_donor = pairing_->method == RetargetMethod::frames;
@@ -220,6 +245,8 @@ std::vector<Vec3> CorrectedTransfer::pose_of(const DonorShape& shape, std::span<
         if (const std::uint32_t first = head.mesh.same_as[v]; first != v)
             posed[v] = posed[first] + (follows_donor && is_placed_[v] ? carried[v] - carried[first]
                                                                       : head.at[v] - head.at[first]);
+    for (const auto& [v, skin] : touching_)
+        if (!is_placed_[v]) posed[v] = posed[skin];
     return std::move(pose.at);
 }
 

@@ -34,6 +34,7 @@ private:
     std::vector<Clearance> clearances_;
     Tongue tongue_;
     std::vector<Vec3> lining_shares_; ///< In x.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> touching_;
     std::vector<Vec3> opened_;
 };
 

@@ -113,14 +113,19 @@ void find_transforms(Pairing& pairing) {
     if (!pairing.head) return;
     scale_lid_travel(pairing);
     if (pairing.method == RetargetMethod::frames) return;
-    // The donor's neck and shoulders say nothing about the head's.
+    // The donor's neck and shoulders say nothing about the head's, whose nape may have matched a throat.
     const Anatomy& head = *pairing.head;
     for (std::size_t v = 0; v < places.size(); ++v)
         for (Vec3& column : pairing.correspondence.transforms[v].columns)
-            column *= ramp(head.at[v].y - head.chin_tip.y, foot_of_neck, top_of_neck);
+            column *= share_in_face(head, head.at[v]);
 }
 
 } // namespace
+
+float share_in_face(const Anatomy& head, Vec3 place) {
+    constexpr float at_ears = -1.1F;
+    return ramp(place.y - head.chin_tip.y, foot_of_neck, top_of_neck) * ramp(place.z, behind_ears, at_ears);
+}
 
 std::vector<Vec3> Correspondence::carry(std::span<const Vec3> donor_deltas) const {
     std::vector<Vec3> deltas(places.size());

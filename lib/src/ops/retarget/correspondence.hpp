@@ -5,6 +5,7 @@
 #include "face/trace/skin.hpp"
 #include "morphkit/retarget.hpp"
 #include "ops/retarget/gradient_field.hpp"
+#include "ops/retarget/grafted_lids.hpp"
 
 namespace morphkit {
 
@@ -22,6 +23,9 @@ struct Correspondence {
     std::vector<Vec3> carry(std::span<const Vec3> donor_deltas) const;
 };
 
+/// 1 on the face, falling to 0 down the neck and behind the ears.
+float share_in_face(const Anatomy& head, Vec3 place);
+
 /// A donor and a head, measured and matched.
 struct Pairing {
     std::shared_ptr<const Asset> head_asset;
@@ -34,6 +38,7 @@ struct Pairing {
     std::string reason; ///< Why this method, or why the pairing is poor.
     bool is_poor = false;
     std::optional<float> fit_error; ///< In eye distances.
+    std::vector<GraftedLidVertex> grafted_lids;
 };
 
 struct PairingOptions {

@@ -49,8 +49,11 @@ JawMotion::JawMotion(const Pairing& pairing, const DonorShape* jaw_open)
         const Vec3 at = place->in(donor.at), with_jaw = transform_point(open, at) - at;
         const float share = dot(donor.frame.vector_to_face(delta_at(jaw_open->deltas, *place)), with_jaw) /
                             (dot(with_jaw, with_jaw) + 1e-3F);
-        shares_[v] = std::clamp(share, 0.0F, 1.0F) *
-                     ramp(pairing.head->at[v].y - pairing.head->chin_tip.y, under_jaw, on_jaw);
+        shares_[v] =
+            std::clamp(share, 0.0F, 1.0F) *
+            ramp(pairing.head->at[v].y - pairing.head->chin_tip.y, under_jaw, on_jaw) *
+            (pairing.method == RetargetMethod::frames ? 1
+                                                      : share_in_face(*pairing.head, pairing.head->at[v]));
     }
 }
 

@@ -12,6 +12,7 @@
 #include "model/vrm/bind_shapes.hpp"
 #include "ops/retarget/complete/complete.hpp"
 #include "ops/retarget/install.hpp"
+#include "ops/retarget/stand_upright.hpp"
 #include "ops/retarget/transfer.hpp"
 #include "ops/retarget/verdict.hpp"
 
@@ -23,6 +24,7 @@ struct Level {
     std::vector<int> nodes;
     FaceHints hints;
     std::optional<Anatomy> anatomy; ///< Once it is found, and for as long as the mesh stays as it is.
+    std::vector<GraftedLidVertex> grafted_lids;
 };
 
 /// The head, as it stands before it gets any shape.
@@ -86,13 +88,15 @@ void describe(const Pairing& pairing, Retargeted& result) {
 }
 
 /// Returns whether every LOD could be completed.
-bool complete_levels(const Face& donor, Subject& subject, Retargeted& result) {
+bool complete_levels(const Face& donor, Subject& subject, const RetargetOptions& options,
+                     Retargeted& result) {
     for (Level& level : subject.levels) {
         const bool is_first = &level == &subject.levels.front();
         Face head = subject.face_of(level);
         Completed done{.refusal = place_face(head, FaceFinder(head), donor, subject.pairing)};
         if (head.anatomy) subject.remember(*head.anatomy, result);
-        if (done.refusal.empty()) done = complete_head(subject.asset, head.rig, *head.anatomy);
+        if (done.refusal.empty())
+            done = complete_head(subject.asset, head.rig, *head.anatomy, options.open_eyes);
         if (!done.refusal.empty()) {
             result = refused(std::move(result), (is_first ? "" : "on a lower LOD, ") + done.refusal);
             return false;
@@ -101,7 +105,9 @@ bool complete_levels(const Face& donor, Subject& subject, Retargeted& result) {
             level.nodes.push_back(static_cast<int>(node));
         subject.asset = std::move(done.asset);
         if (done.changes.empty()) level.anatomy = std::move(head.anatomy);
+        level.grafted_lids = std::move(done.lids);
         if (!is_first) continue;
+        for (const auto& [name, place] : done.marks) subject.pairing.known_face->marks[name] = place;
         result.changes = done.changes;
         subject.is_eye_shut = done.is_eye_shut;
     }
@@ -173,7 +179,8 @@ Retargeted give_shapes(const Face& donor, Subject& subject, const RetargetOption
     std::set<int> done_meshes;
     for (Level& level : subject.levels) {
         const bool is_first = &level == &subject.levels.front();
-        const Pairing pairing = pair_up(donor, subject.face_of(level), subject.pairing);
+        Pairing pairing = pair_up(donor, subject.face_of(level), subject.pairing);
+        pairing.grafted_lids = level.grafted_lids;
         level.anatomy = pairing.head;
         if (pairing.head) subject.remember(*pairing.head, result);
         if (is_first) describe(pairing, result);
@@ -198,8 +205,14 @@ Retargeted give_shapes(const Face& donor, Subject& subject, const RetargetOption
                   is_first ? subject.asset : *result.asset, made);
         if (!is_first) result.asset = std::move(lower.asset);
         for (const FlatPart& part : pairing.head_rig.parts) done_meshes.insert(part.mesh);
-        if (was_searched && !subject.searched)
+        if (was_searched && !subject.searched) {
             subject.searched = {*pairing.head, shapes_to_judge(pairing, chosen, options)};
+            Face rigged = face_of_nodes(*result.asset, level.nodes, level.hints);
+            rigged.anatomy = pairing.head;
+            const std::string ruin =
+                options.corrections.lips ? exposed_by_expressions(rigged, subject.searched->shapes) : "";
+            if (!ruin.empty()) return refused(std::move(result), ruin);
+        }
         if (is_first && was_searched && !options.complete && !has_teeth(*pairing.head))
             result.notes.push_back({Note::Kind::info, "retarget/no-teeth",
                                     "the head has no teeth; completing it adds them, and a tongue"});
@@ -222,7 +235,7 @@ Retargeted retarget_from(std::span<const Asset> donors, const Asset& head, const
     for (const Asset& given : donors) {
         const Face donor = with_skin_measured(std::move(find_faces(given, options.donor_hints).front()));
         const bool is_first = &given == &donors.front();
-        if (is_first && options.complete && !complete_levels(donor, subject, result)) return result;
+        if (is_first && options.complete && !complete_levels(donor, subject, options, result)) return result;
         Retargeted step = give_shapes(donor, subject, options,
                                       is_first ? std::exchange(result, {}) : Retargeted{}, offered);
         if (!step.asset) return step;
@@ -241,6 +254,8 @@ Retargeted retarget_from(std::span<const Asset> donors, const Asset& head, const
         bind_shapes(subject.asset, shapes, std::vector(subject.given.begin(), subject.given.end()));
         bind_presets(subject.asset, shapes);
     }
+    if (subject.searched && !options.knows_axes_and_unit)
+        stand_upright(subject.asset, subject.searched->anatomy.frame, result);
     result.asset = std::move(subject.asset);
     judge_result(donors, options, result, subject.searched);
     return result;

@@ -67,6 +67,12 @@ SmoothField facet_smoother(const Pairing& pairing) {
             pulls};
 }
 
+/// On a face as short as an anime one, the donor's full depth of motion would dig grooves across the cheeks.
+float relief_share(const Anatomy& head, const Anatomy& donor) {
+    constexpr float usual_height = 0.88F, anime_height = 0.68F, least_share = 0.35F;
+    return std::lerp(1.0F, least_share, ramp(head.mouth.y / donor.mouth.y, usual_height, anime_height));
+}
+
 } // namespace
 
 SkinMotion::SkinMotion(const Pairing& pairing, const DonorShape* jaw_open)
@@ -82,8 +88,13 @@ HeadPose SkinMotion::carried(const DonorShape& shape) const {
     const std::vector<Vec3> deltas = dense_deltas(shape.deltas, shape.deltas.positions, donor.at.size());
     const Mat4 donor_jaw = jaw_.on_donor(shape);
     HeadPose pose{facets_.solve(pairing_->correspondence.carry(deltas)), jaw_.on_head(donor_jaw)};
-    for (std::size_t v = 0; v < pose.at.size(); ++v)
-        pose.at[v] = head.at[v] + head.frame.vector_to_face(pose.at[v]);
+    const float relief = donor_jaw == Mat4{} && pairing_->method == RetargetMethod::fit && shape.is("mouth")
+                             ? relief_share(head, donor)
+                             : 1;
+    for (std::size_t v = 0; v < pose.at.size(); ++v) {
+        const Vec3 motion = head.frame.vector_to_face(pose.at[v]);
+        pose.at[v] = head.at[v] + Vec3{motion.x, motion.y, motion.z * relief};
+    }
     jaw_.make_rigid(donor_jaw, pose.at);
     return pose;
 }

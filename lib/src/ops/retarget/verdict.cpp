@@ -4,8 +4,10 @@
 
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
+#include "face/measure/exposure.hpp"
 #include "face/propose/face_model.hpp"
 #include "model/names/spelling.hpp"
+#include "model/rig/shapes.hpp"
 
 namespace morphkit {
 namespace {
@@ -67,6 +69,8 @@ std::string fatal_defect(const Validation& validation, const SearchedFace& searc
             return finding.message;
     if (!shows_face(searched.shapes)) return "";
     if (!validation.landmarks.contains("mouth")) return "it does not move as a face does";
+    constexpr float furthest_aside = 0.15F;
+    if (std::abs(face.mouth.x) > furthest_aside) return "only one side of the mouth would open";
     const Vec3 off = face.frame.to_face(validation.landmarks.at("mouth")) - face.mouth;
     const bool are_lips_there =
         validation.measures_mm.contains("lip_gap_at_rest") && std::abs(off.y) <= mouth_tolerance;
@@ -74,6 +78,30 @@ std::string fatal_defect(const Validation& validation, const SearchedFace& searc
 }
 
 } // namespace
+
+std::string exposed_by_expressions(const Face& face, std::span<const std::string> judged) {
+    constexpr float glaring_width = 0.04F;
+    const std::vector<std::vector<std::string>> expressions{{"mouthSmileLeft", "mouthSmileRight"},
+                                                            {"mouthFunnel"},
+                                                            {"mouthPucker"},
+                                                            {"cheekPuff"},
+                                                            {"jawOpen"},
+                                                            {"jawOpen", "mouthClose"}};
+    const ExposureGauge gauge = ExposureGauge::teeth_through_skin(face, true);
+    const float at_rest = gauge(face.rig.positions).width;
+    for (const std::vector<std::string>& names : expressions) {
+        if (!std::ranges::all_of(names, [&](const std::string& name) { return lists(judged, name); }))
+            continue;
+        std::vector<Vec3> posed = face.rig.positions;
+        for (const std::string& name : names) posed = displaced(posed, face.shapes[name].deltas);
+        if (const Exposure seen = gauge(posed); seen.width > at_rest + glaring_width)
+            return fmt::format("the face would be ruined: under {} the inside of the mouth shows through the "
+                               "skin, in a patch {:.1f} mm across",
+                               joined(names, " with "),
+                               seen.width * face.anatomy->frame.eye_distance * mm_per_metre);
+    }
+    return "";
+}
 
 Retargeted refused(Retargeted result, std::string reason) {
     result.asset.reset();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "face/anatomy.hpp"
+#include "face/face.hpp"
 #include "morphkit/retarget.hpp"
 
 // Whether a retargeted head may be handed back.
@@ -17,6 +17,10 @@ struct SearchedFace {
 /// that was made is at fault and its donor's is not, or if it does not move where `searched` is.
 void judge_result(std::span<const Asset> donors, const RetargetOptions& options, Retargeted& result,
                   const std::optional<SearchedFace>& searched = {});
+
+/// Draws the usual expressions on a face that has its new shapes, and says what comes through its skin. The
+/// rules try one shape at a time, and watch only the teeth. Empty if nothing does.
+std::string exposed_by_expressions(const Face& face, std::span<const std::string> judged);
 
 /// The result without an asset, for this reason.
 Retargeted refused(Retargeted result, std::string reason);

@@ -1,8 +1,9 @@
-// Opens sealed eyes along their lids, and sets eyeballs behind them.
-#include "base/core/json.hpp"
+// Grafts lids onto sealed eyes, and sets eyeballs behind them.
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
-#include "ops/retarget/complete/workpiece.hpp"
+#include "ops/retarget/complete/creases.hpp"
+#include "ops/retarget/complete/stages.hpp"
+#include "ops/retarget/complete/templates.hpp"
 
 namespace morphkit {
 namespace {
@@ -10,53 +11,56 @@ namespace {
 constexpr float lid_crease_reach = 0.035F;
 /// Painted lids that are nearer than this are shut.
 constexpr float shut_gap = 0.05F;
-/// Sculpted eyes that are shut have a groove where their lids meet, and hardly any above it. Between these
-/// two shares of the one in the other, it cannot be told. Three busts and scans gave 0.12, then 0.31 and 1.4.
-constexpr float shut_groove_share = 0.17F, open_groove_share = 0.25F;
-constexpr float least_groove = 0.002F;      // With less, and no iris, nothing shows an eye at all.
-constexpr float least_sculpted_gap = 0.28F; // Of the eye's width.
-/// Between the ball and the skin that covers it.
-constexpr float lid_thickness = 0.014F;
-
-bool is_between(const Edges& edges, Vec3 at) {
-    return at.x > edges.upper.front().x && at.x < edges.upper.back().x &&
-           at.y < line_at(edges.upper, at.x).y && at.y > line_at(edges.lower, at.x).y;
-}
+/// See `openness_of`. Four shut heads gave up to 0.24, and five open ones 0.27 or more.
+constexpr float surely_shut = 0.245F, surely_open = 0.26F;
+constexpr float least_groove = 0.002F; // With less, and no iris, nothing shows an eye at all.
+/// Of the eye's width.
+constexpr float least_sculpted_gap = 0.28F, opened_gap = 0.33F;
+/// How far a graft reaches beside, above and below an eye.
+constexpr Vec3 lid_reach{0.075F, 0.13F, 0.1F};
 
 /// An iris leaves some columns of the eye dark from top to bottom. Lashes on a shut lid leave skin in each.
-bool shows_iris(const Workpiece& work, const Edges& edges) {
-    constexpr std::uint32_t side_px = 48, window = 8;
+bool shows_iris(const Albedo& albedo, const Edges& edges) {
+    constexpr int windows = 9, samples = 12;
     constexpr float iris_share = 0.88F;
-    const Vec3 centre = bounds_of(edges.upper).centre();
-    const std::optional<Bitmap> albedo = work.albedo(centre, edges.width(), side_px);
-    if (!albedo) return false;
-    std::vector<float> windows;
-    for (std::uint32_t first = window / 2; first + window + window / 2 <= side_px; first += window / 2) {
-        std::vector<float> levels;
-        for (std::uint32_t i = 0; i < window * side_px; ++i) {
-            const std::uint32_t column = first + i % window, row = i / window;
-            const Vec3 arm{static_cast<float>(column) / side_px - 0.5F,
-                           0.5F - static_cast<float>(row) / side_px, 0};
-            if (is_between(edges, centre + arm * edges.width()))
-                levels.push_back(albedo->rgba[4 * (row * side_px + column) + 1]);
+    std::vector<float> levels;
+    for (int window = 0; window < windows; ++window) {
+        std::vector<float> greens;
+        for (int i = 0; i < samples * samples; ++i) {
+            const int column = i % samples, row = i / samples;
+            const float x = edges.upper.front().x +
+                            edges.width() *
+                                (static_cast<float>(window + 1) + 2 * static_cast<float>(column) / samples) /
+                                (windows + 3);
+            const float y = std::lerp(line_at(edges.lower, x).y, line_at(edges.upper, x).y,
+                                      (static_cast<float>(row) + 0.5F) / samples);
+            greens.push_back(albedo.at(x, y).y);
         }
-        windows.push_back(quantile(std::move(levels), 0.75));
+        levels.push_back(quantile(std::move(greens), 0.75));
     }
-    const auto third = std::ssize(windows) / 3;
-    const float iris = *std::min_element(windows.begin() + third - 1, windows.end() - third + 1);
-    return iris < iris_share * std::ranges::max(windows);
+    return *std::min_element(levels.begin() + 2, levels.end() - 2) < iris_share * std::ranges::max(levels);
 }
 
 /// The mean depths of the grooves along sculpted lids.
 struct Grooves {
     float above = 0, below = 0;
+    float roundness = 0; ///< The sum of the eyes' heights over their widths, as the model saw them.
     int eyes = 0;
 };
+
+/// The model draws a shut eye nearly as high as an open one, but a shut one also lacks the upper groove.
+float openness_of(const Grooves& grooves) {
+    constexpr float worth_of_groove = 0.05F;
+    if (grooves.eyes < 2) return 1;
+    if (grooves.below < least_groove) return 0;
+    return grooves.roundness / 2 + worth_of_groove * std::clamp(grooves.above / grooves.below, 0.0F, 1.0F);
+}
 
 /// The model only comes near the lids of a sculpted eye, and makes it too narrow.
 void follow_grooves(const Workpiece& work, Edges& edges, Grooves& grooves) {
     Edges snapped = edges;
     ++grooves.eyes;
+    grooves.roundness += edges.gap() / edges.width();
     grooves.above += snap_to_crease(work, snapped.upper, lid_crease_reach);
     grooves.below += snap_to_crease(work, snapped.lower, lid_crease_reach);
     const float lack = std::max(least_sculpted_gap * edges.width() - snapped.gap(), 0.0F);
@@ -70,35 +74,30 @@ void follow_grooves(const Workpiece& work, Edges& edges, Grooves& grooves) {
     }
 }
 
-/// Of the spheres that stay behind the skin around the opening, the one that lies nearest to its edges.
-Sphere ball_behind(const Workpiece& work, const Edges& edges) {
-    constexpr int samples = 12;
-    constexpr std::array radii{0.52F, 0.6F, 0.7F};
-    constexpr std::array shifts{-0.08F, -0.04F, 0.0F, 0.04F, 0.08F};
-    const Vec3 middle = edges.centre();
-    std::vector<Vec3> rim = edges.upper;
-    rim.insert(rim.end(), edges.lower.begin(), edges.lower.end());
-    std::vector<Vec3> cover = rim;
-    for (int row = -samples; row <= samples; ++row)
-        for (int column = -samples; column <= samples; ++column) {
-            const Vec3 at = middle + Vec3{static_cast<float>(column), static_cast<float>(row), 0} *
-                                         (radii.back() * edges.width() / samples);
-            const auto seen = work.outer_skin.look(at.x, at.y);
-            if (seen && seen->z > middle.z - edges.width() && !is_between(edges, at))
-                cover.push_back({at.x, at.y, seen->z});
-        }
-    Sphere best{.error = Bounds::far};
-    for (const float radius : radii)
-        for (const float shift : shifts) {
-            Sphere ball{{middle.x + shift * edges.width(), middle.y, Bounds::far}, radius * edges.width()};
-            const float outer = ball.radius + lid_thickness;
-            for (const Vec3 at : cover)
-                if (const float off = std::hypot(at.x - ball.centre.x, at.y - ball.centre.y); off < outer)
-                    ball.centre.z = std::min(ball.centre.z, at.z - std::sqrt(outer * outer - off * off));
-            for (const Vec3 at : rim) ball.error += length(at - ball.centre) - ball.radius;
-            if (ball.error < best.error) best = ball;
-        }
-    return best;
+/// Snapping may move the lids anywhere but at the corners, where they must meet.
+void join_corners(Edges& edges) {
+    constexpr float least_gap = 0.35F; // Against an arch of the middle's height.
+    const std::size_t last = edges.upper.size() - 1;
+    const float gap = edges.gap();
+    for (std::size_t i = 0; i <= last; ++i) {
+        const float t = static_cast<float>(i) / static_cast<float>(last), arch = 4 * t * (1 - t);
+        const float own = edges.upper[i].y - edges.lower[i].y,
+                    change = std::clamp(own, least_gap * gap * arch,
+                                        std::max(1.2F * gap * std::pow(arch, 0.6F), least_gap * gap * arch)) -
+                             own;
+        edges.upper[i].y += change / 2;
+        edges.lower[i].y -= change / 2;
+    }
+}
+
+/// Raises the upper lid from the line where shut lids meet.
+void open_up(const Workpiece& work, Edges& edges) {
+    snap_to_crease(work, edges.lower, lid_crease_reach);
+    const std::vector<Vec3> shut = edges.upper = edges.lower;
+    for (std::size_t i = 0; i < shut.size(); ++i) {
+        const float t = static_cast<float>(i) / static_cast<float>(shut.size() - 1);
+        edges.upper[i].y += opened_gap * edges.width() * std::pow(4 * t * (1 - t), 0.8F);
+    }
 }
 
 sample::Part ball_part(const Sphere& ball, std::string name) {
@@ -127,35 +126,6 @@ sample::Part ball_part(const Sphere& ball, std::string name) {
     return part;
 }
 
-int add_eye_material(Asset& asset, const std::string& name, const Bitmap& texture) {
-    constexpr double roughness = 0.25;
-    Json root = parse_kept(asset.kept);
-    root["textures"].push_back({{"source", asset.images.size()}});
-    asset.images.push_back({name, "image/png", encode_png(texture), "", {ImageRole::base_colour}});
-    const Json surface{{"baseColorTexture", {{"index", root["textures"].size() - 1}}},
-                       {"metallicFactor", 0},
-                       {"roughnessFactor", roughness}};
-    asset.materials.push_back({name, dump_kept({{"pbrMetallicRoughness", surface}})});
-    asset.kept = dump_kept(root);
-    return static_cast<int>(asset.materials.size() - 1);
-}
-
-/// The thickness of the lids, from their edges into the ball.
-void add_rims(SurfaceEdit& skin, const SurfaceEdit::Loop& hole, const Sphere& ball) {
-    constexpr float inside_ball = 0.95F, recess = 0.012F;
-    std::vector<Vec3> rim;
-    for (const SurfaceEdit::Edge& edge : hole) {
-        const Vec3 arm = skin.place_of(edge.from) - ball.centre;
-        // Straight back where that meets the ball, so that the opening keeps its size.
-        const float radius = inside_ball * ball.radius, off = std::hypot(arm.x, arm.y),
-                    kept = std::min(1.0F, 0.93F * radius / off);
-        rim.push_back(ball.centre +
-                      Vec3{arm.x * kept, arm.y * kept,
-                           std::min(arm.z - recess, std::sqrt(radius * radius - off * off * kept * kept))});
-    }
-    skin.extrude(hole, rim);
-}
-
 /// An eye that is a card, or a ball that is no sphere, shows itself just behind the opening.
 bool has_something_behind(const Anatomy& face, const Edges& edges) {
     constexpr float deepest_eye = 0.3F;
@@ -167,43 +137,108 @@ bool has_something_behind(const Anatomy& face, const Edges& edges) {
     return seen && seen->z > centre.z - deepest_eye;
 }
 
+/// A sculpted eye may be sunk so deep that it passes for open, but leaves no room for an eyeball.
+bool has_own_lids(const Anatomy& face, const Eye& eye, const Edges& edges) {
+    constexpr float least_socket = 0.3F;
+    if (!eye.lids.is_open) return false;
+    if (eye.sphere || has_something_behind(face, edges)) return true;
+    const Vec3 centre = edges.centre();
+    const auto seen = FrontView(face.at, face.skin).look(centre.x, centre.y, centre.z + recess_depth);
+    return !seen || seen->z < centre.z - least_socket;
+}
+
+void add_eyeball(Completion& job, std::size_t side, const Sphere& ball, const Edges& edges,
+                 const std::optional<Albedo>& painted) {
+    constexpr double roughness = 0.25;
+    const std::string name = side == 0 ? "EyeLeft" : "EyeRight";
+    const int material = job.palette.add_material(
+        name, {1, 1, 1}, roughness,
+        add_texture(job.work.asset, name, eyeball_texture(job.palette, painted, edges, ball),
+                    ImageRole::base_colour));
+    job.work.add_part(ball_part(ball, name), job.work.nose_bridge(),
+                      [&](sample::Finish) { return material; });
+    job.work.changes.push_back(std::string("added the ") + (side == 0 ? "left" : "right") + " eyeball");
+}
+
+/// Returns the eyeball that suits the new lids. Absent if they found no skin to join.
+std::optional<Sphere> graft_lids(Completion& job, std::size_t side, const Edges& edges, bool were_shut) {
+    const float left = side == 0 ? 0.5F : 0;
+    const Graft& graft = job.grafts.emplace_back(job.work, edges, lid_reach.x, lid_reach.y, lid_reach.z,
+                                                 Bounds{{left, 0, 0}, {left + 0.5F, 0.5F, 0}});
+    if (!graft.has_seam()) return std::nullopt;
+    FittedLids lids = lid_rings(job.work, graft, edges, were_shut);
+    const std::size_t edge_ring = lids.rings.size() - 3;
+    const SurfaceEdit::Loop socket = job.sew(side, std::move(lids.rings), edge_ring);
+    job.work.skin.extrude(socket, std::vector(socket.size(), lids.ball.centre));
+    for (std::size_t v = 0; v < lids.motions.size(); ++v) {
+        LidMotion& motion = lids.motions[v];
+        for (Vec3* way : {&motion.closing, &motion.lifting}) *way = job.work.face.frame.vector_to_world(*way);
+        job.lids.push_back({.index = graft.skin_vertices[v], .eye = side, .motion = motion});
+    }
+    return lids.ball;
+}
+
 } // namespace
 
-std::string complete_eyes(Workpiece& work, std::array<bool, 2>& is_shut) {
+std::string complete_eyes(Completion& job, bool opens_shut_eyes) {
+    constexpr std::uint32_t albedo_px = 256;
+    Workpiece& work = job.work;
     const Anatomy& face = work.face;
     std::array outlines{work.edges_of(face.eyes[0].lids), work.edges_of(face.eyes[1].lids)};
+    std::array<std::optional<Albedo>, 2> painted;
+    std::array is_sealed{!has_own_lids(face, face.eyes[0], outlines[0]),
+                         !has_own_lids(face, face.eyes[1], outlines[1])};
+    if (const Eye& open = face.eyes[is_sealed[0] ? 1 : 0];
+        is_sealed[0] != is_sealed[1] && !face.eyes[is_sealed[0] ? 0 : 1].lids.is_given) {
+        if (!open.turning.empty()) return "only one of the eyes has lids and an eyeball";
+        is_sealed = {true, true};
+    }
     Grooves grooves;
-    for (std::size_t side = 0; side < 2; ++side)
-        if (!face.eyes[side].lids.is_open && !face.eyes[side].lids.is_given &&
-            !shows_iris(work, outlines[side]))
-            follow_grooves(work, outlines[side], grooves);
-    const bool are_both_shut = grooves.eyes == 2 && (grooves.above < shut_groove_share * grooves.below ||
-                                                     grooves.below < least_groove);
     for (std::size_t side = 0; side < 2; ++side) {
         const Outline& lids = face.eyes[side].lids;
-        const std::string which = side == 0 ? "left" : "right", name = side == 0 ? "EyeLeft" : "EyeRight";
+        Edges& edges = outlines[side];
         if (lids.is_guessed)
             return "the eyes are one surface with the skin, and nothing shows where their lids are";
-        if (!are_both_shut && grooves.eyes == 2 && grooves.above < open_groove_share * grooves.below)
-            return "it cannot be told whether the eyes are open or shut; move a landmark of each eye to say "
-                   "that it is open";
-        const Edges& edges = outlines[side];
-        const bool has_ball = !face.eyes[side].turning.empty();
-        if (lids.is_open && (has_ball || has_something_behind(face, edges))) continue;
-        is_shut[side] = !lids.is_open && (has_ball || are_both_shut || edges.gap() < shut_gap);
-        if (is_shut[side]) continue;
-        const Sphere ball = ball_behind(work, edges);
-        if (!lids.is_open) {
-            const SurfaceEdit::Loop hole = carve(work.skin, edges);
-            if (hole.empty())
-                return "the " + which + " eye could not be cut open: the skin has holes or overlaps there";
-            add_rims(work.skin, hole, ball);
-            work.changes.push_back("cut the " + which + " eye open, and gave its lids rims");
+        if (!is_sealed[side]) continue;
+        edges = work.seen_edges_of(lids);
+        painted[side] = work.albedo(edges.centre(), 1.5F * edges.width(), albedo_px);
+        if (painted[side] && !shows_iris(*painted[side], edges)) painted[side].reset();
+        if (lids.is_given || (lids.is_open && lids.seen.upper.empty())) continue;
+        Grooves of_open_eye;
+        if (painted[side])
+            snap_to_painted_lids(*painted[side], edges);
+        else
+            follow_grooves(work, edges, lids.is_open ? of_open_eye : grooves);
+    }
+    const bool are_both_shut = openness_of(grooves) < surely_shut;
+    if (!are_both_shut && !opens_shut_eyes && openness_of(grooves) < surely_open)
+        return "it cannot be told whether the eyes are open or shut; move a landmark of each eye to say that "
+               "it is open";
+
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Eye& eye = face.eyes[side];
+        const std::string which = side == 0 ? "left" : "right";
+        Edges& edges = outlines[side];
+        if (!is_sealed[side]) {
+            if (eye.turning.empty() && !has_something_behind(face, edges))
+                add_eyeball(job, side, ball_behind(work, edges), edges, {});
+            continue;
         }
-        work.add_part(
-            ball_part(ball, name), work.nose_bridge(),
-            add_eye_material(work.asset, name, eyeball_texture(work, lids.is_open ? Edges{} : edges, ball)));
-        work.changes.push_back("added the " + which + " eyeball");
+        // Lids that are modelled shut over an eyeball are for the modeller to open.
+        const bool hides_ball = eye.sphere && !eye.lids.is_given && eye.sphere->radius > edges.width() / 3;
+        const bool is_shut = are_both_shut || edges.gap() < shut_gap;
+        if (hides_ball || (is_shut && !opens_shut_eyes)) {
+            job.done.is_eye_shut[side] = true;
+            continue;
+        }
+        if (is_shut) open_up(work, edges);
+        join_corners(edges);
+        const std::optional<Sphere> ball = graft_lids(job, side, edges, is_shut);
+        if (!ball) return "there is no skin around the " + which + " eye to join new lids to";
+        work.changes.push_back(
+            (is_shut ? "opened the " + which + " eye, and gave it" : "gave the " + which + " eye") +
+            " new lids");
+        add_eyeball(job, side, *ball, edges, is_shut ? std::nullopt : painted[side]);
     }
     return "";
 }

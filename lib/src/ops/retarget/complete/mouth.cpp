@@ -1,15 +1,17 @@
-// Opens the lips, lines the mouth, and fits the generator's teeth and tongue into it.
+// Grafts lips onto a sealed mouth, lines the mouth, and fits the generator's teeth and tongue into it.
+#include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/generator/parts.hpp"
-#include "ops/retarget/complete/complete.hpp"
-#include "ops/retarget/complete/workpiece.hpp"
+#include "ops/retarget/complete/creases.hpp"
+#include "ops/retarget/complete/stages.hpp"
+#include "ops/retarget/complete/templates.hpp"
 
 namespace morphkit {
 namespace {
 
 /// Of the generator's head, in its millimetres: where the lips should meet before the front teeth, and the
 /// eye distance.
-constexpr Vec3d model_bite{0, -63.8, 83.5};
+constexpr Vec3d model_bite{0, -65.6, 83.5};
 constexpr double model_eye_distance = 63;
 /// Its teeth meet edge to edge. Real lower teeth, and the tongue with them, stand higher.
 constexpr Vec3d overbite{0, 2.5, 0};
@@ -21,6 +23,8 @@ constexpr float kept_rim = 0.07F;
 /// Lips that are painted further apart than this have something between them, which is cut out.
 constexpr float parted_gap = 0.07F;
 constexpr float crease_reach = 0.08F;
+/// How far a graft reaches beside, above and below the lips.
+constexpr Vec3 lip_reach{0.13F, 0.2F, 0.24F};
 /// What must lie between anything in the mouth and the outside.
 constexpr float flesh_over_lining = 0.04F, flesh_over_teeth = 0.07F;
 /// From the line where the lips meet, and from the foremost of them.
@@ -65,15 +69,15 @@ std::vector<std::pair<float, float>> stations_of(std::span<const Vec3> hole) {
     return stations;
 }
 
-void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop) {
+void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop, int material) {
     std::vector<Vec3> hole;
     for (const SurfaceEdit::Edge& edge : loop) hole.push_back(work.skin.place_of(edge.from));
     const std::vector<std::pair<float, float>> stations = stations_of(hole);
-    const auto add_ring = [&](int material, const auto& place_of) {
+    const auto add_ring = [&](int ring_material, const auto& place_of) {
         std::vector<Vec3> ring;
         for (std::size_t k = 0; k < hole.size(); ++k)
             ring.push_back(place_of(hole[k], stations[k].first, stations[k].second));
-        loop = work.skin.extrude(loop, ring, material);
+        loop = work.skin.extrude(loop, ring, ring_material);
     };
     // The inside of the lips keeps their colour, and curls away from the parting.
     for (const Vec3 curl : {Vec3{0.003F, 0.008F, 0.04F}, Vec3{0.015F, 0.055F, 0.07F}})
@@ -83,7 +87,6 @@ void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop) {
                         at.y + curl.y * side * mouth.size * std::sqrt(1 - across * across),
                         std::min(at.z, lip_z - curl.z * mouth.size)};
         });
-    const int material = work.material(sample::Finish::mouth);
     const float widening = std::max(1.0F, mouth.lips.width() / (usual_mouth_width * mouth.size));
     for (const LiningRing& ring : lining_rings)
         add_ring(material, [&](Vec3 at, float across, float side) {
@@ -148,31 +151,78 @@ bool remove_pocket(Workpiece& work, const Mouth& mouth) {
     return true;
 }
 
-/// The hole that needs a lining. Empty if the lips are open and have one.
-SurfaceEdit::Loop open_lips(Workpiece& work, Mouth& mouth, bool is_toothless, bool& is_open) {
-    is_open = work.face.lips.is_open;
-    if (is_open && is_toothless && remove_pocket(work, mouth))
-        work.changes.emplace_back("removed the pocket behind the lips");
-    SurfaceEdit::Loop hole = work.skin.hole_within(box_around(mouth.lips));
+/// Whether the lips that were traced are clearly narrower than those that the landmark model saw.
+bool stops_short(const Workpiece& work, const Mouth& mouth) {
+    constexpr float nearly_as_wide = 0.85F;
+    return mouth.lips.width() < nearly_as_wide * work.seen_edges_of(work.face.lips).width();
+}
+
+/// The hole behind the head's own lips, if they have one or lead into a pocket.
+SurfaceEdit::Loop hole_behind_lips(Workpiece& work, const Mouth& mouth, bool is_toothless) {
+    constexpr Vec3 margin{0.3F, 0.25F, 0.5F};
+    constexpr float least_lip_depth = 0.05F;
+    const bool had_pocket = is_toothless && remove_pocket(work, mouth);
+    if (had_pocket) work.changes.emplace_back("removed the pocket behind the lips");
+    const Bounds lips = bounds_of(mouth.lips.lower);
+    const SurfaceEdit::Loop hole =
+        work.skin.hole_within({lips.min - margin, lips.max + margin + Vec3{0, mouth.lips.gap(), 0}});
     Bounds bounds;
-    for (const SurfaceEdit::Edge& edge : hole) bounds.add(work.skin.place_of(edge.from));
-    if (bounds.size().x > mouth.lips.width() / 2) return hole;
-    if (is_open && !is_toothless) return {};
-    is_open = false;
-    work.changes.emplace_back("cut the lips apart");
-    if (mouth.lips.gap() > parted_gap) return carve(work.skin, mouth.lips);
-    std::vector<Vec3>& line = mouth.lips.upper;
-    for (std::size_t i = 0; i < line.size(); ++i) line[i] = (line[i] + mouth.lips.lower[i]) / 2;
-    if (!work.face.lips.is_given) snap_to_crease(work, line, crease_reach);
-    mouth.lips.lower = line;
+    std::vector<float> depths;
+    for (const SurfaceEdit::Edge& edge : hole) {
+        const Vec3 at = work.skin.place_of(edge.from);
+        bounds.add(at);
+        float front = at.z;
+        for (const float rise : {-lip_thickness / 3, lip_thickness / 3})
+            if (const auto seen = work.outer_skin.look(at.x, at.y + rise)) front = std::max(front, seen->z);
+        depths.push_back(front - at.z);
+    }
+    // A seam of the UV layout that runs along sealed lips is a slit with no thickness, and may stop short.
+    const bool is_slit =
+        is_toothless && !had_pocket && (median(depths) < least_lip_depth || stops_short(work, mouth));
+    return bounds.size().x > mouth.lips.width() / 2 && !is_slit ? hole : SurfaceEdit::Loop{};
+}
+
+/// Returns the hole behind the new lips. Empty if they found no skin to join.
+SurfaceEdit::Loop graft_lips(Completion& job, Mouth& mouth) {
+    constexpr float share_to_nose = 0.75F, least_above = 0.1F;
+    Workpiece& work = job.work;
+    if (!work.face.lips.is_open || stops_short(work, mouth)) mouth.lips = work.seen_edges_of(work.face.lips);
+    if (mouth.lips.gap() < parted_gap) {
+        std::vector<Vec3>& line = mouth.lips.upper;
+        for (std::size_t i = 0; i < line.size(); ++i) line[i] = (line[i] + mouth.lips.lower[i]) / 2;
+        if (!work.face.lips.is_given) snap_to_crease(work, line, crease_reach);
+        mouth.lips.lower = line;
+    }
+    const float below_nose = share_to_nose * (work.face.nose_base.y - bounds_of(mouth.lips.upper).max.y);
+    const Graft& graft = job.grafts.emplace_back(work, mouth.lips, lip_reach.x,
+                                                 std::clamp(below_nose, least_above, lip_reach.y),
+                                                 lip_reach.z * mouth.size, Bounds{{0, 0.5F, 0}, {1, 1, 0}});
+    if (!graft.has_seam()) return {};
+    GraftRings rings = lip_rings(graft);
+    const std::size_t edge_ring = rings.size() - 2;
+    mouth.lips = edges_of_ring(rings[edge_ring]);
     mouth.centre = mouth.lips.centre();
-    return slit_along(work.skin, line);
+    work.changes.emplace_back("gave the mouth new lips");
+    return job.sew(2, std::move(rings), edge_ring);
+}
+
+/// Ambient occlusion, which engines do not give: little light reaches past the front teeth.
+void shade_by_depth(sample::Part& part) {
+    constexpr double lit_z = 82, dark_z = 45, darkest = 0.05;
+    for (sample::Vertex& vertex : part.vertices) {
+        // The tip of the tongue must look right when it is out.
+        const double depth = vertex.tissue == sample::Tissue::tongue
+                                 ? sample::ramp(vertex.at.z, 76, 35)
+                                 : sample::ramp(vertex.at.z, lit_z, dark_z);
+        vertex.shade *= std::pow(darkest, depth);
+    }
 }
 
 } // namespace
 
 // The back of a shallow pocket passes for teeth that are welded to the head, but has no mouth behind it.
 bool has_teeth(const Anatomy& face) {
+    constexpr float least_span = 0.08F;
     const TriangleTree mouth(
         face.at, triangles_where(face.skin, [&](std::uint32_t v) { return is_in_mouth(face, v); }));
     const auto is_tooth = [&](const SurfacePoint& point) {
@@ -180,12 +230,15 @@ bool has_teeth(const Anatomy& face) {
                mouth.cast(point.in(face.at) - Vec3{0, 0, lip_thickness}, {0, 0, -1});
     };
     return std::ranges::any_of(std::array{&face.upper_incisors, &face.lower_incisors}, [&](const auto* row) {
-        return 2 * std::ranges::count_if(*row, is_tooth) > std::ssize(*row);
+        Bounds front; // A scrap of a scan may lie in the mouth, but does not span it.
+        for (const SurfacePoint& point : *row) front.add(point.in(face.at));
+        return 2 * std::ranges::count_if(*row, is_tooth) > std::ssize(*row) && front.size().x > least_span;
     });
 }
 
-std::string complete_mouth(Workpiece& work) {
+std::string complete_mouth(Completion& job) {
     constexpr float smallest_mouth = 0.45F, largest_mouth = 1.15F;
+    Workpiece& work = job.work;
     const Anatomy& face = work.face;
     if (face.lips.is_guessed) return "the lips are one surface, and nothing shows where they meet";
     Mouth mouth{work.edges_of(face.lips), face.mouth};
@@ -193,12 +246,15 @@ std::string complete_mouth(Workpiece& work) {
     mouth.size = std::clamp(std::min(std::sqrt(mouth.lips.width() / usual_mouth_width), 1.1F * room_below),
                             smallest_mouth, largest_mouth);
     const bool is_toothless = !has_teeth(face), is_tongueless = is_toothless || !has_tongue(face, mouth);
-    bool was_open = false;
-    if (const SurfaceEdit::Loop hole = open_lips(work, mouth, is_toothless, was_open); !hole.empty()) {
-        add_lining(work, mouth, hole);
+    SurfaceEdit::Loop hole =
+        face.lips.is_open ? hole_behind_lips(work, mouth, is_toothless) : SurfaceEdit::Loop{};
+    if (hole.empty() && (is_toothless || !face.lips.is_open)) {
+        hole = graft_lips(job, mouth);
+        if (hole.empty()) return "there is no skin around the mouth to join new lips to";
+    }
+    if (!hole.empty()) {
+        add_lining(work, mouth, hole, job.palette.material(sample::Finish::mouth));
         work.changes.emplace_back("lined the mouth");
-    } else if (!was_open) {
-        return "the lips could not be cut apart: the skin has holes or overlaps there";
     }
 
     std::vector<sample::Part> parts{sample::make_teeth(false), sample::make_teeth(true),
@@ -209,8 +265,10 @@ std::string complete_mouth(Workpiece& work) {
     if (!seat) return is_toothless ? "there is no room for teeth behind the lips" : "";
     for (std::size_t p = 0; p < parts.size(); ++p) {
         if (!(&parts[p] == &parts.back() ? is_tongueless : is_toothless)) continue;
+        shade_by_depth(parts[p]);
         for (sample::Vertex& vertex : parts[p].vertices) vertex.at = transform_point(*seat, vertex.at);
-        work.add_part(parts[p], p > 0 && face.jaw_joint != none ? face.chin.value_or(0) : work.nose_bridge());
+        work.add_part(parts[p], p > 0 && face.jaw_joint != none ? face.chin.value_or(0) : work.nose_bridge(),
+                      [&](sample::Finish finish) { return job.palette.material(finish); });
     }
     if (is_toothless) work.changes.emplace_back("added teeth and gums");
     if (is_tongueless) work.changes.emplace_back("added a tongue");
