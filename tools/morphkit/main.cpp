@@ -5,14 +5,16 @@
 #include "commands/commands.hpp"
 #include "completion.hpp"
 #include "morphkit/version.hpp"
+#include "pipeline/help.hpp"
 #include "pipeline/results.hpp"
 #include "pipeline/terminal.hpp"
+#include "report/viseme_reference.hpp"
 
 namespace morphkit::cli {
 namespace {
 
 void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
-    const std::string &name = flag.name, &group = flag.group;
+    const std::string& name = flag.name;
     const bool is_positional = !name.starts_with('-');
     const auto record = [&flag, &invocation, is_positional](const std::vector<std::string>& values) {
         std::ranges::copy(values, std::back_inserter(invocation.given[flag.name]));
@@ -22,13 +24,12 @@ void add_flag(CLI::App& app, const Flags::Flag& flag, Invocation& invocation) {
     };
     if (flag.kind == Flags::Kind::toggle) {
         const auto record_toggle = [record](std::int64_t count) { record({count > 0 ? "true" : "false"}); };
-        app.add_flag_function(name, record_toggle, flag.help)->group(group);
+        app.add_flag_function(name, record_toggle, flag.help);
         return;
     }
     CLI::Option* option = app.add_option(name, CLI::callback_t(record), flag.help);
-    option->required(flag.is_required && is_positional)->group(group);
+    option->required(flag.is_required && is_positional);
     if (flag.kind == Flags::Kind::list) option->expected(1, -1)->allow_extra_args(is_positional);
-    option->option_text(flag.placeholder + (flag.kind == Flags::Kind::list ? "..." : ""));
 }
 
 void add_flags(CLI::App& app, const Flags& flags, Invocation& invocation) {
@@ -54,23 +55,28 @@ int run(Invocation& invocation) {
     // On Windows, CLI11 would take "/rigs" for a flag.
     app.allow_windows_style_options(false);
     app.require_subcommand(0, 1);
-    std::string config, shell;
+    app.footer("Start with: morphkit validate hero.fbx\nFor a command's examples and flags: morphkit COMMAND "
+               "--help");
+    std::string config, shell, page;
+    app.add_option("--reference", page, "Print a page of the manual, as Markdown")
+        ->option_text("flags|visemes");
     app.add_option("--completion", shell, "Print a completion script")->option_text("bash|zsh|fish");
     for (const Command& command : commands()) {
         CLI::App* sub = app.add_subcommand(std::string(command.name), std::string(command.summary));
-        sub->group("Commands")->footer("Example:\n  " + std::string(command.example));
+        sub->group("Commands");
         sub->callback([&] { invocation.command = &command; });
         // Declaring the flags of all commands would take longer than some jobs.
         if (std::ranges::count(invocation.arguments, command.name) > 0)
             add_flags(*sub, command.flags(), invocation);
-        sub->add_option("--config", config, "Use this file in place of the nearest morphkit.toml")
-            ->option_text("PATH")
-            ->group("General");
+        sub->add_option("--config", config);
     }
     try {
         app.parse(std::vector(invocation.arguments.rbegin(), invocation.arguments.rend()));
     } catch (const CLI::Success& request) {
-        return app.exit(request);
+        const auto chosen = app.get_subcommands();
+        if (chosen.empty() || request.get_name() != "CallForHelp") return app.exit(request);
+        print_result(help_text(*std::ranges::find(commands(), chosen[0]->get_name(), &Command::name)));
+        return exit_done;
     } catch (const CLI::ParseError& error) {
         const auto chosen = app.get_subcommands();
         print_error(std::string(error.what()) + "; see: morphkit " +
@@ -79,6 +85,12 @@ int run(Invocation& invocation) {
     }
     if (!shell.empty()) {
         print_result(completion_script(shell));
+        return exit_done;
+    }
+    if (!page.empty()) {
+        if (page != "flags" && page != "visemes")
+            fail("--reference: \"{}\" is neither flags nor visemes", page);
+        print_result(page == "flags" ? flags_markdown(commands()) : visemes_markdown());
         return exit_done;
     }
     if (invocation.command == nullptr) {

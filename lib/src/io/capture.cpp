@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/core/fail.hpp"
+#include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/fits.hpp"
 #include "base/geometry/transform.hpp"
@@ -92,7 +93,8 @@ double guess_unit(std::span<const Vec3> rest, std::span<const Vec3> frame, std::
                              fmt::format("its unit is taken as {} m, by its size", unit)});
         return unit;
     }
-    fail("it is {:.3g} times the size of the rig, which is no usual unit; give the cache's unit", 1 / ratio);
+    fail("it is {} times the size of the rig, which is no usual unit; give the cache's unit",
+         plain_number(1 / ratio));
 }
 
 } // namespace

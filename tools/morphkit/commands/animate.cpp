@@ -37,14 +37,14 @@ struct AnimateSettings {
                     "files with clips");
         declare_animation(flags, options.max_error_mm, "0.1", common);
         declare_fps(flags, fps, "The timecode's base, or the rate of frames that have no time");
-        flags.text("--name", name, "NAME", "Of the clip (default: the take's)");
+        flags.text("--name", name, "NAME", "The clip's name (default: the take's)");
         flags.toggle("--layer", layer,
                      "Make one clip. Later takes lay the curves of --shapes over the first");
         flags.toggle("--no-joints", no_joints, "Leave the head's and the eyes' joints alone");
         flags.group("Speech");
         flags.text("--text", speech.text, "WORDS",
                    "What the voice says (default: recognised from the sound)");
-        flags.path("--text-file", text_file, "The same, from a file");
+        flags.path("--text-file", text_file, "Read that text from a file");
         flags.toggle("--idle", idle, "Add blinks, gaze, and brow and head motion (default: for sound)");
         flags.toggle("--no-idle", no_idle, "Move only the mouth");
         flags.count("--seed", speech.seed, "Another number gives other idle motion");
@@ -52,7 +52,7 @@ struct AnimateSettings {
         flags.group("For a folder of lines, each x.wav with its x.txt");
         flags.choice("--output-format", common.tree_extension,
                      {{"glb", ".glb"}, {"gltf", ".gltf"}, {"fbx", ".fbx"}, {"csv", ".csv"}},
-                     "Of the files in the output folder (default: glb, and vrm for a VRM)");
+                     "The format of the files in the output folder (default: glb, and vrm for a VRM)");
         flags
             .toggle("--force", common.force,
                     "Also replace files that are up to date, or that morphkit did not write")
@@ -82,7 +82,7 @@ struct AnimateSettings {
         declare_shapes(flags, edits.only, "Drive");
         flags.toggle("--close-lips", options.closes_lips,
                      "Make the lips meet on this rig where they nearly do");
-        flags.toggle("--close-lids", options.closes_lids, "Make whole the blinks that fall short");
+        flags.toggle("--close-lids", options.closes_lids, "Complete the blinks that do not quite close");
         common.declare(flags);
     }
 };
@@ -179,8 +179,13 @@ int run_animate(const Invocation& invocation) {
 } // namespace
 
 Command animate_command() {
-    return {"animate", "Put captured curves or a recorded voice on a rig as clips",
-            "morphkit animate hero.glb take.csv -o talking.glb", flags_of<AnimateSettings>, run_animate};
+    return {"animate",
+            "Put captured curves or a recorded voice on a rig as clips",
+            {"hero.glb take.csv -o talking.glb",
+             "hero.glb take.csv --calibrate 0:1 --smooth 0.03 -o talking.glb"},
+            "output text html name fps",
+            flags_of<AnimateSettings>,
+            run_animate};
 }
 
 } // namespace morphkit::cli

@@ -117,9 +117,12 @@ int run_audit(const Invocation& invocation) {
 } // namespace
 
 Command audit_command() {
-    return {"audit", "Show where the bytes go: on disk, on the wire and on each engine's GPU",
-            "morphkit audit hero.glb\n  morphkit audit avatars/ --max-gpu 8MB --quick",
-            flags_of<AuditSettings>, run_audit};
+    return {"audit",
+            "Show where the bytes go: on disk, on the wire and on each engine's GPU",
+            {"hero.glb", "avatars/ --max-gpu 8MB --quick"},
+            "engine quick html format",
+            flags_of<AuditSettings>,
+            run_audit};
 }
 
 } // namespace morphkit::cli

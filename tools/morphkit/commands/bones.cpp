@@ -124,10 +124,12 @@ int run_bones(const Invocation& invocation) {
 } // namespace
 
 Command bones_command() {
-    return {"bones", "Trade shapes for joints and back, or mix the two",
-            "morphkit bones hero.glb --count 40 --correctives 0.5 -o hybrid.glb\n"
-            "  morphkit bones hybrid.glb --bake -o arkit.glb",
-            flags_of<BonesSettings>, run_bones};
+    return {"bones",
+            "Trade shapes for joints and back, or mix the two",
+            {"hero.glb --count 40 --correctives 0.5 -o hybrid.glb", "hybrid.glb --bake -o arkit.glb"},
+            "output count correctives bake",
+            flags_of<BonesSettings>,
+            run_bones};
 }
 
 } // namespace morphkit::cli

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/core/numbers.hpp"
 #include "pipeline/chain.hpp"
 #include "report/compress_report.hpp"
 
@@ -29,11 +30,11 @@ public:
                              {"draco", Codec::draco},
                              {"predictive", Codec::predictive},
                              {"none", Codec::uncoded}},
-                            "Default: meshopt, or none for an engine without it");
+                            "How geometry is encoded. Default: meshopt, or none for an engine without it");
         flags.choice<Effort>("--effort", options_.effort,
                              {{"fast", Effort::fast}, {"default", Effort::normal}, {"max", Effort::max}},
-                             "Time against size");
-        flags.toggle("--lossless", options_.lossless, "Change no number");
+                             "More effort takes longer and gives a smaller file");
+        flags.toggle("--lossless", options_.lossless, "Keep every value exactly");
         flags.toggle("--keep-order", options_.keep_order, "Keep the order of vertices and triangles");
         flags.toggle("--keep-transforms", options_.keep_transforms,
                      "Keep the units of meshes with --engine too");
@@ -45,15 +46,15 @@ public:
             "Write a level of detail for each share, such as 1,0.5,0.25, as NAME, NAME_LOD1 and so on");
 
         flags.group("Textures");
-        overrides(
-            flags.choice<TextureFormat>("--textures", options_.textures.format,
-                                        {{"keep", TextureFormat::keep},
-                                         {"auto", TextureFormat::automatic},
-                                         {"webp", TextureFormat::webp},
-                                         {"jpeg", TextureFormat::jpeg},
-                                         {"png", TextureFormat::png},
-                                         {"ktx2", TextureFormat::ktx2}},
-                                        "Default: keep, or auto with --merge and where --max-size needs it"));
+        overrides(flags.choice<TextureFormat>(
+            "--textures", options_.textures.format,
+            {{"keep", TextureFormat::keep},
+             {"auto", TextureFormat::automatic},
+             {"webp", TextureFormat::webp},
+             {"jpeg", TextureFormat::jpeg},
+             {"png", TextureFormat::png},
+             {"ktx2", TextureFormat::ktx2}},
+            "The image format. Default: keep, or auto with --merge and where --max-size needs it"));
         overrides(flags.count("--texture-size", options_.textures.max_size,
                               "Shrink images to this many texels on their longer side"));
         flags.number("--texture-psnr", options_.textures.min_psnr_db, "DB",
@@ -73,15 +74,16 @@ public:
         declare_shapes(flags, changes.keep, "Keep");
         flags.weights("--bake", changes.bake, "Add a shape to the mesh and remove it");
 
-        flags.group("Budgets, which the least change is made to meet");
+        flags.group("Budgets (compress changes as little as it can to meet them)");
         Budgets& budgets = options_.budgets;
-        flags.size("--max-gpu", budgets.gpu_bytes, "Of morph data, in the engine");
-        flags.size("--max-gpu-total", budgets.gpu_total_bytes, "Of morphs, textures and vertices");
+        flags.size("--max-gpu", budgets.gpu_bytes, "GPU memory for the shapes, in the chosen engine");
+        flags.size("--max-gpu-total", budgets.gpu_total_bytes,
+                   "GPU memory for shapes, textures and vertices together");
         flags.count("--max-triangles", budgets.triangles, "The triangles that are drawn");
-        flags.count("--max-draw-calls", budgets.draw_calls, "One for each material of each mesh");
+        flags.count("--max-draw-calls", budgets.draw_calls, "Draw calls: one for each material of each mesh");
         flags.count("--max-texture-size", budgets.texture_size, "Texels on an image's longer side");
-        flags.count("--max-targets", budgets.targets, "On one mesh");
-        flags.count("--max-joints", budgets.joints, "In all skins");
+        flags.count("--max-targets", budgets.targets, "Morph targets on one mesh");
+        flags.count("--max-joints", budgets.joints, "Joints in all skins together");
     }
 
     void check() const override {
@@ -170,11 +172,12 @@ private:
                     .text = result.text + "  Nothing was written.\n",
                     .json = result.json};
         result.json["smallest_bytes"] = missed.glb.size();
-        result.text = printable(fmt::format(
-                          "{}: even at {:.3g} mm it takes {}, over --max-size; nothing was written",
-                          job.task.input.string(), missed.budget_mm, format_bytes(missed.glb.size()))) +
-                      (has_images && missed.images.empty() ? "\n  Textures were kept." : "\n ") +
-                      " `morphkit audit` shows where the bytes are.\n";
+        result.text =
+            printable(fmt::format("{}: even at {} mm it takes {}, over --max-size; nothing was written",
+                                  job.task.input.string(), plain_number(missed.budget_mm),
+                                  format_bytes(missed.glb.size()))) +
+            (has_images && missed.images.empty() ? "\n  Textures were kept." : "\n ") +
+            " `morphkit audit` shows where the bytes are.\n";
         return result;
     }
 
@@ -191,8 +194,9 @@ private:
 Command compress_command() {
     return {"compress",
             "Write the smallest standard glTF inside an error budget",
-            "morphkit compress hero.glb -o web/hero.glb --max-error 0.1\n  morphkit compress hero.glb -o "
-            "phone/hero.glb --preset mobile",
+            {"hero.glb -o web/hero.glb --preset web --engine three",
+             "hero.glb -o phone/hero.glb --preset mobile"},
+            "output preset engine textures max-error max-size",
             flags_of<StepSettings<CompressStep>>,
             run_step<CompressStep>,
             make_step<CompressStep>};

@@ -62,10 +62,11 @@ struct ConvertSettings {
         vrm.declare(flags);
         for (const Command& command : commands())
             if (command.make_step != nullptr) others.push_back({&command, command.make_step()});
-        flags.group("Steps, each with the flags of its command");
+        flags.group("Steps");
         for (OptionalStep& other : others)
             flags.toggle(fmt::format("--{}", other.command->name), other.is_on,
-                         std::string(other.command->summary));
+                         fmt::format("{}. Takes the flags of morphkit {}", other.command->summary,
+                                     other.command->name));
         common.declare_batch(flags);
         for (OptionalStep& other : others) flags.step(std::string(other.command->name), *other.step);
         common.declare(flags);
@@ -93,9 +94,12 @@ int run_convert(const Invocation& invocation) {
 } // namespace
 
 Command convert_command() {
-    return {"convert", "Convert FBX, shape folders and other formats to glTF, VRM or USDZ",
-            "morphkit convert hero.fbx -o hero.glb\n  morphkit convert deliveries/ -o out/",
-            flags_of<ConvertSettings>, run_convert};
+    return {"convert",
+            "Convert FBX, shape folders and other formats to glTF, VRM or USDZ",
+            {"hero.fbx -o hero.glb", "deliveries/ -o out/ --validate"},
+            "output engine validate fix compress rename texture-dir strict",
+            flags_of<ConvertSettings>,
+            run_convert};
 }
 
 } // namespace morphkit::cli

@@ -90,8 +90,12 @@ int run_diff(const Invocation& invocation) {
 } // namespace
 
 Command diff_command() {
-    return {"diff", "Show what changed between two rigs, in millimetres",
-            "morphkit diff hero.fbx hero.glb -o changes.png", flags_of<DiffSettings>, run_diff};
+    return {"diff",
+            "Show what changed between two rigs, in millimetres",
+            {"hero.fbx hero.glb -o changes.png", "hero.fbx hero.min.glb --max-error 0.1"},
+            "output max-error",
+            flags_of<DiffSettings>,
+            run_diff};
 }
 
 } // namespace morphkit::cli

@@ -87,7 +87,8 @@ private:
 Command fix_command() {
     return {"fix",
             "Repair what validate finds",
-            "morphkit fix hero.fbx -o hero.glb\n  morphkit fix hero.glb --unsafe --visemes -o fixed.glb",
+            {"hero.fbx -o hero.glb", "hero.glb --unsafe --visemes -o fixed.glb"},
+            "output unsafe visemes rename html",
             flags_of<StepSettings<FixStep>>,
             run_step<FixStep>,
             make_step<FixStep>};

@@ -136,8 +136,12 @@ int run_init(const Invocation& invocation) {
 } // namespace
 
 Command init_command() {
-    return {"init", "Write a commented morphkit.toml, with budgets taken from a rig",
-            "morphkit init hero.fbx", flags_of<InitSettings>, run_init};
+    return {"init",
+            "Write a commented morphkit.toml, with budgets taken from a rig",
+            {"hero.fbx", "hero.fbx --engine godot -o godot.toml"},
+            "output engine",
+            flags_of<InitSettings>,
+            run_init};
 }
 
 } // namespace morphkit::cli

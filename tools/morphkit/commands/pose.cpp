@@ -31,6 +31,7 @@ struct PoseSettings {
         flags.path("--cache", face_cache, "Add this cache's facial motion, turned with the body");
         declare_cache_scale(flags, options.scale,
                             "Frames a second for a whole clip, and of the cache (default: 30)");
+        flags.group("Tension and wrinkles");
         flags.toggle("--tension", tension, "Write compression, stretch and their direction as colours");
         flags.number("--tension-range", tension_options.range, "STRAIN",
                      "The strain that gives full colour (default: 0.25)");
@@ -38,12 +39,13 @@ struct PoseSettings {
                          "Write wrinkles as normal maps: of a pose, a clip, or for a folder the whole rig");
         flags.count("--map-size", map_px,
                     "Pixels across a .png (default: 1024 for tension, 2048 for wrinkles)");
+        flags.group("For an output folder");
         flags.toggle("--each-shape", each_shape,
                      "Write a shape folder (the default for a folder without --clip)");
         declare_shapes(flags, options.shapes, "In a shape folder, write");
         flags.choice<std::string>("--mesh-format", mesh_extension,
                                   {{"obj", ".obj"}, {"ply", ".ply"}, {"png", ".png"}},
-                                  "Of the files in a folder (default: obj)");
+                                  "The format of the files in an output folder (default: obj)");
         common.declare(flags);
     }
 
@@ -146,10 +148,12 @@ int run_pose(const Invocation& invocation) {
 } // namespace
 
 Command pose_command() {
-    return {"pose", "Write a pose, a clip or every shape as meshes or a point cache",
-            "morphkit pose hero.glb --set jawOpen=0.5 -o open.obj\n  morphkit pose hero.glb --clip Take1 -o "
-            "take.pc2",
-            flags_of<PoseSettings>, run_pose};
+    return {"pose",
+            "Write a pose, a clip or every shape as meshes or a point cache",
+            {"hero.glb --set jawOpen=0.5 -o open.obj", "hero.glb --clip Take1 -o take.pc2"},
+            "output set clip time fps",
+            flags_of<PoseSettings>,
+            run_pose};
 }
 
 } // namespace morphkit::cli

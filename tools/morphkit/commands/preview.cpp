@@ -90,9 +90,12 @@ int run_preview(const Invocation& invocation) {
 } // namespace
 
 Command preview_command() {
-    return {"preview", "Draw every shape as a PNG, or write an interactive page",
-            "morphkit preview hero.glb -o sheet.png\n  morphkit preview hero.glb -o rig.html",
-            flags_of<PreviewSettings>, run_preview};
+    return {"preview",
+            "Draw every shape as a PNG, or write an interactive page",
+            {"hero.glb -o sheet.png", "hero.glb -o rig.html"},
+            "output set shapes clip wrinkles",
+            flags_of<PreviewSettings>,
+            run_preview};
 }
 
 } // namespace morphkit::cli

@@ -200,8 +200,12 @@ int run_retarget(const Invocation& invocation) {
 } // namespace
 
 Command retarget_command() {
-    return {"retarget", "Give a head the shapes of another rig",
-            "morphkit retarget --to hero.fbx -o rigged.glb --complete", flags_of<RetargetSettings>,
+    return {"retarget",
+            "Give a head the shapes of another rig",
+            {"--to hero.fbx -o rigged.glb --complete",
+             "--from hero.glb --to samples/faulty.glb --missing -o whole.glb"},
+            "to output from complete missing shapes html",
+            flags_of<RetargetSettings>,
             run_retarget};
 }
 

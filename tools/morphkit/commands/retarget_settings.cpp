@@ -6,7 +6,7 @@ void RetargetSettings::declare(Flags& flags) {
     flags.paths(
         "--from", donors,
         "The rig whose shapes are taken (default: morphkit's own head). Later ones fill in what it lacks");
-    flags.path("--to", head, "The head that gets them");
+    flags.path("--to", head, "The head that gets the shapes");
     common.declare_output(flags, "The rig to write, a .pc2, or a folder for PLY files").required();
     common.declare_in_place(flags);
     common.declare_engine(flags);

@@ -36,8 +36,12 @@ int run_rules(const Invocation& invocation) {
 } // namespace
 
 Command rules_command() {
-    return {"rules", "List the rules of validate, or explain one", "morphkit rules mouth/close",
-            flags_of<RulesSettings>, run_rules};
+    return {"rules",
+            "List the rules of validate, or explain one",
+            {"", "mouth/close"},
+            "format",
+            flags_of<RulesSettings>,
+            run_rules};
 }
 
 } // namespace morphkit::cli

@@ -17,22 +17,23 @@ struct SolveSettings {
 
     void declare(Flags& flags) {
         flags.path("RIG", rig, "A rig file or a shape folder");
-        flags.path("CACHE", cache, "A .pc2 or .mdd file, or a folder of numbered OBJ or PLY frames");
+        flags.path("CACHE", cache, "A .pc2, .mdd or .abc file, or a folder of numbered frames");
         declare_animation(flags, max_error_mm, "0.02", common);
         declare_cache_scale(flags, options.scale,
                             "Frames a second (default: an MDD's own times, or else 30)");
-        flags.text("--name", name, "NAME", "Of the clip (default: the cache's)");
+        flags.text("--name", name, "NAME", "The clip's name (default: the cache's)");
         flags.group("For a cache on another topology");
         flags.path("--cache-mesh", cache_mesh, "Its mesh at rest (default: the first frame of a folder)");
         declare_method(flags, options.method,
                        "How that mesh is matched to the rig, as in retarget (default: auto)");
         flags.path("--landmarks", landmarks, "Places on that mesh that override those found");
-        flags.group("Terms, as multiples of what suits the cache's noise");
-        flags.number("--smoothness", options.smoothness, "FACTOR", "Against jitter (default: 1)");
+        flags.group("Clean-up (1 suits the cache's noise; 0 turns it off)");
+        flags.number("--smoothness", options.smoothness, "FACTOR",
+                     "How strongly to suppress jitter (default: 1)");
         flags.number("--sparsity", options.sparsity, "FACTOR",
-                     "Against weights that explain little (default: 1)");
+                     "How strongly to suppress weights that explain little (default: 1)");
         flags.number("--opposition", options.opposition, "FACTOR",
-                     "Against opposite shapes being on together (default: 1)");
+                     "How strongly to keep opposite shapes from being on together (default: 1)");
         common.declare(flags);
     }
 };
@@ -74,8 +75,12 @@ int run_solve(const Invocation& invocation) {
 } // namespace
 
 Command solve_command() {
-    return {"solve", "Fit a rig's curves to a 4D point cache",
-            "morphkit solve hero.fbx capture.pc2 --fps 60 -o solved.glb", flags_of<SolveSettings>, run_solve};
+    return {"solve",
+            "Fit a rig's curves to a 4D point cache",
+            {"hero.fbx capture.pc2 --fps 60 -o solved.glb", "hero.fbx frames/ -o solved.csv"},
+            "output fps cache-unit html",
+            flags_of<SolveSettings>,
+            run_solve};
 }
 
 } // namespace morphkit::cli

@@ -194,7 +194,8 @@ int run_validate(const Invocation& invocation) {
 Command validate_command() {
     return {"validate",
             "Accept or reject a rig, by its shapes' names and by what they do",
-            "morphkit validate hero.fbx\n  morphkit validate deliveries/ --profile arkit51 --format junit",
+            {"hero.fbx", "deliveries/ --profile arkit51 --html review/"},
+            "profile html pictures ignore fail-on format",
             flags_of<ValidateSettings>,
             run_validate,
             make_step<ValidateStep>};

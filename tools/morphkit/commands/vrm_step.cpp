@@ -9,13 +9,13 @@ void VrmStep::declare(Flags& flags) {
     using Users = VrmLicence::Users;
     using Commerce = VrmLicence::Commerce;
     using Modification = VrmLicence::Modification;
-    flags.group("Making a VRM; by default its licence allows the least");
+    flags.group("Making a VRM (the default licence is the strictest)");
     flags
         .custom(
             "--vrm-author", [this](const std::string& name) { options_.authors.push_back(name); }, "NAME",
             "Who made the avatar. A VRM needs one")
         .repeated();
-    flags.text("--vrm-name", options_.name, "NAME", "Of the avatar (default: the output's)");
+    flags.text("--vrm-name", options_.name, "NAME", "The avatar's name (default: the output's)");
     flags.text("--vrm-copyright", options_.copyright, "TEXT", "Its copyright line (default: the rig's)");
     flags.text("--vrm-contact", options_.contact, "TEXT", "How to reach the author");
     flags.choice<Users>(
@@ -41,7 +41,7 @@ void VrmStep::declare(Flags& flags) {
             "--vrm-allow", {"redistribution", "violence", "sex", "politics", "hate"},
             [allowances](std::size_t i) { *allowances[i] = true; }, "A use that the licence allows")
         .repeated();
-    flags.text("--vrm-licence-url", licence.other_url, "URL", "Of further terms");
+    flags.text("--vrm-licence-url", licence.other_url, "URL", "The address of further licence terms");
     flags
         .table("vrm-bones",
                [this](const nlohmann::json& table) {

@@ -13,7 +13,7 @@ struct WrinkleSettings {
     void declare(Flags& flags, const std::string& help) {
         flags.toggle("--wrinkles", is_on, help);
         flags.number("--wrinkle-depth", options.depth_mm, "MM",
-                     "Of the deepest line: 0.4 is young, 2 old (default: 1 at life size)");
+                     "The depth of the deepest line: 0.4 is young, 2 old (default: 1 at life size)");
         flags.count("--wrinkle-seed", options.seed,
                     "Another number gives other lines and pores (default: 0)");
     }

@@ -4,7 +4,6 @@ namespace morphkit::cli {
 
 void Chain::add(const FileResult& other) {
     result.exit_code = std::max(result.exit_code, other.exit_code);
-    result.text += other.text;
     result.json.update(other.json);
     result.extra.update(other.extra);
     // A later verdict is on the same rig, further along.
@@ -12,6 +11,10 @@ void Chain::add(const FileResult& other) {
         result.findings = other.findings;
         result.skipped = other.skipped;
     }
+    if (other.json.contains("accepted"))
+        verdict = other.text;
+    else
+        result.text += other.text;
 }
 
 FileResult run_chain(Job& job, std::vector<const Step*> steps) {
@@ -20,7 +23,10 @@ FileResult run_chain(Job& job, std::vector<const Step*> steps) {
     for (const Step* step : steps) {
         step->check();
         step->run(job, chain);
-        if (chain.is_withheld) return std::move(chain.result);
+        if (chain.is_withheld) {
+            chain.result.text.insert(0, chain.verdict);
+            return std::move(chain.result);
+        }
     }
     if (chain.glb) {
         job.write_glb(std::move(*chain.glb), chain.loaded.asset);
@@ -30,6 +36,7 @@ FileResult run_chain(Job& job, std::vector<const Step*> steps) {
         if (chain.summary.empty()) chain.summary.push_back(format_bytes(bytes));
     }
     chain.result.text.insert(0, headline(job.task.input, job.task.output, joined(chain.summary)));
+    chain.result.text += chain.verdict;
     return std::move(chain.result);
 }
 

@@ -12,6 +12,7 @@ struct Chain {
     bool is_withheld = false;         ///< A step has found that nothing should be written.
     std::vector<std::string> summary; ///< For the headline, such as "3 repairs".
     FileResult result;                ///< Its text goes under the headline.
+    std::string verdict;              ///< The text of the last validation, which comes after that.
 
     void add(const FileResult& other);
 };
@@ -47,7 +48,7 @@ struct StepSettings {
 
     void declare(Flags& flags) {
         step.declare(flags);
-        common.declare_batch(flags);
+        common.declare_batch(flags, step.phase() == Step::Phase::encode);
         common.declare(flags);
     }
 };

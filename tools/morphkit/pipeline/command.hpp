@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <span>
@@ -32,7 +33,8 @@ struct Invocation {
 struct Command {
     std::string_view name;
     std::string_view summary;
-    std::string_view example;
+    std::array<std::string_view, 2> examples; ///< What follows the command's name.
+    std::string_view common_flags;            ///< The help lists these first. Keys, separated by spaces.
     /// The command's flags, bound to settings that are never read.
     const Flags& (*flags)();
     int (*run)(const Invocation&);

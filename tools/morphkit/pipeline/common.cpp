@@ -58,10 +58,11 @@ void CommonSettings::declare_inputs(Flags& flags) {
     declare_page(flags);
 }
 
-void CommonSettings::declare_batch(Flags& flags) {
+void CommonSettings::declare_batch(Flags& flags, bool is_compressed) {
     declare_rigs(flags);
     std::vector<std::string> extensions;
-    for (const OutputFormat& row : output_formats()) extensions.emplace_back(row.extension);
+    for (const OutputFormat& row : output_formats())
+        if (!is_compressed || row.package_glb != nullptr) extensions.emplace_back(row.extension);
     declare_output(flags, fmt::format("A file ({}), or a folder that mirrors the inputs", joined(extensions)))
         .required();
     flags.choice("--output-format", tree_extension,
@@ -71,7 +72,7 @@ void CommonSettings::declare_batch(Flags& flags) {
                   {"vrm", ".vrm"},
                   {"usdz", ".usdz"},
                   {"usda", ".usda"}},
-                 "Of the files in a folder (default: glb, and vrm for a VRM)");
+                 "The format of the files in an output folder (default: glb, and vrm for a VRM)");
     declare_in_place(flags);
     declare_engine(flags);
     flags
@@ -90,14 +91,13 @@ Flags::Flag& CommonSettings::declare_output(Flags& flags, const std::string& hel
 }
 
 void CommonSettings::declare_in_place(Flags& flags) {
-    flags.toggle("--in-place", in_place, "Allow an output to replace its rig, which is then the default")
-        .run_only();
+    flags.toggle("--in-place", in_place, "Replace the input rig; -o is then optional").run_only();
 }
 
 void CommonSettings::declare_engine(Flags& flags) {
     flags.one_of(
         "--engine", engine_ids(), [this](std::size_t i) { write.engine = engine_ids()[i]; },
-        "Write the smallest encoding that this engine loads");
+        "Write the file for this engine");
     flags.toggle("--strict", is_strict, "Exit 1 if anything could not be carried over");
 }
 
@@ -116,7 +116,9 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
     flags
         .custom(
             "--unit", [this](const std::string& unit) { read.metres_per_unit = parse_unit(unit); },
-            "m|dm|cm|mm|in|ft", "The unit of an input other than glTF (default: the file's own, or guessed)")
+            "m|dm|cm|mm|in|ft",
+            "The unit of an input other than glTF. A number gives it in metres (default: the file's own, or "
+            "guessed)")
         .about_input();
     flags.path("--neutral", read.neutral, "A shape folder's neutral mesh (default: found by name)")
         .as(Role::folder)
@@ -152,8 +154,9 @@ void CommonSettings::declare(Flags& flags, const std::vector<std::string>& forma
             fmt::format("Fail a file that takes longer, or 0 for no limit (default: {})", timeout_seconds))
         .run_only();
     flags.size("--max-memory", max_memory_bytes, "Fail a file that needs more, such as 2GB").run_only();
-    flags.toggle("-q,--quiet", quiet, "Print no notes, and nothing of a file that passes").run_only();
-    flags.toggle("-v,--verbose", verbose, "List everything that would be counted or grouped").run_only();
+    flags.toggle("-q,--quiet", quiet, "Print no notes, and nothing about files that pass").run_only();
+    flags.toggle("-v,--verbose", verbose, "List every item, where the report would count or group them")
+        .run_only();
 }
 
 Flags::Flag& declare_shapes(Flags& flags, std::vector<std::string>& shapes, const std::string& verb) {
@@ -181,7 +184,8 @@ void declare_cache_scale(Flags& flags, CacheScale& scale, const std::string& fps
     declare_fps(flags, scale.fps, fps_help);
     flags.custom(
         "--cache-unit", [&scale](const std::string& text) { scale.metres_per_unit = parse_unit(text); },
-        "UNIT", "m, dm, cm, mm, in or ft (default: by its size)");
+        "UNIT",
+        "The cache's unit: m, dm, cm, mm, in, ft or a number of metres (default: guessed from its size)");
 }
 
 void declare_method(Flags& flags, RetargetMethod& method, const std::string& help) {

@@ -37,7 +37,7 @@ struct CommonSettings {
     /// For a command that reads any number of rigs and writes none.
     void declare_inputs(Flags& flags);
     /// For one that writes a rig for each that it reads.
-    void declare_batch(Flags& flags);
+    void declare_batch(Flags& flags, bool is_compressed = false);
     /// For one that has one result.
     Flags::Flag& declare_output(Flags& flags, const std::string& help);
     void declare_in_place(Flags& flags);

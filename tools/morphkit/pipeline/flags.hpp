@@ -158,7 +158,7 @@ private:
     Flag& pairs(std::string name, const std::function<void(std::string_view, float)>& add, std::string help);
 
     std::vector<Flag> flags_;
-    std::string group_ = "Options";
+    std::string group_ = "More options";
 };
 
 /// "max-error" for "--max-error", and "output" for "-o,--output". Empty for a positional argument.

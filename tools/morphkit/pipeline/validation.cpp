@@ -24,7 +24,8 @@ struct BorrowedValidation {
 void ValidationSettings::declare(Flags& flags) {
     flags.group("Rules");
     flags.text("--profile", options_.profile, "NAME",
-               "arkit52 (default), arkit51, speech, visemes, perfect-sync, or your own");
+               "The required shapes: arkit52 (default), arkit51, speech, visemes, perfect-sync, vrchat, or "
+               "your own");
     flags.list("--select", selected_, "RULE", "Run only these rules, or families such as eye");
     flags.list("--ignore", ignored_, "RULE", "Leave these rules or families out");
     flags.choice<Severity>("--fail-on", options_.fail_on, severities,
@@ -33,7 +34,8 @@ void ValidationSettings::declare(Flags& flags) {
                "Pass the findings that this file lists, unless they have grown worse");
     flags.path("--like", like_,
                "An approved rig, whose skeleton, rest pose, names and size this one must have");
-    flags.toggle("--like-topology", options_.is_topology_alike, "Its triangles and UVs too");
+    flags.toggle("--like-topology", options_.is_topology_alike,
+                 "With --like: also compare the triangles and UVs");
     flags.table("rule", [this](const Json& table) { read_rules(table, options_); });
     flags.table("profiles", [this](const Json& table) { read_profiles(table, options_); });
 }

@@ -3,6 +3,7 @@
 #include "base/core/brotli.hpp"
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
+#include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
 #include "model/rig/shape_poses.hpp"
 #include "ops/audit/audit.hpp"
@@ -41,9 +42,9 @@ Json statistics_json(const ErrorStatistics& error) {
 void describe_errors(const Compressed& compressed, const CompressOptions& options, std::string& text,
                      Json& json) {
     const Deviation& error = compressed.deviation;
-    text += fmt::format(
-        "  positions  max {:.3f} mm, 99% {:.3f}, mean {:.3f} (budget {:.3g}, under one shape)\n",
-        error.position_mm.max, error.position_mm.p99, error.position_mm.mean, compressed.budget_mm);
+    text += fmt::format("  positions  max {:.3f} mm, 99% {:.3f}, mean {:.3f} (budget {}, under one shape)\n",
+                        error.position_mm.max, error.position_mm.p99, error.position_mm.mean,
+                        plain_number(compressed.budget_mm));
     text += fmt::format("  normals    max {:.2f} degrees, 99% {:.2f}, mean {:.2f} (budget {:.3g})\n",
                         error.normal_deg.max, error.normal_deg.p99, error.normal_deg.mean,
                         options.lossless ? 0 : options.max_normal_error_deg);
@@ -148,7 +149,7 @@ std::string describe_simplification(const Simplification& done, Json& json) {
 
 Uncompressed measure_uncompressed(const Loaded& loaded, const fs::path& path, bool with_brotli) {
     Uncompressed rig{.file_bytes = source_bytes(loaded),
-                     .gpu_bytes = morph_bytes(engines().front(), delivered_layouts(loaded, path)),
+                     .layouts = delivered_layouts(loaded, path),
                      .shapes = all_shape_names(loaded.asset),
                      .has_images = !loaded.asset.images.empty(),
                      .draw_calls = draw_calls_of(loaded.asset)};
@@ -160,24 +161,27 @@ Uncompressed measure_uncompressed(const Loaded& loaded, const fs::path& path, bo
 
 std::string report_compression(const Uncompressed& before, const Compressed& compressed,
                                const CompressOptions& options, Json& json) {
-    const Engine& three = engines().front();
+    const Engine &three = engines().front(),
+                 &chosen = options.engine.empty() ? three : memory_model(options.engine);
+    const std::vector<MorphLayout> layouts = morph_layouts(compressed.decoded);
     const SizeChange file{before.file_bytes, compressed.glb.size()},
-        gpu{before.gpu_bytes, morph_bytes(three, morph_layouts(compressed.decoded))};
+        gpu{morph_bytes(chosen, before.layouts), morph_bytes(chosen, layouts)};
     const std::string_view remark = file.after <= file.before ? ""
                                     : options.codec == Codec::draco || !options.engine.empty()
                                         ? ", larger than the input"
                                         : ", larger than the input; try --codec draco";
     std::string text = change_line("file", file, remark);
-    json.update({{"input_bytes", file.before},
-                 {"output_bytes", file.after},
-                 {"input_gpu_bytes", {{three.id, gpu.before}}},
-                 {"gpu_bytes", {{three.id, gpu.after}}}});
+    json.update(
+        {{"input_bytes", file.before},
+         {"output_bytes", file.after},
+         {"input_gpu_bytes", {{three.id, morph_bytes(three, before.layouts)}, {chosen.id, gpu.before}}},
+         {"gpu_bytes", {{three.id, morph_bytes(three, layouts)}, {chosen.id, gpu.after}}}});
     if (before.brotli_bytes) {
         const SizeChange brotli{*before.brotli_bytes, brotli_size(compressed.glb)};
         text += change_line("brotli", brotli);
         json.update({{"input_brotli_bytes", brotli.before}, {"output_brotli_bytes", brotli.after}});
     }
-    text += change_line("GPU", gpu, " of morph data in three.js");
+    text += change_line("GPU", gpu, fmt::format(" of morph data in {}", chosen.name));
     json["draw_calls"] = compressed.draw_calls;
     if (compressed.draw_calls != before.draw_calls)
         text += fmt::format("  draws      {} -> {}\n", before.draw_calls, compressed.draw_calls);

@@ -5,6 +5,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/core/files.hpp"
+#include "io/engines.hpp"
 #include "morphkit/compress.hpp"
 #include "morphkit/io.hpp"
 
@@ -13,7 +14,7 @@ namespace morphkit {
 /// What a compressed rig is compared with.
 struct Uncompressed {
     std::uint64_t file_bytes = 0;
-    std::uint64_t gpu_bytes = 0; ///< Of morph data in three.js.
+    std::vector<MorphLayout> layouts;
     std::optional<std::uint64_t> brotli_bytes;
     std::set<std::string> shapes;
     bool has_images = false;

@@ -6,24 +6,10 @@
 #include "base/core/text.hpp"
 #include "report/findings.hpp"
 #include "report/flag_names.hpp"
+#include "report/table.hpp"
 
 namespace morphkit {
 namespace {
-
-constexpr std::size_t reference_width = 100;
-
-std::string wrapped(std::string_view paragraph) {
-    std::string text;
-    std::size_t line_start = 0;
-    for (const std::string_view word : split(paragraph, ' ')) {
-        if (text.size() - line_start + word.size() >= reference_width)
-            line_start = (text += '\n').size();
-        else if (!text.empty())
-            text += ' ';
-        text += word;
-    }
-    return text + "\n";
-}
 
 std::string limit_text(const Rule& rule) {
     switch (rule.unit) {
@@ -49,9 +35,11 @@ std::string body_of(const Rule& rule) {
 } // namespace
 
 std::string rules_list(std::span<const Rule* const> rules) {
+    std::size_t width = 0;
+    for (const Rule* rule : rules) width = std::max(width, rule->id.size());
     std::string text;
     for (const Rule* rule : rules)
-        text += fmt::format("{:<21}{:<9}{}\n", rule->id, name_of(rule->severity), rule->summary);
+        text += fmt::format("{:<{}}  {:<9}{}\n", rule->id, width, name_of(rule->severity), rule->summary);
     return text;
 }
 

@@ -48,6 +48,20 @@ std::string table_text(const Table& table, std::string_view indent) {
     return text;
 }
 
+std::string wrapped(std::string_view paragraph, std::size_t indent) {
+    constexpr std::size_t page_width = 100;
+    std::string text;
+    std::size_t line_start = 0;
+    for (const std::string_view word : split(paragraph, ' ')) {
+        if (!text.empty() && indent + text.size() - line_start + word.size() >= page_width)
+            line_start = (text += '\n').append(indent, ' ').size();
+        else if (!text.empty())
+            text += ' ';
+        text += word;
+    }
+    return text + "\n";
+}
+
 std::string table_csv(const Table& table) {
     std::string text;
     for (const std::vector<std::string>& row : table) text += line_of(row, csv_cell, ",") + "\n";

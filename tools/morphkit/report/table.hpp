@@ -14,4 +14,8 @@ std::string table_csv(const Table& table);
 std::string table_markdown(const Table& table);
 std::string markdown_escaped(const std::string& text);
 
+/// Lines that fit a page. Each but the first starts with `indent` spaces; the caller fills those of the
+/// first.
+std::string wrapped(std::string_view paragraph, std::size_t indent = 0);
+
 } // namespace morphkit

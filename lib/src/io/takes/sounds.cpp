@@ -11,9 +11,6 @@
 namespace morphkit {
 namespace {
 
-/// A viseme, or the two of a diphthong, and the symbols that show it.
-using SoundTable = std::vector<std::pair<std::string_view, std::string_view>>;
-
 // clang-format off
 /// After Polly's phoneme and viseme tables. B and J occur in Spanish and other voices.
 const SoundTable polly_table{
@@ -84,6 +81,11 @@ const std::map<std::string_view, std::string_view>& visemes_of(Alphabet alphabet
 }
 
 } // namespace
+
+std::vector<std::pair<std::string_view, SoundTable>> sound_tables() {
+    return {{"ARPAbet", arpabet_table}, {"IPA", ipa_table},         {"Amazon Polly", polly_table},
+            {"Azure", azure_sounds},    {"Rhubarb", rhubarb_table}, {"Preston Blair", preston_blair_table}};
+}
 
 bool is_in(Alphabet alphabet, const std::string& symbol) {
     return alphabet == Alphabet::phonemes

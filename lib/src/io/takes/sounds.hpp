@@ -16,6 +16,12 @@ struct Sound {
     float effort = 1;
 };
 
+/// A viseme, or the two of a diphthong, and the symbols that show it. Both are separated by spaces.
+using SoundTable = std::vector<std::pair<std::string_view, std::string_view>>;
+
+/// Each table with its title, for the manual.
+std::vector<std::pair<std::string_view, SoundTable>> sound_tables();
+
 /// Of phonemes, it knows only ARPAbet.
 bool is_in(Alphabet alphabet, const std::string& symbol);
 

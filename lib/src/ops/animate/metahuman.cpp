@@ -32,29 +32,37 @@ constexpr std::pair<std::string_view, std::string_view> metahuman_controls[] = {
 
 } // namespace
 
-void map_metahuman_controls(Take& take) {
-    std::set<std::string> used;
+std::vector<MetaHumanShape> metahuman_shapes() {
+    std::vector<MetaHumanShape> shapes;
     for (const auto& [shape_pattern, control_patterns] : metahuman_controls)
         for (const std::string side : {"Left", "Right"}) {
-            std::string shape(shape_pattern), controls(control_patterns);
-            boost::replace_all(shape, "#", side);
-            boost::replace_all(controls, "#", side.substr(0, 1));
-            boost::replace_all(controls, "%", side);
-            std::vector<float> sum(take.times.size());
-            float count = 0;
-            for (const std::string_view control : split(controls, ' '))
-                if (const Curve* curve = find_curve(take, "CTRL_expressions_" + std::string(control))) {
-                    std::ranges::transform(sum, curve->values, sum.begin(), std::plus{});
-                    used.insert(curve->name);
-                    ++count;
-                }
-            if (count == 0 || find_curve(take, shape) != nullptr) continue;
-            // MetaHuman's lips meet whatever the jaw does. mouthClose undoes as much as jawOpen has opened.
-            const std::vector<float> jaw = shape == "mouthClose" ? curve_named(take, "jawOpen").values
-                                                                 : std::vector<float>(sum.size(), 1);
-            for (std::size_t i = 0; i < sum.size(); ++i) sum[i] *= jaw[i] / count;
-            take.curves.push_back({shape, std::move(sum)});
+            MetaHumanShape row{std::string(shape_pattern), std::string(control_patterns)};
+            boost::replace_all(row.shape, "#", side);
+            boost::replace_all(row.controls, "#", side.substr(0, 1));
+            boost::replace_all(row.controls, "%", side);
+            if (shapes.empty() || shapes.back().shape != row.shape) shapes.push_back(std::move(row));
         }
+    return shapes;
+}
+
+void map_metahuman_controls(Take& take) {
+    std::set<std::string> used;
+    for (const auto& [shape, controls] : metahuman_shapes()) {
+        std::vector<float> sum(take.times.size());
+        float count = 0;
+        for (const std::string_view control : split(controls, ' '))
+            if (const Curve* curve = find_curve(take, "CTRL_expressions_" + std::string(control))) {
+                std::ranges::transform(sum, curve->values, sum.begin(), std::plus{});
+                used.insert(curve->name);
+                ++count;
+            }
+        if (count == 0 || find_curve(take, shape) != nullptr) continue;
+        // MetaHuman's lips meet whatever the jaw does. mouthClose undoes as much as jawOpen has opened.
+        const std::vector<float> jaw =
+            shape == "mouthClose" ? curve_named(take, "jawOpen").values : std::vector<float>(sum.size(), 1);
+        for (std::size_t i = 0; i < sum.size(); ++i) sum[i] *= jaw[i] / count;
+        take.curves.push_back({shape, std::move(sum)});
+    }
     std::erase_if(take.curves, [&](const Curve& curve) { return used.contains(curve.name); });
 }
 

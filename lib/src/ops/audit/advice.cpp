@@ -1,6 +1,7 @@
 #include "ops/audit/advice.hpp"
 
 #include "base/core/fail.hpp"
+#include "base/core/numbers.hpp"
 #include "io/images/image_info.hpp"
 #include "model/rig/restructure.hpp"
 
@@ -61,10 +62,10 @@ std::vector<Advice> advise(const Asset& asset, std::uint64_t file_bytes, std::ui
         const Compressed trial =
             compress(asset, {.effort = Effort::fast, .hints = options.hints, .engine = options.engine});
         if (const std::uint64_t saved = saving(file_bytes, trial.glb.size()); saved > 0)
-            advice.push_back(
-                {"CompressOptions::engine = " + options.engine,
-                 fmt::format("with no vertex more than {:.3g} mm off under any one shape", trial.budget_mm),
-                 saved});
+            advice.push_back({"CompressOptions::engine = " + options.engine,
+                              fmt::format("with no vertex more than {} mm off under any one shape",
+                                          plain_number(trial.budget_mm)),
+                              saved});
     });
     if (const TextureSaving textures = estimate_texture_saving(asset, options.engine);
         textures.bytes > file_bytes / 20)

@@ -6,6 +6,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/json.hpp"
+#include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "io/images/decode.hpp"
@@ -75,7 +76,7 @@ std::string property_changes(const MaterialFacts& before, const MaterialFacts& a
                           return;
                       const auto text = [](const Json* value) {
                           return value == nullptr     ? "the default"
-                                 : value->is_number() ? fmt::format("{:.3g}", value->get<double>())
+                                 : value->is_number() ? plain_number(value->get<double>())
                                                       : dump_json(*value);
                       };
                       key.erase(0, key.starts_with("/pbrMetallicRoughness/") ? key.find('/', 1) + 1 : 1);
@@ -186,8 +187,8 @@ std::string clip_change(const Asset& before, const Clip& old, const Asset& after
         changes.push_back(fmt::format("{:.2f} s became {:.2f} s", duration(old), duration(now)));
     for (const Worst* worst : {&weight, &shift, &turn})
         if (worst->size > worst->least)
-            changes.push_back(fmt::format("{} is {:.3g}{} off at {:.2f} s", worst->name, worst->size,
-                                          worst->unit, worst->seconds));
+            changes.push_back(fmt::format("{} is {}{} off at {:.2f} s", worst->name,
+                                          plain_number(worst->size), worst->unit, worst->seconds));
     return joined(changes, "; ");
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "base/core/numbers.hpp"
 #include "base/geometry/point_tree.hpp"
 #include "base/geometry/transform.hpp"
 #include "base/geometry/weld.hpp"
@@ -94,8 +95,8 @@ std::vector<OtherChange> vertex_changes(const Face& before, const Face& after, c
             }
             if (double(count) > excused_share * part.vertex_count)
                 changes.push_back({kind, part.name,
-                                   fmt::format("{} of {} vertices differ, by up to {:.3g}{}", count,
-                                               part.vertex_count, most, unit)});
+                                   fmt::format("{} of {} vertices differ, by up to {}{}", count,
+                                               part.vertex_count, plain_number(most), unit)});
         }
     };
     constexpr double uv_tolerance = 0.002, normal_tolerance_deg = 5, weight_tolerance = 0.02;

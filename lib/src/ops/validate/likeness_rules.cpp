@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/transform.hpp"
 #include "model/rig/shapes.hpp"
@@ -101,9 +102,9 @@ void compare_sizes(const Asset& asset, double height_mm, double approved_mm, con
             off_percent, limit, "%"));
     else if (ours.contains(unit) && theirs.contains(unit) &&
              std::abs(ours.at(unit) / theirs.at(unit) - 1) > 1e-3)
-        findings.push_back(
-            file_finding("like/size", fmt::format("its unit is {:g} cm, and the approved rig's {:g} cm",
-                                                  ours.at(unit), theirs.at(unit))));
+        findings.push_back(file_finding(
+            "like/size", fmt::format("its unit is {} cm, and the approved rig's {} cm",
+                                     plain_number(ours.at(unit), 6), plain_number(theirs.at(unit), 6))));
 }
 
 /// A mesh's triangles by the points of the source, which no exporter splits, with the UV of each corner.

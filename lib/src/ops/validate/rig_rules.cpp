@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/core/fail.hpp"
+#include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
 #include "base/geometry/statistics.hpp"
 #include "base/geometry/transform.hpp"
@@ -30,9 +31,9 @@ void check_default_weights(Check& check) {
 void check_scale(Check& check) {
     const double size = check.face.eye_distance_mm / life_size_mm, factor = std::max(size, 1 / size);
     if (factor <= check.limit()) return;
-    Finding& finding = check.report(fmt::format("the eyes are {}{:.4g} mm apart: {:.3g} times life size",
-                                                check.anatomy().is_size_estimated ? "about " : "",
-                                                check.face.eye_distance_mm, size));
+    Finding& finding = check.report(fmt::format(
+        "the eyes are {}{} mm apart: {} times life size", check.anatomy().is_size_estimated ? "about " : "",
+        plain_number(check.face.eye_distance_mm, 4), plain_number(size)));
     check.set_value(finding, factor);
 }
 
