@@ -4,6 +4,7 @@
 
 #include "base/core/fail.hpp"
 #include "base/core/text.hpp"
+#include "generator/body.hpp"
 #include "generator/faults.hpp"
 #include "generator/paint.hpp"
 #include "generator/scan.hpp"
@@ -52,6 +53,8 @@ void write_samples(const std::vector<std::string>& arguments) {
         return;
     }
     write_asset(head, folder / "head.glb");
+    // Most vertices of a shape are still, and this engine lets the file leave them out.
+    write_asset(with_body(head), folder / "avatar.glb", {.engine = "three"});
     add_faults(head);
     write_asset(head, folder / "faulty.glb");
 }
