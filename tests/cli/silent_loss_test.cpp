@@ -83,7 +83,8 @@ TEST_CASE("a table of audits has a row for a missed budget and for an unreadable
 
 TEST_CASE("commands that write take globs too, and a mistyped word gets the nearest of its kind") {
     const Workplace here;
-    here.expect("morphkit convert '*.glb' -o out", 0, "2 rigs: 2 written");
+    here.expect("mkdir in && cp head.* faulty.glb in && morphkit convert 'in/*.glb' -o out", 0,
+                "2 rigs: 2 written");
     here.expect("morphkit valdate head.glb", 2, "\"validate\"");
     here.expect("morphkit validate head.glb --ignore eey", 2, "\"eye\"");
     here.expect("morphkit compress head.glb --shapes arkit25 -o small.glb", 2, "\"arkit52\"");

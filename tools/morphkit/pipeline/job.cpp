@@ -214,10 +214,15 @@ FileResult Job::run(const std::function<FileResult()>& work) {
     FileResult result;
     try {
         result = work();
-        for (const Note& loss : settings.is_strict ? losses() : std::vector<Note>()) {
+        if (const std::vector<Note> lost = losses(); settings.is_strict && !lost.empty()) {
             result.exit_code = exit_findings;
-            result.text += printable(fmt::format("  lost ({}): {}", loss.code, loss.message)) + "\n";
-            result.findings.push_back({loss.code, Severity::error, loss.message});
+            std::vector<std::string> codes;
+            for (const Note& loss : lost) {
+                result.findings.push_back({loss.code, Severity::error, loss.message});
+                if (std::ranges::count(codes, loss.code) == 0) codes.push_back(loss.code);
+            }
+            result.text += fmt::format("  fails --strict, with {}: {}\n",
+                                       counted(lost.size(), "loss", "losses"), joined(codes));
         }
         record_.written = files_.commit();
         if (!task.page.empty() && has_written_rig_ && !record_.extra.contains("verdict")) show_output(result);

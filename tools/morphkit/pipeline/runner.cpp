@@ -150,12 +150,12 @@ std::vector<FileResult> run_tasks(const Invocation& invocation, const Planner& m
         for (const std::string_view line : split(outcome.remarks, '\n'))
             if (!line.empty()) print_remark(line);
         for (const auto& [path, note] : result.notes) {
-            // Under --strict the result lists the losses.
-            if (common.format == "text" && result.text.find(printable(note.message)) != std::string::npos)
-                continue;
             const std::string line =
                 fmt::format("{}: {} {}: {}", path.string(), name_of(note.kind), note.code, note.message);
-            if (!common.quiet && !result.is_up_to_date && printed.insert(line).second) print_remark(line);
+            // Under --strict a loss is why the run fails, so it is never held back.
+            const bool is_cause = common.is_strict && note.kind == Note::Kind::loss;
+            if ((is_cause || (!common.quiet && !result.is_up_to_date)) && printed.insert(line).second)
+                print_remark(line);
         }
     };
     work.waiting = [&](std::size_t i, const std::string& stage) {

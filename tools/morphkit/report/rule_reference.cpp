@@ -13,7 +13,7 @@ namespace {
 
 std::string limit_text(const Rule& rule) {
     switch (rule.unit) {
-    case Rule::Unit::no_limit: return "none";
+    case Rule::Unit::no_limit: return {};
     case Rule::Unit::eye_distances:
         return fmt::format("{} of the eye distance ({:.2g} mm at life size)", rule.limit,
                            rule.limit * life_size_mm);
@@ -25,11 +25,11 @@ std::string limit_text(const Rule& rule) {
 }
 
 std::string body_of(const Rule& rule) {
-    return fmt::format("{}\n{}\n{}",
-                       wrapped(fmt::format("{}. Severity: {}. Limit: {}.", rule.summary,
-                                           name_of(rule.severity), limit_text(rule))),
-                       wrapped(with_flag_names(rule.explanation)),
-                       wrapped(fmt::format("Remedy: {}", rule.remedy)));
+    const std::string limit = rule.unit == Rule::Unit::no_limit ? "" : " Limit: " + limit_text(rule) + ".";
+    return fmt::format(
+        "{}\n{}\n{}",
+        wrapped(fmt::format("{}. Severity: {}.{}", rule.summary, name_of(rule.severity), limit)),
+        wrapped(with_flag_names(rule.explanation)), wrapped(fmt::format("Remedy: {}", rule.remedy)));
 }
 
 } // namespace
@@ -50,9 +50,9 @@ std::string rule_explanation(const Rule& rule) {
 std::string rules_markdown(std::span<const Rule* const> rules) {
     std::string text =
         "# Rules\n\n" +
-        wrapped("What [`validate`](validate.md) checks. `morphkit rules --format markdown` writes this page. "
-                "Default lengths scale with the "
-                "distance between the eyes; a limit that you set is in millimetres and does not.") +
+        wrapped("These are the checks of [`validate`](validate.md). `morphkit rules --format markdown` "
+                "writes this page. Default lengths scale with the distance between the eyes. A length that "
+                "[you set](validate.md#settings) is in millimetres, and is not scaled.") +
         "\n| Rule | Severity | Fires when |\n|---|---|---|\n";
     for (const Rule* rule : rules) {
         std::string anchor(rule->id);

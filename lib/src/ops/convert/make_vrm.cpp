@@ -56,8 +56,8 @@ Json vrm_meta(const Asset& asset, const VrmOptions& options) {
 FoundHumanoid required_humanoid(const Asset& asset, const VrmOptions& options) {
     FoundHumanoid found = find_humanoid(asset, options.bones);
     if (const std::vector<std::string> missing = missing_bones(found.bones); !missing.empty())
-        fail("it is no VRM avatar, and cannot become one without the humanoid bones {}; if it has them, name "
-             "their joints in the settings",
+        fail("it is no VRM avatar, and to become one it needs a whole body; these humanoid bones were not "
+             "found: {}; if it has them, name their joints under VrmOptions::bones",
              joined(missing));
     if (options.authors.empty() || std::ranges::count(options.authors, "") > 0)
         fail(ErrorCode::invalid_options, "it is no VRM avatar yet, and to become one it needs an author");

@@ -33,8 +33,11 @@ std::string advice_on_missing(const Inspection& face, const StandardShape* shape
     const bool has_unknown_names = std::ranges::any_of(face.rig.shapes, [&](const FlatShape& other) {
         return !match_name(aliased(other.name, face.hints.aliases)).is_known();
     });
-    return has_unknown_names
-               ? "If a missing shape is there under another name, list that under FaceHints::aliases."
+    if (has_unknown_names)
+        return "If a missing shape is there under another name, list that under FaceHints::aliases.";
+    return shape != nullptr && shape->group != ShapeGroup::visemes && face.anatomy
+               ? "`RetargetOptions::missing_only` can add missing shapes, from another rig or from its own "
+                 "head."
                : "";
 }
 

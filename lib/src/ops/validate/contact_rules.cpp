@@ -110,18 +110,18 @@ std::vector<Rule> contact_rules() {
     using Stage = Rule::Stage;
     return {
         {"eye/blink-gap", warning, Stage::effects, check_blink_gaps, "A blink does not close the eye",
-         "The tallest slit between the lids at full weight, seen from the front and away from the corners. "
-         "Lashes do not count as cover.",
+         "The limit is on the widest gap between the lids at full weight. It is measured from the front, "
+         "away from the corners. Lashes do not count as closing it.",
          "Bring the lids together.", eye_distances, 0.025},
         {"mouth/open", error, Stage::opening, check_mouth_opens, "jawOpen does not part the lips",
          "The usual cause is lips that were welded where they touch. The limit is the least that the middle "
-         "of the mouth must open. "
-         "A profile without jawOpen is judged on viseme_aa. A jaw that a joint opens is only noted as info.",
+         "of the mouth must open. If the profile has no jawOpen, viseme_aa is checked instead. A jaw that a "
+         "joint opens is only noted as info.",
          "Split the lips' shared vertices, and export without merging by distance.", eye_distances, 0.04},
         {"mouth/close", error, Stage::sealing, check_mouth_closes, "mouthClose does not seal the open mouth",
          "mouthClose brings the lips together while jawOpen holds the jaw down, so a correct one looks "
-         "broken alone. The limit is on the opening that is left. "
-         "It also fails if it contains jawOpen, since the jaw then drops twice.",
+         "broken alone. The limit is on the opening that is left. The rule also fires if mouthClose contains "
+         "jawOpen, because the jaw then drops twice.",
          "Sculpt the sealed lips with jawOpen at 1, then subtract jawOpen.", percent, 10},
     };
 }

@@ -80,8 +80,8 @@ std::vector<Rule> crossing_rules() {
          "Shapes that roll or push one lip over the other are exempt.",
          "Stop the lips where they meet.", eye_distances, 0.06},
         {"shape/fold", warning, Stage::side_effects, check_folds, "A shape folds the skin over",
-         "Skin that faced the viewer ends facing away. The limit is on the side of a square of that area. "
-         "The rims of lids and lips, which roll, are exempt.",
+         "Skin that faced the viewer ends up facing away. The limit is on that area, measured as the side of "
+         "a square of the same size. The rims of lids and lips, which roll, are exempt.",
          "Smooth the shape there.", eye_distances, 0.06},
     };
 }

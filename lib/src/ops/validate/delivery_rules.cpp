@@ -16,36 +16,37 @@ struct BudgetRule {
 
 constexpr BudgetRule budget_rules[] = {
     {&Budgets::file_bytes, "budget/file", "The file is over its budget",
-     "With Budgets::file_bytes. It counts the files that the rig refers to.",
+     "Runs only with Budgets::file_bytes. The size includes the files that the rig refers to.",
      "Deliver smaller textures, or a lighter mesh."},
     {&Budgets::gpu_bytes, "budget/gpu", "The shapes take too much GPU memory",
-     "With Budgets::gpu_bytes, in the engine that ValidateOptions::engine names. Most engines pay for every "
-     "vertex of a mesh that "
-     "has shapes.",
+     "Runs only with Budgets::gpu_bytes, in the engine that ValidateOptions::engine names. Most engines "
+     "store each shape for every vertex of its mesh, even those that do not move.",
      "Part the head from the body, and leave each shape off the meshes that it does not move."},
     {&Budgets::gpu_total_bytes, "budget/gpu-total", "The rig takes too much GPU memory",
-     "With Budgets::gpu_total_bytes. It counts shapes, textures with their mipmaps, vertices and indices.",
+     "Runs only with Budgets::gpu_total_bytes. It counts shapes, textures with their mipmaps, vertices and "
+     "indices.",
      "Deliver smaller textures, or a lighter mesh."},
     {&Budgets::targets, "budget/targets", "A mesh has too many shapes",
-     "With Budgets::targets. Engines limit the targets of one mesh.",
+     "Runs only with Budgets::targets. Engines limit the targets of one mesh.",
      "Remove the shapes that were not ordered."},
     {&Budgets::triangles, "budget/triangles", "The rig has too many triangles",
-     "With Budgets::triangles. Each instance of a mesh counts.", "Reduce the mesh, outside the face first."},
+     "Runs only with Budgets::triangles. Each instance of a mesh counts.",
+     "Reduce the mesh, outside the face first."},
     {&Budgets::draw_calls, "budget/draw-calls", "The rig takes too many draw calls",
-     "With Budgets::draw_calls. Each material of each mesh is one.",
+     "Runs only with Budgets::draw_calls. Each material of each mesh takes one draw call.",
      "Join meshes, and let them share a material."},
     {&Budgets::texture_size, "budget/texture-size", "A texture is too large",
-     "With Budgets::texture_size, which limits an image's longer side.",
+     "Runs only with Budgets::texture_size, which limits an image's longer side.",
      "Export the textures at a smaller size."},
-    {&Budgets::joints, "budget/joints", "The rig has too many joints", "Under a vrchat profile.",
+    {&Budgets::joints, "budget/joints", "The rig has too many joints", "Runs only with a vrchat profile.",
      "Remove the joints that deform nothing."},
     {&Budgets::skinned_meshes, "budget/skinned-meshes", "The rig has too many skinned meshes",
-     "Under a vrchat profile. A mesh with shapes counts as skinned, as it does in Unity.",
+     "Runs only with a vrchat profile. A mesh with shapes counts as skinned, as it does in Unity.",
      "Join the skinned meshes."},
     {&Budgets::rigid_meshes, "budget/rigid-meshes", "The rig has too many meshes without a skin",
-     "Under a vrchat profile.", "Join the meshes."},
+     "Runs only with a vrchat profile.", "Join the meshes."},
     {&Budgets::compressed_texture_bytes, "budget/texture-memory", "The textures take too much memory",
-     "Under a vrchat profile. It assumes block compression at one byte a texel, with mipmaps.",
+     "Runs only with a vrchat profile. It assumes block compression at one byte a texel, with mipmaps.",
      "Export fewer or smaller textures."},
 };
 
@@ -88,12 +89,12 @@ std::vector<Rule> delivery_rules() {
     constexpr auto last = Rule::Stage::combinations;
     std::vector<Rule> rules{
         {"delivery/missing", Severity::error, last, nullptr, "The delivery lacks a file",
-         "With Delivery::required. Each glob must match a file in the rig's folder or below it.",
+         "Runs only with Delivery::required. Each glob must match a file in the rig's folder or below it.",
          "Deliver the file."},
-        {"delivery/name", Severity::error, last, nullptr, "A file is named against the pattern",
-         "With Delivery::names. The name of every file in the rig's folder, or below it, must match one of "
-         "the "
-         "globs.",
+        {"delivery/name", Severity::error, last, nullptr,
+         "A file's name does not match the required patterns",
+         "Runs only with Delivery::names. The name of every file in the rig's folder, or below it, must "
+         "match one of the globs.",
          "Rename the file, or leave it out."}};
     for (const BudgetRule& rule : budget_rules)
         rules.push_back(

@@ -158,11 +158,10 @@ std::vector<Rule> exposure_rules() {
          "far the teeth stand out.",
          "Move the skin out, or the teeth back.", eye_distances, 0.004},
         {"shape/combination", warning, Stage::combinations, check_combinations,
-         "Shapes that are sound alone collide together",
+         "Shapes that are fine alone collide when combined",
          "A blink is drawn halfway, with a squint and with a downward look. Both smiles are drawn together, "
-         "and jawOpen with a smile, "
-         "a pucker and mouthClose, at weights that takes reach. The limit is on how far the eyeball or the "
-         "teeth come through.",
+         "and jawOpen with a smile, a pucker and mouthClose, at weights that real performances reach. The "
+         "limit is on how far the eyeball or the teeth come through.",
          "Move the lid or the lips out in one of the shapes, or add a corrective.", eye_distances, 0.02},
     };
 }

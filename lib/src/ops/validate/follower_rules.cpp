@@ -239,16 +239,16 @@ std::vector<Rule> follower_rules() {
     constexpr auto effects = Rule::Stage::effects;
     return {
         {"teeth/follow-jaw", error, effects, check_lower_teeth, "The lower teeth do not follow the jaw",
-         "The limit is the least share of the jaw's travel that the front teeth must make under jawOpen, or "
-         "under viseme_aa in a profile without it. "
-         "The jaw's travel is the mean of the chin's and the lower lip's; more than 1.7 times the greater "
-         "fails too. "
-         "Under every other viseme that opens the jaw they must make half of that. The other jaw shapes "
-         "warn, at half the limit. Teeth that a joint drives, and a rig with none, are "
-         "only noted as info.",
+         "The limit is the least share of the jaw's travel that the front teeth must make under jawOpen. If "
+         "the profile has no jawOpen, viseme_aa is used. The jaw's travel is the mean of the chin's and the "
+         "lower lip's. The teeth also fail if they move over 1.7 times as far as the greater of those two. "
+         "In other visemes that open the jaw, half the limit applies. In the other jaw shapes, half the "
+         "limit applies and it is only a warning. Teeth that a joint drives, and a rig with none, are only "
+         "noted as info.",
          "Move the lower teeth rigidly with the jaw.", ratio, 0.45},
         {"teeth/upper-moves", warning, effects, check_upper_teeth, "The upper teeth move with the jaw",
-         "They belong to the skull. The limit is a share of the jaw's travel.",
+         "The upper teeth belong to the skull. The limit is on how far they move, as a share of the jaw's "
+         "travel.",
          "Take the upper teeth out of the jaw shapes.", ratio, 0.1},
         {"tongue/follow-jaw", error, effects, check_tongue, "The tongue does not follow the jaw",
          "The limit is the least share of the jaw's travel that the front of the tongue must make under "
@@ -259,12 +259,13 @@ std::vector<Rule> follower_rules() {
          "Push the tip past the lips.", eye_distances, 0.03},
         {"eye/still", info, effects, check_eyeballs, "Nothing turns the eyeballs",
          "The gaze shapes move only the lids, and the balls have no joint or node to turn about. That is "
-         "right only if the app moves their texture.",
+         "fine only if the app moves the eyes' texture.",
          "Turn the balls in the gaze shapes, or give each a joint."},
         {"part/follow", warning, effects, check_attachments, "Lashes, brows or a beard stay behind",
-         "The limit is the least share of the skin's motion that the roots of an attachment must make. Each "
-         "attachment is reported for its two worst shapes, or for one if it follows none. A beard is also "
-         "drawn, and reported for the shape under which most skin shows through it.",
+         "The roots of a lash, brow or beard must move with the skin. The limit is the least share of the "
+         "skin's motion that they must make. Each part is reported for its two worst shapes, or just once if "
+         "it follows no shape. A beard is also drawn, and reported for the shape under which most skin shows "
+         "through it.",
          "Give that mesh the shapes of the skin under it.", ratio, 0.35},
     };
 }

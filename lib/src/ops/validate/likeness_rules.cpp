@@ -188,26 +188,26 @@ std::vector<Rule> likeness_rules() {
     constexpr Severity error = Severity::error;
     std::vector<Rule> rules{
         {"like/skeleton", error, last, nullptr, "The skeleton is not the approved rig's",
-         "With ValidateOptions::like. Clips and code find joints by their names and their parents.",
+         "Runs only with ValidateOptions::like. Clips and code find joints by their names and their parents.",
          "Bind the mesh to the approved skeleton, and rename no joint."},
         {"like/rest-pose", error, last, nullptr, "The rest pose is not the approved rig's",
-         "With ValidateOptions::like. The limit is on how far a joint is turned. It may stand up to 3% of "
-         "the rig's height "
-         "away.",
+         "Runs only with ValidateOptions::like. The limit is on how far a joint is turned. A joint's "
+         "position may also differ by at most 3% of the rig's height.",
          "Export in the approved rest pose, with the same joint axes.", degrees, 2},
         {"like/names", error, last, nullptr,
-         "Meshes, materials or shapes are named otherwise than in the approved rig",
-         "With ValidateOptions::like. Each name must be there exactly, and no other.",
+         "The names of meshes, materials or shapes differ from the approved rig's",
+         "Runs only with ValidateOptions::like. The names must match exactly, with none added or missing.",
          "Use the approved rig's names."},
         {"like/size", error, last, nullptr, "The height or the unit is not the approved rig's",
-         "With ValidateOptions::like. The limit is on the height. Units are compared between two FBX files.",
+         "Runs only with ValidateOptions::like. The limit is on the height. Units are compared between two "
+         "FBX files.",
          "Export at the approved size, in the same unit.", percent, 5},
-        {"like/topology", error, last, nullptr, "A mesh has other triangles than in the approved rig",
-         "With ValidateOptions::is_topology_alike. The vertices must be in the same order, so compare files "
-         "of the same format.",
+        {"like/topology", error, last, nullptr, "A mesh's triangles differ from the approved rig's",
+         "Runs only with ValidateOptions::is_topology_alike. The vertices must be in the same order, so "
+         "compare files of the same format.",
          "Start from the approved mesh, and only move its vertices."},
-        {"like/uvs", error, last, nullptr, "A mesh has other UVs than in the approved rig",
-         "With ValidateOptions::is_topology_alike. The approved rig's textures would not fit it.",
+        {"like/uvs", error, last, nullptr, "A mesh's UVs differ from the approved rig's",
+         "Runs only with ValidateOptions::is_topology_alike. The approved rig's textures would not fit it.",
          "Keep the approved mesh's UVs."}};
     for (Rule& rule : rules) rule.needs_anatomy = false;
     return rules;

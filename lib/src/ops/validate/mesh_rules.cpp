@@ -160,18 +160,18 @@ std::vector<Rule> mesh_rules() {
     return {
         {"skin/head-joint", error, effects, check_follows_head,
          "A part of the head stays behind when the head turns",
-         "Teeth, tongue, eyeballs, lashes and brows must be carried by the joint that carries the skull, or "
-         "by one below it. The limit is "
-         "the least share of their weight. Hair on the face, and a part on a joint beside the head's, only "
-         "warn.",
+         "Teeth, tongue, eyeballs, lashes and brows must be skinned to the head's joint, or to one of its "
+         "children. The limit is the least share of their weight that must be on those joints. Facial hair "
+         "gets only a warning, and so does a part on a sibling of the head's joint.",
          "Skin the part to the head's joint, or parent it there.", percent, 50},
         {"skin/weight-sum", error, effects, check_weight_sums, "Skin weights do not sum to one",
          "Some engines use the weights as they are, and the vertex is then pulled toward the origin. The "
          "limit is on how far a sum is off.",
          "Normalise the weights before exporting.", percent, 2, false},
         {"mesh/uvs", error, effects, check_uvs, "A textured mesh has no UVs, or collapsed ones",
-         "The whole mesh then takes one texel's colour. UVs on one point inside the image may be a palette, "
-         "and only warn. On several such points they are only noted.",
+         "The whole mesh then takes one texel's colour. If all UVs are on one point inside the image, it may "
+         "be a colour palette, so this is only a warning. If they are on several such points, it is only "
+         "info.",
          "Export the UV set that the material uses.", no_limit, 0, false},
         {"mesh/vertex-colours", error, effects, check_vertex_colours, "Vertex colours blacken a texture",
          "Engines multiply the texture by them. A mask that was painted for another purpose is the usual "

@@ -181,22 +181,20 @@ std::vector<Rule> name_rules() {
     std::vector<Rule> rules{
         {"names/absent", error, names, check_absent, "Targets have no names",
          "Apps drive shapes by name. Some exporters and optimisers drop the names, or write placeholders "
-         "such as target_0. "
-         "A mesh that VRM expressions drive needs none.",
+         "such as target_0. A mesh that VRM expressions drive needs no names.",
          "Export again with a tool that writes extras.targetNames."},
         {"names/duplicate", error, names, check_duplicate, "Two targets of one mesh share a name",
          "An app finds only one of the two, and which one differs between engines.",
          "Rename or delete one of them."},
         {"names/missing", error, names, check_missing, "A shape that the profile requires is missing",
-         "No target has the name, under any known spelling or alias. A file with no shapes at all gets one "
-         "finding, as does one that was made for the profile speech or visemes. "
-         "Under the profile perfect-sync each shape also needs a VRM expression.",
+         "No target has the name, under any known spelling or alias. A file with no shapes gets a single "
+         "finding. So does a rig that seems to be made for the profile speech or visemes. Under the profile "
+         "perfect-sync each shape also needs a VRM expression.",
          "Add the shape."},
         {"names/spelling", warning, names, check_spelling, "A shape is not called what Apple calls it",
          "A known convention, an alias, or a shape in halves is only noted as info. A name one or two "
-         "letters off is a warning, "
-         "since no app will find it. Either way the shape's motion is judged as that of the shape that was "
-         "meant.",
+         "letters off is a warning, since no app will find it. In both cases, the shape is then checked as "
+         "if it had the correct name.",
          "Rename it."},
     };
     for (Rule& rule : rules) rule.needs_anatomy = false;

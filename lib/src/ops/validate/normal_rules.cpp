@@ -77,21 +77,20 @@ std::vector<Rule> normal_rules() {
          .stage = Stage::effects,
          .run = check_whole_normals,
          .summary = "A shape holds whole normals in place of deltas",
-         .explanation = "Engines add them to the rest normals, so shading turns too little, and less with "
-                        "each shape that is raised.",
+         .explanation = "Engines add them to the rest normals, so the shading follows the shape too weakly. "
+                        "It gets worse with each shape that is on.",
          .remedy = "Export differences.",
          .needs_anatomy = false},
         {"normals/rest", warning, Stage::effects, check_rest_normals,
          "The rest normals were taken from a pose",
-         "The neutral then shades as if that shape were raised. The limit is on how nearly they match it: 0 "
-         "is exact and 1 is no likeness.",
+         "The neutral then shades as if that shape were raised. The limit is on how closely the normals "
+         "match that pose: 0 is an exact match, and 1 is no match.",
          "Zero the sliders, and recompute the normals before exporting.", ratio, 0.5},
         {"normals/stale", warning, Stage::side_effects, check_stale_normals,
          "Normal deltas do not match the motion",
-         "The shape then shades as if it had not moved. The limit is on the middling error where the skin "
-         "turns: 0 is exact and 1 is no better than none. "
-         "More than three such shapes get one finding. A rig with no normal deltas at all is only noted as "
-         "info.",
+         "The shape then shades as if it had not moved. The limit is on the median error where the skin "
+         "turns: 0 is exact, and 1 is as bad as having no normal deltas. If more than three shapes fail, "
+         "they share one finding. A rig with no normal deltas at all is only noted as info.",
          "Export with shape normals.", ratio, 0.85},
     };
 }

@@ -144,22 +144,20 @@ std::vector<Rule> rig_rules() {
          .stage = effects,
          .run = check_default_weights,
          .summary = "The rest pose is not neutral",
-         .explanation =
-             "A shape that the app does not drive stays at its default weight. Body and identity shapes may "
-             "be set on purpose and are "
-             "left alone, unless every weight of a mesh has one value, which is an exporter's doing.",
+         .explanation = "A shape that the app does not drive stays at its default weight. Body and identity "
+                        "shapes may be set on purpose, so they are not reported. The exception is a mesh "
+                        "whose weights all have the same value, which an exporter causes.",
          .remedy = "Zero the sliders before exporting.",
          .needs_anatomy = false},
         {.id = "face/uncertain",
          .severity = error,
          .stage = effects,
          .run = check_certainty,
-         .summary = "It is not sure where the face is",
-         .explanation =
-             "The place that the shapes suggest is held against the lids, lips, nose and chin, the two "
-             "sides, the skeleton and the file's axes. "
-             "If too few agree, the face is searched for by its looks. If that fails too, the rules that "
-             "need the face are skipped, and a rig that could not be checked is not accepted.",
+         .summary = "morphkit is not sure where the face is",
+         .explanation = "The shapes suggest where the face is. morphkit checks that against the lids, lips, "
+                        "nose and chin, the symmetry, the skeleton and the file's axes. If too few of these "
+                        "agree, it searches the surface for a face. If that fails too, the rules that need "
+                        "the face are skipped. The rig is then rejected, because it could not be checked.",
          .remedy = "Check that the names are on the right shapes.",
          .needs_anatomy = false},
         {.id = "texture/missing",
@@ -175,21 +173,21 @@ std::vector<Rule> rig_rules() {
          .stage = effects,
          .run = check_image_damage,
          .summary = "A texture is cut short or corrupt",
-         .explanation = "An engine would refuse the image, or draw part of it grey. So it would one in a "
-                        "format that is not read.",
+         .explanation = "An engine would refuse the image, or draw part of it grey. An image in an "
+                        "unsupported format gets this finding too.",
          .remedy = "Copy the image again, or save it as PNG or JPEG.",
          .needs_anatomy = false},
         {"lod/mismatch", warning, Rule::Stage::side_effects, check_lods,
          "A shape moves differently on a lower LOD",
-         "The face would then jump when the engine switches. The limit is on the middling difference where "
-         "the shape moves most, as a share of that motion.",
+         "The face would then jump when the engine switches. The limit is on the median difference where the "
+         "shape moves most, as a share of that motion.",
          "Transfer the shape from the most detailed LOD again.", percent, 35},
         {"rig/orientation", warning, effects, check_orientation, "The face does not look along +Z with +Y up",
          "That is glTF's convention, and cameras and head tracking rely on it. VRM 0.x looks along -Z.",
          "Set the exporter's up and forward axes, or rotate the root.", degrees, 30},
         {"rig/scale", warning, effects, check_scale, "The head is far from life size",
-         "glTF is in metres, and human eyes are about 64 mm apart. The limit is a factor either way. The "
-         "other rules scale with the head, so they still hold.",
+         "glTF is in metres, and human eyes are about 64 mm apart. The limit is how many times larger or "
+         "smaller the head may be. The other rules scale with the head, so they still hold.",
          "Check the exporter's unit.", ratio, 2.2},
     };
 }

@@ -129,20 +129,20 @@ std::vector<Rule> ruin_rules() {
     return {
         {"jaw/outside-head", error, Rule::Stage::sides, check_jaw_is_in_head, "jawOpen opens the throat",
          "A seam in the neck, or the underside of the chin, was taken for the lips. The limit is on the "
-         "share of "
-         "jawOpen's motion that falls on joints above the head's in the skeleton, such as the neck's. A rig "
-         "with no skin is not judged.",
+         "share of jawOpen's motion that moves skin bound to the neck, or to another parent of the head "
+         "joint. A rig with no skin is not checked.",
          "Make the mouth's shapes again, at the lips.", percent, 75, false},
         {"eye/dragged", error, effects, check_eyeball_stays, "A blink drags the eyeball",
-         "The ball may turn or sink back. The limit is on how far it is pulled down out of its sphere.",
+         "A blink may turn the eyeball or sink it back, but must not deform it. The limit is on how far the "
+         "eyeball is pulled down, out of its round shape.",
          "Take the eyeball out of the blink.", eye_distances, 0.05},
         {"eye/crumple", error, effects, check_shut_lids, "A blink crumples a sealed eye",
-         "The eye is shut already, or only painted, so the lid folds over itself. The limit is on the side "
-         "of a square of the area that ends facing away.",
+         "The eye is shut already, or only painted, so the lid folds over itself. The limit is on the area "
+         "that flips over, measured as the side of a square of that area.",
          "Remove the blink, or open the eye.", eye_distances, 0.06},
         {"tongue/spike", error, effects, check_tongue_width, "tongueOut pulls a spike",
          "The mouth has no tongue, and a few vertices of its lining were pulled in place of one. The limit "
-         "is the least width of the part that goes furthest.",
+         "is the least width that the tongue's tip must have.",
          "Remove the shape, or add a tongue.", eye_distances, 0.09},
     };
 }

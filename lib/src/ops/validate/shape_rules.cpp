@@ -278,39 +278,39 @@ std::vector<Rule> shape_rules() {
     return {
         {"shape/dead", error, Stage::life, check_dead, "A shape moves nothing",
          "The name is there, but no vertex of any mesh moves as far as the limit. If a joint drives that "
-         "part, as is usual for gaze, this is only noted as info. So is a viseme_PP on a mouth that rests "
-         "shut.",
+         "part, as is usual for gaze, this is only noted as info. The same goes for viseme_PP, if the mouth "
+         "is shut at rest.",
          "Sculpt the shape, or check that its target mesh was exported.", eye_distances, 0.002, false},
         {"shape/copy", error, Stage::copies, check_copies, "Two shapes make the same motion",
-         "The limit is on the cosine between their deltas; distinct shapes reach 0.97. The one that fits its "
-         "name less is reported. "
-         "Gaze may borrow from the lid shapes, and a viseme may be a scaled copy of another.",
+         "The limit is on the cosine between their deltas; distinct shapes reach 0.97. Of the two, the shape "
+         "that fits its name worse is reported. A gaze shape may copy a lid shape, and a viseme may be a "
+         "scaled copy of another.",
          "Sculpt the shape in its own right.", ratio, 0.998, false},
         {"shape/side", error, Stage::sides, check_sides, "A left shape is on the right, or the reverse",
-         "Left is the character's own left. Reversed mouthLeft and mouthRight only warn, since some rigs "
-         "reverse them to suit a capture app.",
+         "Left is the character's own left. Reversed mouthLeft and mouthRight are only a warning, because "
+         "some rigs reverse them to suit a capture app.",
          "Swap the two names."},
         {"shape/direction", error, Stage::directions, check_directions,
          "A shape does not do what its name says",
-         "Each of the 52 has a region that must move, and a way that it must go. Gaze is read from the "
-         "eyeball, or from the lids if the ball stays still. "
-         "The margin is wide, and a shape that strays as its mirror does only warns. An inverted or misnamed "
-         "shape is an error.",
+         "Each of the 52 has a region that must move, and a direction that it must move in. Gaze is read "
+         "from the eyeball, or from the lids if the ball stays still. The margin is wide. If the left and "
+         "right shapes both stray in the same way, it is only a warning. An inverted or misnamed shape is an "
+         "error.",
          "Check that the shape has the right name, and was not made from the wrong base."},
         {"shape/asymmetric", warning, Stage::side_effects, check_symmetry,
          "One side of a pair is much weaker",
-         "The limit is on the ratio of the two sides' largest motions, which a lopsided neutral does not "
-         "disturb. The weaker side is reported.",
+         "The limit is on the ratio of the two sides' largest motions. A lopsided neutral does not affect "
+         "that ratio. The weaker side is reported.",
          "Even out the two sides.", ratio, 1.6},
         {"shape/stray", warning, Stage::effects, check_strays, "A shape moves something outside its region",
-         "Such as a mouth shape that lifts the brows, or a left shape that moves the right as much. One "
-         "offset that many shapes share is reported once: "
-         "it adds up with every slider that is raised.",
+         "For example, a mouth shape lifts the brows, or a left shape moves the right side just as much. If "
+         "many shapes share one offset, it is reported once. Such an offset grows with every shape that is "
+         "on.",
          "Reset those vertices to the neutral; another slider may have been up when the shape was saved.",
          eye_distances, 0.04},
         {"shape/range", warning, Stage::effects, check_ranges, "A shape moves further than a face can",
-         "The widest jaws drop about three quarters of the eye distance. tongueOut may go half as far again "
-         "as the limit.",
+         "The widest jaws drop about three quarters of the eye distance. tongueOut may move 1.5 times the "
+         "limit.",
          "Check that the shape has the neutral's scale and position.", eye_distances, 1},
     };
 }

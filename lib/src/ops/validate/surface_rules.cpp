@@ -165,9 +165,8 @@ std::vector<Rule> surface_rules() {
     using Stage = Rule::Stage;
     return {
         {"shape/spike", error, Stage::spikes, check_spikes, "One vertex flies off or stays behind",
-         "It ends further than the limit from all its neighbours, and much further than they do from each "
-         "other. "
-         "Published rigs have kinks of up to 6 mm that hardly show.",
+         "The vertex ends up further than the limit from all its neighbours, and much further than they are "
+         "from each other. Published rigs have kinks of up to 6 mm that hardly show.",
          "Smooth that vertex, or check that the shape has the neutral's vertex order.", eye_distances, 0.13},
         {"mesh/seam-crack", error, Stage::effects, check_seams, "A shape tears the skin along a seam",
          "Vertices are doubled along UV seams, between materials and where a head meets a body. Both copies "

@@ -182,35 +182,33 @@ std::vector<Rule> take_rules() {
     return {
         {"take/lip-closure", warning, last, check_closures,
          "In a performance, the lips nearly close but seldom meet",
-         "With ValidateOptions::takes. Speech needs the lips to touch on p, b and m. It fires when quick "
-         "dips to a small gap "
-         "miss more than twice as often as they meet. The limit is the gap that counts as met.",
+         "Runs only with ValidateOptions::takes. Speech needs the lips to touch on p, b and m. The rule "
+         "looks at each quick move toward closed lips. It fires if the lips miss more than twice as often as "
+         "they meet. A gap under the limit counts as meeting.",
          "Raise the curves that close the lips at those moments.", eye_distances, 0.01},
         {"take/lip-overlap", error, last, check_lip_overlap,
          "In a performance, the lips pass through each other",
-         "With ValidateOptions::takes. The usual cause is a mouthClose that exceeds jawOpen. Lips that press "
-         "may overlap a "
-         "little.",
+         "Runs only with ValidateOptions::takes. The usual cause is a mouthClose that exceeds jawOpen. Lips "
+         "that press may overlap a little.",
          "Keep mouthClose at or below jawOpen.", eye_distances, 0.15},
         {"take/eye-intersection", warning, last, check_lids,
          "In a performance, an eyeball shows through its lid",
-         "With ValidateOptions::takes. Blinks, squints and gaze add up in ways that no single shape shows. "
-         "Up to 400 frames "
-         "are measured, the most active of each stretch.",
+         "Runs only with ValidateOptions::takes. Blinks, squints and gaze add up in ways that no single "
+         "shape shows. The take is cut into at most 400 spans, and the most active frame of each is "
+         "measured.",
          "Move the lids forward in the shapes that are on, or lower their curves.", eye_distances, 0.008},
         {"take/mouth-intersection", warning, last, check_teeth,
          "In a performance, teeth or gums come through the lips",
-         "With ValidateOptions::takes. Up to 400 frames are measured, the most active of each stretch.",
+         "Runs only with ValidateOptions::takes. The take is cut into at most 400 spans, and the most active "
+         "frame of each is measured.",
          "Move the lips out in the shapes that are on, or lower their curves.", eye_distances, 0.015},
         {"take/flat", info, last, check_flat, "Curves of a performance never change",
-         "With ValidateOptions::takes. Some trackers never fill tongueOut or cheekPuff; many flat curves "
-         "mean a failed "
-         "capture.",
+         "Runs only with ValidateOptions::takes. Some trackers never fill tongueOut or cheekPuff; many flat "
+         "curves mean a failed capture.",
          "Nothing, if the performer did not make these movements.", no_limit, 0, false},
         {"take/clipped", warning, last, check_clipped, "A curve of a performance stays at its ceiling",
-         "With ValidateOptions::takes. Motion above 1 was cut off in capture. The limit is on the share of "
-         "frames; blinks "
-         "and visemes are exempt.",
+         "Runs only with ValidateOptions::takes. Motion above 1 was cut off in capture. The limit is on the "
+         "share of frames; blinks and visemes are exempt.",
          "Lower the gain in the capture program, and record again.", percent, 5, false},
     };
 }

@@ -106,10 +106,10 @@ std::vector<Rule> vrm_rules() {
          .stage = Rule::Stage::names,
          .run = check_binds,
          .summary = "A VRM expression is bound wrongly",
-         .explanation = "A bind points at a mesh or target that does not exist or is not drawn, or its "
-                        "weight is on the scale of the other version of VRM. "
-                        "Or an expression with an ARKit name drives nothing, drives only other ARKit shapes, "
-                        "or leaves out a mesh that has the shape, such as the teeth.",
+         .explanation =
+             "A bind is wrong if its mesh or target does not exist or is not drawn. It is also wrong if its "
+             "weight uses the scale of the other VRM version. An expression with an ARKit name must drive "
+             "the shape of that name, on every mesh that has it, such as the teeth.",
          .remedy = "Bind the expression again.",
          .needs_anatomy = false},
         {.id = "vrm/name",
