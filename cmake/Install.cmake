@@ -15,7 +15,8 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS morphkit_cli)
 install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(FILES samples/avatar.glb samples/wink.csv samples/head.glb samples/head.fbx samples/faulty.glb samples/README.md
+install(FILES samples/head.glb samples/head.fbx samples/faulty.glb samples/scan.glb samples/avatar.glb
+              samples/wink.csv samples/README.md
         DESTINATION "${CMAKE_INSTALL_DOCDIR}/samples")
 install(FILES "${completions}/morphkit" DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 install(FILES "${completions}/_morphkit" DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")

@@ -154,7 +154,7 @@ TEST_CASE("each guide leads from the samples to its result") {
         CHECK(follow_guide(page, scratch.path()) > 1);
         ++guides;
     }
-    CHECK(guides >= 5);
+    CHECK(guides >= 6);
 }
 
 TEST_CASE("the manual's links lead somewhere, and no page for users names a source file") {
