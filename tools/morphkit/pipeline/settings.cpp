@@ -34,7 +34,9 @@ public:
     void apply(const Flags::Flag& flag) {
         const bool is_needed = flag.is_required && !(flag.role == Flags::PathRole::planned &&
                                                      invocation_.given.contains("--in-place"));
-        if (is_needed && !has_value(flag)) fail("{}: it is required", flag.name);
+        if (is_needed && !has_value(flag))
+            fail("{} is required; for examples, see: morphkit {} --help", split(flag.name, ',').front(),
+                 invocation_.command->name);
         if (is_given(flag)) {
             for (const std::string& text : invocation_.given.at(flag.name))
                 naming_file(flag.name, [&] { set(flag, text); });
