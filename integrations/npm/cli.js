@@ -1,31 +1,19 @@
 #!/usr/bin/env node
-import { spawnSync } from 'node:child_process';
 import { readFileSync, writeSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
 import { isatty } from 'node:tty';
 import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import { runProgram } from './instance.js';
-import { mount, realPath, toHostPath, toProgramPath } from './node-files.js';
+import { toProgramPath } from './node-files.js';
+import { nodeHost } from './node-host.js';
+import { threadPool } from './thread-pool.js';
 
 // Most runs take under a second, and by default a quarter of that goes on compiling code that they hardly use.
 setFlagsFromString('--wasm-lazy-validation --wasm-tiering-budget=40000000');
 
-/** @type {import('./instance.js').Host} */
-const host = {
-  createProgram: createRequire(import.meta.url)('./program.cjs'),
-  wasm: new WebAssembly.Module(readFileSync(new URL('program.wasm', import.meta.url))),
-  environment: { NO_COLOR: process.env.NO_COLOR ?? '', TMPDIR: toProgramPath(tmpdir()) },
-  mount,
-  realPath,
-  runOther: (call) => {
-    const { error, status, signal, stdout, stderr } = spawnSync(call.program, call.arguments, { cwd: toHostPath(call.folder), maxBuffer: Infinity });
-    if (error) return { failure: error.message };
-    return { output: Buffer.concat([stdout, stderr]), failure: status === 0 ? '' : `ended with ${signal ?? `status ${status}`}` };
-  },
-  within: (seconds, work) => runInNewContext('work()', { work }, { timeout: Math.min(Math.ceil(1000 * seconds), 2 ** 31 - 1) }),
-};
+const wasm = new WebAssembly.Module(readFileSync(new URL('program.wasm', import.meta.url)));
+const umask = process.umask(0o22);
+process.umask(umask);
+const host = { ...nodeHost({ wasm, umask }), threads: threadPool({ wasm, umask }) };
 
 /** @param {number} descriptor @param {Uint8Array} bytes */
 function write(descriptor, bytes) {

@@ -7,11 +7,21 @@
  * @property {string[]} arguments
  * @property {string} folder
  * @property {number} mostSeconds
+ * @property {boolean} hasCompany Others are to run at the same time.
  *
  * @typedef {{ output?: Uint8Array, failure: string }} ProcessResult It has no output if it could not start.
  *
+ * @typedef {() => ProcessResult | undefined} Process Gives nothing while it runs.
+ *
+ * @typedef {object} Threads On which a batch's workers run side by side.
+ * @property {number} count
+ * @property {(call: ProcessCall, input: Uint8Array) => Process} start
+ * @property {() => void} wait Until a process ends, but no longer than a moment.
+ *
  * @typedef {object} Imports What platform/wasm/imports.js calls.
- * @property {(call: ProcessCall, input: Uint8Array) => ProcessResult} runProcess
+ * @property {(call: ProcessCall, input: Uint8Array) => Process} startProcess
+ * @property {Process[]} processes
+ * @property {Threads} [threads]
  * @property {(path: string) => string | undefined} realPath
  * @property {(descriptor: number) => boolean} isTerminal
  *
@@ -22,6 +32,7 @@
  * @property {WebAssembly.Module} wasm
  * @property {(files: FileSystem, parent?: FileSystem) => void} mount Shows an instance its files, and its folder.
  * @property {Record<string, string>} [environment]
+ * @property {Threads} [threads]
  * @property {Imports['realPath']} [realPath]
  * @property {(call: ProcessCall) => ProcessResult} [runOther] For a program other than morphkit.
  * @property {(seconds: number, work: () => number) => number} [within] Throws if the work takes longer.
@@ -45,8 +56,8 @@ function connect(files, { write, input = new Uint8Array() }) {
   for (const descriptor of [0, 1, 2]) files.getStream(descriptor).stream_ops = { read, write: onHeap(write) };
 }
 
-/** @param {Host} host @param {ProcessCall} call @param {Uint8Array} input @param {FileSystem} parent @returns {ProcessResult} */
-function runWorker(host, call, input, parent) {
+/** @param {Host} host @param {ProcessCall} call @param {Uint8Array} input @param {FileSystem} [parent] @returns {ProcessResult} */
+export function runWorker(host, call, input, parent = undefined) {
   /** @type {Uint8Array[]} */
   const chunks = [];
   let failure;
@@ -68,7 +79,14 @@ function runWorker(host, call, input, parent) {
 export function runProgram(host, args, streams, parent = undefined, mostSeconds = 0) {
   /** @type {Imports} */
   const imports = {
-    runProcess: (call, input) => (call.program ? host.runOther?.(call) ?? { failure: 'there are no other programs' } : runWorker(host, call, input, program.FS)),
+    startProcess: (call, input) => {
+      // A lone worker runs here, since a thread takes a while to start.
+      if (call.hasCompany && host.threads) return host.threads.start(call, input);
+      const result = call.program ? host.runOther?.(call) ?? { failure: 'there are no other programs' } : runWorker(host, call, input, program.FS);
+      return () => result;
+    },
+    processes: [],
+    threads: host.threads,
     realPath: host.realPath ?? (() => undefined),
     isTerminal: streams.isTerminal ?? (() => false),
   };

@@ -24,8 +24,8 @@ export function realPath(path) {
   }
 }
 
-/** Where Emscripten's NODEFS departs from POSIX in ways that could cost a user a file. @param {import('./instance.js').FileSystem} files */
-function mend(files) {
+/** Where Emscripten's NODEFS departs from POSIX in ways that could cost a user a file. @param {import('./instance.js').FileSystem} files @param {number} umask */
+function mend(files, umask) {
   const { NODEFS } = files.filesystems;
   // It would remove the old file first.
   NODEFS.node_ops.rename = (/** @type {{ name: string }} */ node, /** @type {object} */ folder, /** @type {string} */ name) => {
@@ -35,14 +35,13 @@ function mend(files) {
   // It would deny that a device or a pipe exists.
   NODEFS.createNode = (/** @type {unknown[]} */ ...facts) => Object.assign(files.createNode(...facts), { node_ops: NODEFS.node_ops, stream_ops: NODEFS.stream_ops });
   // It would let anyone write to a new file.
-  const [open, umask] = [files.open, process.umask(0o22)];
-  process.umask(umask);
+  const { open } = files;
   files.open = (/** @type {string} */ path, /** @type {number} */ flags, mode = 0o666) => open(path, flags, mode & ~umask);
 }
 
-/** @param {import('./instance.js').FileSystem} files */
-export function mount(files) {
-  mend(files);
+/** @param {import('./instance.js').FileSystem} files @param {number} umask */
+export function mount(files, umask) {
+  mend(files, umask);
   const { NODEFS } = files.filesystems;
   files.root = null;
   if (isWindows) {

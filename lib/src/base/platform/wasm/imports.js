@@ -2,11 +2,24 @@
 /* global addToLibrary, HEAPU8, HEAPU32, Module, UTF8ToString, _malloc, stringToNewUTF8, wasmMemory */
 addToLibrary({
   // Instances share one compiled module. Emscripten's own hook for that would make the start asynchronous.
-  morphkit_run_process__postset: 'instantiateSync = (_, imports) => [new WebAssembly.Instance(Module.wasm, imports)];',
-  morphkit_run_process__deps: ['malloc', '$stringToNewUTF8', '$UTF8ToString'],
-  /** @type {(call: number, input: number, inputSize: number, outputSize: number, failure: number) => number} */
-  morphkit_run_process: (call, input, inputSize, outputSize, failure) => {
-    const ran = Module.runProcess(JSON.parse(UTF8ToString(call >>> 0)), HEAPU8.subarray(input >>> 0, (input >>> 0) + inputSize));
+  morphkit_start_process__postset: 'instantiateSync = (_, imports) => [new WebAssembly.Instance(Module.wasm, imports)];',
+  morphkit_start_process__deps: ['$UTF8ToString'],
+  /** @type {(call: number, input: number, inputSize: number) => number} */
+  morphkit_start_process: (call, input, inputSize) =>
+    Module.processes.push(Module.startProcess(JSON.parse(UTF8ToString(call >>> 0)), HEAPU8.slice(input >>> 0, (input >>> 0) + inputSize))) - 1,
+
+  morphkit_wait_for_processes: () => Module.threads?.wait(),
+
+  morphkit_core_count: () => Module.threads?.count ?? 1,
+
+  /** @type {(number: number) => number} */
+  morphkit_has_ended: (number) => Number(Boolean(Module.processes[number]())),
+
+  morphkit_take_output__deps: ['malloc', '$stringToNewUTF8'],
+  /** @type {(number: number, outputSize: number, failure: number) => number} */
+  morphkit_take_output: (number, outputSize, failure) => {
+    const ran = Module.processes[number]() ?? { failure: 'has not ended' };
+    delete Module.processes[number];
     const cause = stringToNewUTF8(ran.failure);
     HEAPU32[failure >>> 2] = cause;
     if (!ran.output) return 0;
