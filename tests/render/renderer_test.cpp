@@ -104,3 +104,25 @@ TEST_CASE("a long label keeps its end") {
     const std::string stem(5000, 'x');
     CHECK(labelled(stem + "Left", 128) != labelled(stem + "Right", 128));
 }
+
+TEST_CASE("a pose drawn over an earlier picture looks as it does when drawn whole") {
+    Asset asset;
+    asset.materials = {{"red", R"({"pbrMetallicRoughness":{"baseColorFactor":[1,0,0,1]}})"},
+                       {"green", R"({"pbrMetallicRoughness":{"baseColorFactor":[0,1,0,1]}})"}};
+    FlatRig rig;
+    add_square(rig, 0.05F, 0.05F, 0);
+    add_square(rig, 0.4F, 0, 1);
+    std::vector<Vec3> posed = rig.positions;
+    for (Vec3& corner : std::span(posed).first(4)) corner += Vec3{0.21F, -0.17F, 0};
+    const Renderer renderer(rig);
+    const Paint paint = material_paint(asset, rig);
+    constexpr std::uint32_t side_px = 150;
+    const auto earlier = renderer.underlay(rig.positions, paint, Camera{}, side_px, {});
+    const Bitmap whole = renderer.draw(posed, paint, Camera{}, side_px);
+    const Bitmap over = renderer.draw(posed, paint, Camera{}, side_px, {}, earlier.get());
+    CHECK(whole.rgba != renderer.draw(rig.positions, paint, Camera{}, side_px).rgba);
+    int worst = 0;
+    for (std::size_t i = 0; i < whole.rgba.size(); ++i)
+        worst = std::max(worst, std::abs(whole.rgba[i] - over.rgba[i]));
+    CHECK(worst <= 1);
+}

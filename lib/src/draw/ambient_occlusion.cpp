@@ -11,46 +11,57 @@ constexpr float reach = 0.022F;
 constexpr float half_light_depth = 0.035F;
 constexpr float least_light = 0.35F;
 
-/// Sums along rows and writes columns, so that two calls cover both directions.
-std::vector<float> sum_and_transpose(const std::vector<float>& values, int side, int radius) {
-    std::vector<float> sums(values.size());
-    for (int row = 0; row < side; ++row) {
-        const float* line = &values[row * side];
-        double sum = 0;
+/// A box filter along each row and then down each column, by running sums.
+void sum_around(std::vector<PixelDepth>& values, std::vector<PixelDepth>& spare, int side, int radius) {
+    struct Running {
+        double sum = 0, count = 0;
+
+        void add(PixelDepth value, double sign) {
+            sum += sign * value.sum;
+            count += sign * value.count;
+        }
+        PixelDepth value() const { return {static_cast<float>(sum), static_cast<float>(count)}; }
+    };
+    const auto row_of = [side](std::vector<PixelDepth>& image, int y) {
+        return &image[std::size_t(y) * side];
+    };
+    for (int y = 0; y < side; ++y) {
+        const PixelDepth* from = row_of(values, y);
+        PixelDepth* to = row_of(spare, y);
+        Running running;
         for (int x = -radius; x < side; ++x) {
-            if (x + radius < side) sum += line[x + radius];
-            if (x > radius) sum -= line[x - radius - 1];
-            if (x >= 0) sums[x * side + row] = static_cast<float>(sum);
+            if (x + radius < side) running.add(from[x + radius], 1);
+            if (x > radius) running.add(from[x - radius - 1], -1);
+            if (x >= 0) to[x] = running.value();
         }
     }
-    return sums;
+    std::vector<Running> columns(side);
+    const std::vector<PixelDepth> nothing(side);
+    for (int y = -radius; y < side; ++y) {
+        const PixelDepth *entering = y + radius < side ? row_of(spare, y + radius) : nothing.data(),
+                         *leaving = y > radius ? row_of(spare, y - radius - 1) : nothing.data();
+        PixelDepth* to = row_of(values, std::max(y, 0));
+        for (int x = 0; x < side; ++x) {
+            columns[x].add(entering[x], 1);
+            columns[x].add(leaving[x], -1);
+            to[x] = columns[x].value();
+        }
+    }
 }
 
 } // namespace
 
-std::vector<float> ambient_occlusion(const Coverage& coverage, std::uint32_t step) {
-    const int side = static_cast<int>(coverage.side / step);
-    std::vector<float> depths(side * side), covered(depths.size());
-    for (std::size_t row = 0; row < coverage.side; ++row) {
-        for (std::size_t x = 0; x < coverage.side; ++x) {
-            if (coverage.triangles[row * coverage.side + x] == no_triangle) continue;
-            const std::size_t pixel = row / step * side + x / step;
-            depths[pixel] += coverage.depths[row * coverage.side + x];
-            covered[pixel] += 1;
-        }
-    }
-    std::vector<float> depths_around = depths, covered_around = covered;
-    const int radius = std::max(1, static_cast<int>(reach * static_cast<float>(side)));
-    for (int pass = 0; pass < 4; ++pass) {
-        depths_around = sum_and_transpose(depths_around, side, radius);
-        covered_around = sum_and_transpose(covered_around, side, radius);
-    }
+std::vector<float> ambient_occlusion(std::span<const PixelDepth> depths, std::uint32_t side_px,
+                                     std::uint32_t step) {
+    std::vector<PixelDepth> around(depths.begin(), depths.end()), spare(depths.size());
+    const int radius = std::max(1, static_cast<int>(reach * static_cast<float>(side_px)));
+    for (int pass = 0; pass < 2; ++pass) sum_around(around, spare, static_cast<int>(side_px), radius);
     std::vector<float> light(depths.size(), 1);
     for (std::size_t i = 0; i < light.size(); ++i) {
-        if (covered[i] == 0) continue;
-        const float behind = depths_around[i] / covered_around[i] - depths[i] / covered[i];
+        if (depths[i].count == 0) continue;
+        const float behind = around[i].sum / around[i].count - depths[i].sum / depths[i].count;
         if (behind > 0)
-            light[i] = std::max(least_light, 1 / (1 + behind / (half_light_depth * coverage.side)));
+            light[i] = std::max(least_light, 1 / (1 + behind / (half_light_depth * float(side_px * step))));
     }
     return light;
 }

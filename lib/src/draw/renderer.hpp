@@ -14,10 +14,20 @@ class Renderer {
 public:
     explicit Renderer(const FlatRig& rig);
 
+    struct Drawing;
+
+    /// What `draw` can take as `earlier`. It refers to `paint`.
+    std::shared_ptr<Drawing> underlay(std::span<const Vec3> positions, const Paint& paint,
+                                      const Camera& camera, std::uint32_t side_px,
+                                      std::span<const Vec3> normals = {},
+                                      const Drawing* earlier = nullptr) const;
+
     /// An opaque square picture of the rig with its vertices at `positions`. Where `normals` has none, the
-    /// surface gives them.
+    /// surface gives them. `earlier` is another pose in the same paint, camera and size: what has not moved
+    /// since is not drawn again.
     Bitmap draw(std::span<const Vec3> positions, const Paint& paint, const Camera& camera,
-                std::uint32_t side_px, std::span<const Vec3> normals = {}) const;
+                std::uint32_t side_px, std::span<const Vec3> normals = {},
+                const Drawing* earlier = nullptr) const;
 
 private:
     const FlatRig* rig_;

@@ -27,9 +27,25 @@ public:
 
     /// Bilinear.
     Colour sample(Uv uv, std::array<Wrap, 2> wrap, std::size_t level) const;
+    /// The same for a caller that needs no colour.
+    float opacity_at(Uv uv, std::array<Wrap, 2> wrap, std::size_t level) const;
+
+    /// Bounds on the opacity of the samples of that level between two corners.
+    std::array<float, 2> opacity_range(Uv low, Uv high, std::size_t level) const;
 
 private:
+    /// Calls `visit(texel, share)` for the four texels around a place.
+    template <typename Visit>
+    void for_each_tap(Uv uv, std::array<Wrap, 2> wrap, std::size_t level, Visit visit) const;
+
+    /// The least and the greatest alpha in each square block of the image, for ever larger blocks.
+    struct AlphaRanges {
+        std::size_t block = 0, columns = 0;
+        std::vector<std::array<std::uint8_t, 2>> of_block;
+    };
+
     std::vector<Bitmap> levels_;
+    std::vector<AlphaRanges> alpha_ranges_; ///< Empty if it is opaque.
 };
 
 } // namespace morphkit

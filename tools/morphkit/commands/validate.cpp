@@ -1,5 +1,7 @@
 #include "morphkit/validate.hpp"
 
+#include "base/core/side_by_side.hpp"
+#include "face/portrait.hpp"
 #include "morphkit/animate.hpp"
 #include "pipeline/chain.hpp"
 #include "pipeline/own_files.hpp"
@@ -131,12 +133,26 @@ FileResult validate_one(Job& job, const ValidateSettings& settings) {
         std::ranges::move(read.takes, std::back_inserter(options.takes));
     }
     job.stage("validating");
-    Validation validation = validate(loaded.asset, options);
+    const Validation validation = validate(loaded.asset, options);
     FileResult result = validation_result(job, job.task.input, validation, own);
     PageOptions page = page_options_for(result);
     page.takes = std::move(options.takes);
-    job.show(job.task.page, loaded, job.task.input, validation.findings, std::move(page));
-    if (!settings.pictures.empty()) add_pictures(job, settings.pictures, loaded.asset, result);
+    if (!settings.pictures.empty()) job.stage("drawing");
+    std::optional<Portrait> made; // For the page and the pictures alike.
+    const Portrait* portrait = job.task.page.empty()
+                                   ? nullptr
+                                   : &made.emplace(portrait_of(loaded.asset, job.hints_for(loaded.asset)));
+    FaultPictures pictures;
+    const auto show = [&] {
+        job.show(job.task.page, loaded, job.task.input, validation.findings, std::move(page), nullptr,
+                 portrait);
+    };
+    const auto draw = [&] {
+        if (!settings.pictures.empty())
+            pictures = fault_pictures(loaded.asset, job.settings.hints, portrait, result.findings);
+    };
+    side_by_side({show, draw});
+    add_pictures(job, settings.pictures, pictures, result);
     for (const RuleText& rule : rules) result.extra["rules"].push_back(rule.id);
     if (const std::optional<fs::path>& config = job.settings.applied.config) {
         result.json["config"] = config->string();

@@ -161,7 +161,8 @@ std::uint64_t Job::write_glb(Bytes glb, const Asset& decoded, const std::string&
 }
 
 void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,
-               std::span<const Finding> findings, PageOptions options, const Audit* audited) {
+               std::span<const Finding> findings, PageOptions options, const Audit* audited,
+               const Portrait* portrait) {
     if (page.empty()) return;
     stage("making the page");
     options.title = (path.has_filename() ? path : path.parent_path()).filename().string();
@@ -178,7 +179,12 @@ void Job::show(const fs::path& page, const Loaded& loaded, const fs::path& path,
     for (Finding& finding : shown)
         for (std::string* text : {&finding.message, &finding.remedy, &finding.advice})
             *text = with_flag_names(*text);
-    const RigPage made = rig_page(loaded.asset, shown, figures, options);
+    std::optional<Portrait> own;
+    const RigPage made =
+        rig_page(loaded.asset,
+                 portrait != nullptr ? *portrait
+                                     : own.emplace(portrait_of(loaded.asset, options.hints, options.is_clay)),
+                 shown, figures, options);
     files_.add(page, bytes_of(made.html));
     record_.extra.update({{"verdict", options.verdict}, {"thumbnail", made.thumbnail}});
     // The page shows what the table [validate] asks for.

@@ -4,6 +4,10 @@
 #include "morphkit/preview.hpp"
 #include "pipeline/results.hpp"
 
+namespace morphkit {
+struct Portrait;
+} // namespace morphkit
+
 namespace morphkit::cli {
 
 class PathLedger;
@@ -50,7 +54,8 @@ public:
     /// Adds a page of the rig at `path`, unless `page` is empty. Without this, the task's page shows the rig
     /// that was written.
     void show(const fs::path& page, const Loaded& loaded, const fs::path& path,
-              std::span<const Finding> findings, PageOptions options = {}, const Audit* audited = nullptr);
+              std::span<const Finding> findings, PageOptions options = {}, const Audit* audited = nullptr,
+              const Portrait* portrait = nullptr);
 
     /// Runs `work`, and commits the files unless it fails.
     FileResult run(const std::function<FileResult()>& work);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/write_mesh.hpp"
+#include "ops/preview/page.hpp"
 #include "ops/validate/baseline.hpp"
 #include "ops/validate/rule.hpp"
 #include "pipeline/tables.hpp"
@@ -133,14 +134,17 @@ FileResult validation_result(const Job& job, const fs::path& path, const Validat
     return result;
 }
 
-void add_pictures(Job& job, const fs::path& folder, const Asset& asset, FileResult& result) {
-    job.stage("drawing");
+FaultPictures fault_pictures(const Asset& asset, const FaceHints& hints, const Portrait* portrait,
+                             std::span<const Finding> findings) {
     // They are sorted by severity.
-    const std::span faults(result.findings.begin(),
-                           std::ranges::find(result.findings, Severity::info, &Finding::severity));
-    const std::vector<std::optional<Picture>> pictures =
-        finding_pictures(asset, faults, {}, job.settings.hints);
-    for (std::size_t f = 0; f < faults.size(); ++f) {
+    const std::span faults(findings.begin(), std::ranges::find(findings, Severity::info, &Finding::severity));
+    return portrait != nullptr ? finding_pictures(*portrait, faults)
+                               : finding_pictures(asset, faults, {}, hints);
+}
+
+void add_pictures(Job& job, const fs::path& folder, const FaultPictures& pictures, FileResult& result) {
+    const std::vector<Finding>& faults = result.findings;
+    for (std::size_t f = 0; f < pictures.size(); ++f) {
         const std::optional<Picture>& picture = pictures[f];
         if (!picture) continue;
         const fs::path path =

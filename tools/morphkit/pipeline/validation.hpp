@@ -43,8 +43,13 @@ std::string coloured_findings(const fs::path& path, std::span<const Finding> fin
 /// accepted anew by itself. Each result's `extra` lists the rules that ran as "rules".
 void write_baseline(const fs::path& path, std::span<FileResult> results);
 
-/// Writes a close-up of each error and warning into `folder`, and names it in the result's JSON.
-void add_pictures(Job& job, const fs::path& folder, const Asset& asset, FileResult& result);
+using FaultPictures = std::vector<std::optional<Picture>>;
+/// A close-up of each error and warning. `portrait` saves making one, and may be null.
+FaultPictures fault_pictures(const Asset& asset, const FaceHints& hints, const Portrait* portrait,
+                             std::span<const Finding> findings);
+
+/// Writes them into `folder`, and names them in the result's JSON.
+void add_pictures(Job& job, const fs::path& folder, const FaultPictures& pictures, FileResult& result);
 
 /// With the verdict of that result.
 PageOptions page_options_for(const FileResult& result);

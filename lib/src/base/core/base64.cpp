@@ -2,25 +2,23 @@
 
 #include <array>
 
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
-
 #include "base/core/fail.hpp"
 
 namespace morphkit {
 
-namespace iterators = boost::archive::iterators;
+// Boost's iterators would take a fifth of the time of making a page, or of reading a text FBX file with a
+// texture.
+constexpr std::string_view base64_letters =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
-// Boost's decoder would take a fifth of the time of reading a text FBX file with a texture in it.
 Bytes decode_base64(std::string_view text) {
     static constexpr std::uint8_t ignored = 64, invalid = 65;
     static constexpr auto digits = [] {
-        constexpr std::string_view letters =
-            "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
         std::array<std::uint8_t, 256> values{};
         values.fill(invalid);
         for (const char letter : std::string_view("= \t\n\v\f\r")) values[letter] = ignored;
-        for (std::size_t i = 0; i < letters.size(); ++i) values[letters[i]] = static_cast<std::uint8_t>(i);
+        for (std::size_t i = 0; i < base64_letters.size(); ++i)
+            values[base64_letters[i]] = static_cast<std::uint8_t>(i);
         return values;
     }();
     Bytes bytes(text.size() / 4 * 3 + 3);
@@ -37,9 +35,14 @@ Bytes decode_base64(std::string_view text) {
 }
 
 std::string encode_base64(ByteView bytes) {
-    using Encoder = iterators::base64_from_binary<iterators::transform_width<const std::uint8_t*, 6, 8>>;
-    std::string text(Encoder(bytes.data()), Encoder(bytes.data() + bytes.size()));
-    text.resize((text.size() + 3) / 4 * 4, '=');
+    std::string text((bytes.size() + 2) / 3 * 4, '=');
+    char* next = text.data();
+    std::uint32_t bits = 0, bit_count = 0;
+    for (const std::uint8_t byte : bytes) {
+        bits = bits << 8 | byte;
+        for (bit_count += 8; bit_count >= 6;) *next++ = base64_letters[bits >> (bit_count -= 6) & 63];
+    }
+    if (bit_count > 0) *next = base64_letters[bits << (6 - bit_count) & 63];
     return text;
 }
 

@@ -8,4 +8,7 @@ namespace morphkit {
 /// False unless `stream` is sound and holds exactly as many bytes as `into`.
 bool inflate_into(ByteView stream, std::span<std::byte> into);
 
+/// `level` runs from 1, the quickest, to 12.
+Bytes deflated(ByteView bytes, int level);
+
 } // namespace morphkit

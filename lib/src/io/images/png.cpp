@@ -7,6 +7,7 @@
 
 #include <png.h>
 
+#include "base/core/deflate.hpp"
 #include "base/core/fail.hpp"
 #include "io/images/encode.hpp"
 
@@ -37,14 +38,37 @@ void append_bytes(png_structp png, png_bytep from, std::size_t count) {
     file.insert(file.end(), from, from + count);
 }
 
-bool write_rows(png_structp png, png_infop info, const Bitmap& bitmap, PngEffort effort) {
+/// The image data of an opaque picture, each row as its difference from the one above. libpng would take
+/// three times as long, but needs no copy of the whole.
+Bytes deflated_rows(const Bitmap& bitmap) {
+    const std::size_t width = bitmap.width;
+    Bytes rows((1 + 3 * width) * bitmap.height);
+    const Bytes black(4 * width);
+    std::uint8_t* to = rows.data();
+    for (std::size_t y = 0; y < bitmap.height; ++y) {
+        const std::uint8_t *own = &bitmap.rgba[4 * y * width],
+                           *above = y > 0 ? own - 4 * width : black.data();
+        *to++ = PNG_FILTER_VALUE_UP;
+        for (std::size_t at = 0; at < 4 * width; at += 4)
+            for (std::size_t k = at; k < at + 3; ++k) *to++ = static_cast<std::uint8_t>(own[k] - above[k]);
+    }
+    return deflated(rows, quick_compression);
+}
+
+/// `data` is what `deflated_rows` gave, or empty.
+bool write_rows(png_structp png, png_infop info, const Bitmap& bitmap, PngEffort effort, bool opaque,
+                ByteView data) {
     if (setjmp(png_jmpbuf(png))) return false;
-    const bool opaque = is_opaque(bitmap);
     png_set_IHDR(png, info, bitmap.width, bitmap.height, 8, opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_compression_level(png, effort == PngEffort::quick ? quick_compression : thorough_compression);
     png_set_filter(png, 0, effort == PngEffort::quick ? PNG_FILTER_UP : PNG_ALL_FILTERS);
     png_write_info(png, info);
+    if (!data.empty()) {
+        png_write_chunk(png, bytes_of("IDAT").data(), data.data(), data.size());
+        png_write_chunk(png, bytes_of("IEND").data(), nullptr, 0);
+        return true;
+    }
     if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER);
     for (std::size_t row = 0; row < bitmap.height; ++row)
         png_write_row(png, &bitmap.rgba[4 * row * bitmap.width]);
@@ -84,12 +108,17 @@ bool is_opaque(const Bitmap& bitmap) {
 
 Bytes encode_png(const Bitmap& bitmap, PngEffort effort) {
     assert(bitmap.rgba.size() == std::size_t{4} * bitmap.width * bitmap.height);
+    constexpr std::size_t most_copied_bytes = 4 << 20;
+    const bool opaque = is_opaque(bitmap);
+    const Bytes data = opaque && effort == PngEffort::quick && bitmap.rgba.size() < most_copied_bytes
+                           ? deflated_rows(bitmap)
+                           : Bytes();
     std::string cause = "out of memory";
     Bytes file;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &cause, keep_error, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &file, append_bytes, [](png_structp) {});
-    const bool done = info != nullptr && write_rows(png, info, bitmap, effort);
+    const bool done = info != nullptr && write_rows(png, info, bitmap, effort, opaque, data);
     png_destroy_write_struct(&png, &info);
     if (!done) fail("cannot encode a PNG image of {} by {} pixels: {}", bitmap.width, bitmap.height, cause);
     return file;

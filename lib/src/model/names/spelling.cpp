@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cctype>
 #include <map>
 
@@ -162,6 +163,13 @@ NameMatch match_part(std::span<const std::string> words) {
     return {};
 }
 
+/// One bit for each letter, whatever its case. Other characters share those bits.
+std::bitset<32> letters_of(std::string_view text) {
+    std::bitset<32> letters;
+    for (const char letter : text) letters.set(static_cast<unsigned char>(letter) % letters.size());
+    return letters;
+}
+
 /// The ARKit shape that a mistyped name is clearly nearest to.
 const StandardShape* nearest_shape(std::string_view name) {
     const std::string key = joined(without_set_marks(words_of(name)), "");
@@ -169,8 +177,11 @@ const StandardShape* nearest_shape(std::string_view name) {
     const std::size_t allowed = key.size() < 10 ? 1 : 2;
     const StandardShape* nearest = nullptr;
     std::size_t least = allowed + 1;
+    const std::bitset<32> letters = letters_of(key);
     for (const StandardShape& shape : arkit_shapes()) {
         if (key.size() > shape.name.size() + allowed || shape.name.size() > key.size() + allowed) continue;
+        // A slip brings in one letter at most, and takes out one.
+        if ((letters ^ letters_of(shape.name)).count() > 2 * allowed) continue;
         const std::size_t distance = edit_distance(key, lower_case(shape.name));
         if (distance <= least) nearest = distance < least ? &shape : nullptr;
         least = std::min(least, distance);

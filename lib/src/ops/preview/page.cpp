@@ -1,6 +1,7 @@
 #include "ops/preview/page.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/core/base64.hpp"
 #include "base/core/fail.hpp"
@@ -216,9 +217,8 @@ std::string page_head() {
     return head;
 }
 
-RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Audit& audit,
-                 const PageOptions& options) {
-    const Portrait portrait = portrait_of(given, options.hints, options.is_clay);
+RigPage rig_page(const Asset& given, const Portrait& portrait, std::span<const Finding> findings,
+                 const Audit& audit, const PageOptions& options) {
     const Asset& asset = *portrait.asset;
     constexpr std::array sections{"findings", "audit", "landmarks"};
     Pack pack;
@@ -241,11 +241,13 @@ RigPage rig_page(const Asset& given, std::span<const Finding> findings, const Au
                         : Json();
     data["wrinkles"] =
         options.wrinkles ? wrinkles_json(given, options.hints, *options.wrinkles, pack) : Json();
-    data["packed"] = pack.text();
+    data["packed"] = std::exchange(pack, {}).text();
 
     // With no "<" in the data, no name can end its element.
     std::string text;
-    for (const char letter : dump_json(data)) letter == '<' ? text += "\\u003c" : text += letter;
+    for (const std::string json = dump_json(std::exchange(data, {}));
+         const std::string_view piece : split(json, '<'))
+        text.append(text.empty() ? "" : "\\u003c").append(piece);
     std::string body(page_html.substr(page_html.find("<body>")));
     fill_in(body, "{{script}}", page_script);
     fill_in(body, "{{data}}", text);

@@ -72,12 +72,16 @@ ContactSheet contact_sheet(const Asset& asset, const PreviewOptions& options) {
 
 std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::span<const Finding> findings,
                                                      const PictureOptions& picture, const FaceHints& hints) {
-    constexpr std::uint32_t usual_px = 480;
-    std::vector<std::optional<Picture>> pictures(findings.size());
     if (std::ranges::all_of(findings,
                             [](const Finding& finding) { return !finding.place && finding.shape.empty(); }))
-        return pictures;
-    const Portrait portrait = portrait_of(asset, hints, picture.is_clay);
+        return std::vector<std::optional<Picture>>(findings.size());
+    return finding_pictures(portrait_of(asset, hints, picture.is_clay), findings, picture);
+}
+
+std::vector<std::optional<Picture>>
+finding_pictures(const Portrait& portrait, std::span<const Finding> findings, const PictureOptions& picture) {
+    constexpr std::uint32_t usual_px = 480;
+    std::vector<std::optional<Picture>> pictures(findings.size());
     const Asset& shown = *portrait.asset;
     const Portrait bald = bare(portrait);
     parallel_for(findings.size(), [&](std::size_t f) {
@@ -88,7 +92,7 @@ std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::sp
                                                            : finding.shape}
                              : finding.pose,
                          " + "),
-                  weights_showing(shown, portrait.rig, finding, hints.aliases),
+                  weights_showing(shown, portrait.rig, finding, portrait.aliases),
                   {},
                   finding,
                   close_up_of(portrait, finding)};
@@ -107,7 +111,7 @@ std::vector<std::optional<Picture>> finding_pictures(const Asset& asset, std::sp
 
 std::string preview_page(const Asset& asset, std::span<const Finding> findings, const Audit& audit,
                          const PageOptions& options) {
-    return rig_page(asset, findings, audit, options).html;
+    return rig_page(asset, portrait_of(asset, options.hints, options.is_clay), findings, audit, options).html;
 }
 
 } // namespace morphkit

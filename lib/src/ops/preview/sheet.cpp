@@ -106,8 +106,9 @@ void ring_middle(Bitmap& picture) {
     const double middle = picture.width / 2.0, radius = picture.width / 7.0;
     for (std::uint32_t y = 0; y < picture.height; ++y)
         for (std::uint32_t x = 0; x < picture.width; ++x) {
-            const double cover =
-                std::clamp(2 - std::abs(std::hypot(x - middle, y - middle) - radius), 0.0, 1.0);
+            const double squared = (x - middle) * (x - middle) + (y - middle) * (y - middle);
+            if (squared > (radius + 2) * (radius + 2)) continue;
+            const double cover = std::clamp(2 - std::abs(std::sqrt(squared) - radius), 0.0, 1.0);
             for (std::size_t k = 0; k < 3; ++k) {
                 std::uint8_t& level = picture.rgba[4 * (std::size_t{y} * picture.width + x) + k];
                 level = static_cast<std::uint8_t>(std::lerp(level, red[k], cover));
@@ -133,6 +134,16 @@ Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const 
     // A little wider than tall, as screens are.
     const auto wide = static_cast<std::size_t>(std::ceil(std::sqrt(1.1 * static_cast<double>(tiles.size()))));
     const Renderer renderer(rig);
+    // A shape leaves most of the neutral's picture as it is.
+    const auto is_plain = [&](const Tile& tile) {
+        return !tile.pose && !tile.close_up && options.wrinkles == nullptr && !options.shows_heat;
+    };
+    constexpr std::ptrdiff_t fewest_to_gain = 4;
+    const auto neutral =
+        std::ranges::count_if(tiles, is_plain) < fewest_to_gain
+            ? nullptr
+            : renderer.underlay(rig.positions, portrait.paint, camera_for(portrait.framing, options.view),
+                                options.tile_px, stored_normals(portrait, {}));
     return compose(
         tiles.size(), tiles.size() <= 4 ? tiles.size() : wide, options.tile_px, [&](std::size_t i) {
             const Tile& tile = tiles[i];
@@ -160,7 +171,8 @@ Bitmap draw_sheet(const Asset& asset, const Portrait& portrait, std::span<const 
                                       normals),
                         fmt::format("{}  {:.1f} mm", tile.label, mm_per_metre * hottest)};
             } else {
-                cell.picture = renderer.draw(positions, paint, camera, options.tile_px, normals);
+                cell.picture = renderer.draw(positions, paint, camera, options.tile_px, normals,
+                                             is_plain(tile) ? neutral.get() : nullptr);
             }
             if (tile.close_up) ring_middle(cell.picture);
             if (tile.finding) mark(cell.picture, *tile.finding);
