@@ -103,6 +103,10 @@ Bytes encode_lossy_webp(const YuvImage& image, float quality, Deblocking deblock
     config.segments = 1;
     config.filter_sharpness = deblocking == Deblocking::light ? 7 : 0;
     if (deblocking == Deblocking::off) config.filter_strength = 0;
+    // The blocks' modes must fit 512 KB. Until they do, libwebp halves their allowance and starts again, so
+    // a huge image skips two such passes.
+    constexpr std::size_t huge_texels = std::size_t{1} << 25;
+    if (image.y.size() > huge_texels) config.partition_limit = 50;
     Bytes file = encode_webp(*picture, config);
     if (earlier.empty()) return file;
     const ByteView head = before_colours(earlier),
