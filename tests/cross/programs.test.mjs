@@ -114,11 +114,21 @@ test('npm under the Node of Windows takes drives and backslashes, and knows a na
   assert.equal(statusOf('convert', 'für\\a.glb', '-o', '\\on-no-drive.glb'), 2);
 });
 
+test('npm writes the same files on threads as without them', () => {
+  const names = ['a', 'b', 'c'];
+  const root = workspace({ 'rigs/a.fbx': 'head.fbx', 'rigs/b.glb': 'head.glb', 'rigs/c.glb': 'faulty.glb' });
+  const [alone, together] = ['1', '2'].map((jobs) => {
+    assert.equal(run(ports.npm, ['convert', 'rigs', '-o', jobs, '--jobs', jobs], root).status, 0);
+    return names.map((name) => readFileSync(join(root, jobs, `${name}.glb`)));
+  });
+  assert.deepEqual(together, alone);
+});
+
 test('in npm, a trap fails one file alone', () => {
   const root = workspace({ 'b.glb': 'head.glb' });
   writeFileSync(join(root, 'a.gltf'), `{"asset":{"version":"2.0"},"extras":${'['.repeat(1990)}${']'.repeat(1990)}}`);
-  // That file runs so small a stack out.
-  const { files } = run([process.execPath, '--stack-size=100', ...ports.npm], ['convert', 'a.gltf', 'b.glb', '-o', 'out', '--limit', 'nesting=2000'], root);
+  // That file runs so small a stack out. The flag does not reach other threads.
+  const { files } = run([process.execPath, '--stack-size=100', ...ports.npm], ['convert', 'a.gltf', 'b.glb', '-o', 'out', '--limit', 'nesting=2000', '--jobs', '1'], root);
   assert.deepEqual([files[0].error_code, files[1].written], ['crashed', true]);
 });
 
