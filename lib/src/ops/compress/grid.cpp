@@ -134,6 +134,8 @@ void adopt_input_lattice(const Asset& asset, const std::vector<int>& meshes, Gri
 std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlacement>& placements,
                                double budget_m, const EncodingOptions& options) {
     const std::vector<bool> can_rescale = rescalable_meshes(asset, options.scales_skinned_nodes);
+    // Draco's decoder rebuilds each position in single precision, which rounds it again.
+    const double stored_noise = (options.codec == Codec::draco ? 4 : 1) * float_noise;
     std::vector<Grid> grids;
     for (std::vector<int>& meshes : coupled_meshes(asset, placements)) {
         const auto [coordinate, delta] = extent_of(asset, meshes);
@@ -142,7 +144,7 @@ std::vector<Grid> choose_grids(const Asset& asset, const std::vector<MeshPlaceme
             const MeshPlacement& placed = placements[m];
             const double left_m = budget_m - placed.spent_m - float_noise * placed.farthest_m;
             radius = std::min(radius, placed.is_known ? left_m / placed.largest_stretch -
-                                                            float_noise * (coordinate + delta)
+                                                            stored_noise * (coordinate + delta)
                                                       : 0);
             cone_deg = std::min(cone_deg, 0.995 * (options.max_normal_error_deg - placed.spent_deg) /
                                               placed.distortion);
