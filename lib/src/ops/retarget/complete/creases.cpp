@@ -8,9 +8,6 @@ constexpr float groove_half_width = 0.035F;
 /// A groove this deep counts as much as a line that is darker than its sides by this share.
 constexpr float clear_groove = 0.012F, clear_darkness = 0.15F;
 constexpr float crease_row = 0.004F, crease_blur = 1.3F, lid_blur = 3;
-/// Added to a brightness, it keeps noise in the dark from counting as contrast.
-constexpr float black_level = 0.04F;
-
 /// For each column the row whose scores, less the cost of climbing between them, have the greatest sum
 /// (Viterbi).
 std::vector<std::size_t> best_rows(std::vector<std::vector<float>> scores) {
@@ -56,11 +53,6 @@ void snap(std::vector<Vec3>& line, float reach, float blur,
         }
         line[i].y += sum / total;
     }
-}
-
-/// Skin is redder than the white of an eye, in light and in shadow.
-float redness_of(Vec3 colour) {
-    return (colour.x - (colour.y + colour.z) / 2) / (brightness_of(colour) + black_level);
 }
 
 } // namespace

@@ -20,6 +20,11 @@ struct Iris {
     float radius = 0;
 };
 
+Iris usual_iris_of(const Edges& edges) {
+    // The upper lid hides more of an iris than the lower.
+    return {{edges.centre().x, edges.centre().y + edges.gap() / 10, 0}, usual_iris * edges.width()};
+}
+
 /// The colours on a circle, where the lids leave it clear.
 std::vector<Vec3> colours_around(const Albedo& painted, const Edges& edges, Vec3 centre, float radius) {
     constexpr int steps = 32;
@@ -34,7 +39,8 @@ std::vector<Vec3> colours_around(const Albedo& painted, const Edges& edges, Vec3
 
 /// The circle across which the paint lightens most (Daugman 1993, "High confidence visual recognition of
 /// persons by a test of statistical independence").
-Iris find_iris(const Albedo& painted, const Edges& edges, const Iris& usual) {
+Iris find_iris(const Albedo& painted, const Edges& edges) {
+    const Iris usual = usual_iris_of(edges);
     constexpr int steps = 12;
     constexpr float blur = 0.016F, caution = 0.15F;
     std::pair<float, Iris> best{0, usual};
@@ -94,10 +100,29 @@ Bitmap picture_of(const Sphere& ball, const std::function<Vec3(Vec3)>& srgb_at) 
 
 } // namespace
 
+void lower_lid_to_iris(const Albedo& painted, Edges& edges) {
+    constexpr float step = 0.004F, clearly_redder = 0.2F, clearly_lighter = 0.05F, most_share = 0.3F;
+    const Iris iris = find_iris(painted, edges);
+    const auto row_at = [&](float y) {
+        return (painted.at(iris.centre.x - 0.6F * iris.radius, y) +
+                painted.at(iris.centre.x + 0.6F * iris.radius, y)) /
+               2;
+    };
+    const float top = line_at(edges.upper, iris.centre.x).y,
+                gap = top - line_at(edges.lower, iris.centre.x).y;
+    const Vec3 own = row_at(top - 0.65F * gap);
+    float excess = 0;
+    for (; excess < most_share * gap; excess += step)
+        if (const Vec3 row = row_at(top - excess - lash_margin / 2);
+            redness_of(row) < redness_of(own) + clearly_redder || row.x < own.x + clearly_lighter)
+            break;
+    for (std::size_t i = 0; i < edges.upper.size(); ++i)
+        edges.upper[i].y -= (edges.upper[i].y - edges.lower[i].y) * excess / gap;
+}
+
 Bitmap eyeball_texture(const Palette& palette, const std::optional<Albedo>& painted, const Edges& edges,
                        const Sphere& ball) {
-    // The upper lid hides more of an iris than the lower.
-    Iris iris{{edges.centre().x, edges.centre().y + edges.gap() / 10, 0}, usual_iris * edges.width()};
+    const Iris iris = painted ? find_iris(*painted, edges) : usual_iris_of(edges);
     if (!painted)
         return picture_of(ball, [&](Vec3 at) {
             constexpr Vec3 white{0.72F, 0.68F, 0.64F}, limbus{0.02F, 0.015F, 0.012F},
@@ -108,7 +133,6 @@ Bitmap eyeball_texture(const Palette& palette, const std::optional<Albedo>& pain
             const Vec3 colour = palette.in_style(inside + (white - inside) * ramp(radii, 0.96F, 1.06F));
             return Vec3{srgb_of_linear(colour.x), srgb_of_linear(colour.y), srgb_of_linear(colour.z)};
         });
-    iris = find_iris(*painted, edges, iris);
     const Vec3 white = white_of(*painted, edges, iris);
     constexpr std::size_t rings = 24;
     constexpr float end_of_iris = 1.15F; // In its radii.

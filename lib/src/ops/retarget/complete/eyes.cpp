@@ -205,10 +205,12 @@ std::string complete_eyes(Completion& job, bool opens_shut_eyes) {
         if (painted[side] && !shows_iris(*painted[side], edges)) painted[side].reset();
         if (lids.is_given || (lids.is_open && lids.seen.upper.empty())) continue;
         Grooves of_open_eye;
-        if (painted[side])
+        if (painted[side]) {
             snap_to_painted_lids(*painted[side], edges);
-        else
+            lower_lid_to_iris(*painted[side], edges);
+        } else {
             follow_grooves(work, edges, lids.is_open ? of_open_eye : grooves);
+        }
     }
     const bool are_both_shut = openness_of(grooves) < surely_shut;
     if (!are_both_shut && !opens_shut_eyes && openness_of(grooves) < surely_open)

@@ -41,6 +41,10 @@ struct Completion {
 std::string complete_mouth(Completion& job);
 std::string complete_eyes(Completion& job, bool opens_shut_eyes);
 
+/// The landmark model may take a heavy upper lid for part of the eye. This lowers the edge to where the iris
+/// begins.
+void lower_lid_to_iris(const Albedo& painted, Edges& edges);
+
 /// The picture for an eyeball whose UVs are its view from the front. It has the iris that `painted` shows
 /// between the edges, if there is one.
 Bitmap eyeball_texture(const Palette& palette, const std::optional<Albedo>& painted, const Edges& edges,

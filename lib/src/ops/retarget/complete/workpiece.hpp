@@ -54,6 +54,14 @@ inline float brightness_of(Vec3 colour) {
     return (colour.x + colour.y + colour.z) / 3;
 }
 
+/// Added to a brightness, it keeps noise in the dark from counting as contrast.
+inline constexpr float black_level = 0.04F;
+
+/// Skin is redder than the white of an eye, in light and in shadow.
+inline float redness_of(Vec3 colour) {
+    return (colour.x - (colour.y + colour.z) / 2) / (brightness_of(colour) + black_level);
+}
+
 /// Adds a PNG image and a texture that shows it, and returns the texture.
 int add_texture(Asset& asset, const std::string& name, const Bitmap& picture, ImageRole role);
 
