@@ -101,7 +101,7 @@ TEST_CASE("teeth and tongue must follow the jaw, as meshes or as islands") {
         CHECK(faults_with("LowerTeeth", 0.8F) == "");
         CHECK(faults_with("LowerTeeth", 0) == "teeth/follow-jaw jawOpen");
         CHECK(faults_with("LowerTeeth", 0.3F) == "teeth/follow-jaw jawOpen");
-        CHECK(faults_with("LowerTeeth", 2.4F) == "teeth/follow-jaw jawOpen");
+        CHECK(faults_with("LowerTeeth", 2.3F) == "teeth/follow-jaw jawOpen");
         CHECK(faults_with("Tongue", 0.7F) == "");
         CHECK(faults_with("Tongue", 0) == "tongue/follow-jaw jawOpen");
     }
