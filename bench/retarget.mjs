@@ -208,16 +208,16 @@ function filmSize() {
 }
 
 function growth() {
-  /** @type {{ count: number, seconds: number }[]} */
-  const runs = [4.3, 8.5, 14.8].map((resolution) => {
+  const runs = [2, 4.5, 14.2].map((resolution) => {
     const folder = scratch('sample');
-    run(join(dirname(morphkit), 'make_sample'), [folder, `resolution=${resolution}`, 'width=1.1']);
-    const head = join(asFolder(join(folder, 'head.glb')), 'neutral.ply');
-    const { seconds } = measure(morphkit, ['retarget', '--to', head, '--complete', '-o', scratch('result.glb')], 2);
-    return { count: readPly(head).points.length / 3, seconds };
+    run(join(dirname(morphkit), 'make_sample'), [folder, 'scan', `resolution=${resolution}`]);
+    const scan = join(folder, 'scan.glb');
+    const count = readPly(join(asFolder(scan), 'neutral.ply')).points.length / 3;
+    return { count, ...run(morphkit, ['retarget', '--to', scan, '--complete', '-o', scratch('result.glb')]) };
   });
-  printTable('The built-in donor on denser heads', ['Vertices', 'Seconds', 'Times the vertices', 'Times the time'],
-    runs.map(({ count, seconds }) => [count, seconds.toFixed(1), (count / runs[0].count).toFixed(1), (seconds / runs[0].seconds).toFixed(1)]));
+  printTable('Completing denser scans', ['Vertices', 'CPU seconds', 'Peak MB', 'Times the vertices', 'Times the time'],
+    runs.map(({ count, cpuSeconds, peakMB }) =>
+      [count, cpuSeconds.toFixed(1), peakMB.toFixed(0), (count / runs[0].count).toFixed(1), (cpuSeconds / runs[0].cpuSeconds).toFixed(1)]));
 }
 
 knownAnswers();

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "base/geometry/ramp.hpp"
 #include "draw/renderer.hpp"
 #include "face/face.hpp"
 #include "model/generator/head.hpp"
@@ -23,15 +24,19 @@ Asset scanned(const Asset& head, std::uint32_t columns) {
             const float turn = 2 * std::numbers::pi_v<float> * static_cast<float>(column % columns) /
                                    static_cast<float>(columns) +
                                1e-3F;
-            const float drop = 0.02F + 2.75F * static_cast<float>(row) / static_cast<float>(rows);
+            // The scanner swings round the skull, then travels down the neck.
+            const float progress = static_cast<float>(row) / static_cast<float>(rows);
+            const float drop = 0.02F + std::min(2.75F * progress, 1.9F) - 0.3F * ramp(progress, 0.8F, 1);
+            const Vec3 aim = centre - Vec3{0, 0.36F * std::max(progress - 0.69F, 0.0F), 0};
             const Vec3 way{-std::sin(drop) * std::sin(turn), std::cos(drop),
                            -std::sin(drop) * std::cos(turn)};
-            const auto hit = tree.cast(centre + way, -way, 1);
-            const Vec3 arm = way * (hit ? 1 - hit->distance : 0.1F);
+            const auto hit = tree.cast(aim + way, -way, 1);
+            const Vec3 arm = aim - centre + way * (hit ? 1 - hit->distance : 0.1F);
+            const bool is_behind_ears = arm.z < -0.035F;
             set.positions.push_back(centre + arm);
-            set.attributes[0].values.insert(
-                set.attributes[0].values.end(),
-                {0.5F + arm.x / camera.extent, arm.z < 0 ? 0.25F : 0.5F - arm.y / camera.extent});
+            set.attributes[0].values.insert(set.attributes[0].values.end(),
+                                            {0.5F + (is_behind_ears ? 0.5F : 1) * arm.x / camera.extent,
+                                             is_behind_ears ? 0.15F : 0.5F - arm.y / camera.extent});
             set.joints.insert(set.joints.end(), {1, 0, 0, 0});
             set.weights.insert(set.weights.end(), {1, 0, 0, 0});
             const std::uint32_t v = row * (columns + 1) + column, below = v + columns + 1;

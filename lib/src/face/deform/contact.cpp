@@ -18,7 +18,8 @@ constexpr float upper_lid_share = 0.9F, upper_lip_share = 0.4F;
 /// other.
 constexpr float lower_side = 0.3F, upper_side = 0.7F;
 constexpr Vec3 lid_region{0.32F, 0.22F, 0};
-constexpr float clearance = 0.006F;
+/// Anime teeth stand so close behind the lips that less would let them flicker through.
+constexpr float lid_clearance = 0.006F, lip_clearance = 0.016F;
 /// Skin further than this behind the obstacle is not trying to cover it.
 constexpr float deepest_push = 0.15F;
 /// A closed lid that stands further than this off the eyeball looks swollen.
@@ -205,7 +206,8 @@ Clearance::Clearance(const Anatomy& face, std::size_t side)
 
 Clearance::Clearance(const Anatomy& face, const Outline& outline, Vec3 reach,
                      std::vector<std::uint32_t> obstacle)
-    : face_(&face), centre_(face.middle_of(outline.middle())), reach_(reach), obstacle_(std::move(obstacle)),
+    : face_(&face), centre_(face.middle_of(outline.middle())), reach_(reach),
+      clearance_(&outline == &face.lips ? lip_clearance : lid_clearance), obstacle_(std::move(obstacle)),
       obstacle_at_rest_(face.at, obstacle_) {
     patch_ =
         triangles_where(face.skin, [&](std::uint32_t v) { return outline.distance_of(v) < 1.5F * reach.x; });
@@ -230,13 +232,13 @@ std::vector<float> Clearance::pushes(std::span<const Vec3> posed) const {
             const auto behind = obstacle.look(x, y);
             const auto skin =
                 behind && std::abs(behind->facing) > least_facing ? cover.look(x, y) : std::nullopt;
-            if (!skin || skin->z > behind->z + clearance) continue;
+            if (!skin || skin->z > behind->z + clearance_) continue;
             // Skin that was made to dip into the obstacle may stay as deep as it was.
             const Vec3 rest = skin->point.in(face_->at);
             const auto rest_behind = obstacle_at_rest_.look(rest.x, rest.y);
-            const float wanted = rest_behind ? std::min(rest.z - rest_behind->z, clearance) : clearance;
+            const float wanted = rest_behind ? std::min(rest.z - rest_behind->z, clearance_) : clearance_;
             const float push = behind->z + wanted - skin->z;
-            if (push < clearance / 4 || push > deepest_push) continue;
+            if (push < lid_clearance / 4 || push > deepest_push) continue;
             pushes.resize(posed.size());
             for (std::size_t k = 0; k < 3; ++k) {
                 float& most = pushes[skin->point.vertices[k]];

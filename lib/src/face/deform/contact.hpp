@@ -46,6 +46,7 @@ private:
 
     const Anatomy* face_;
     Vec3 centre_, reach_;
+    float clearance_;
     std::vector<std::uint32_t> cover_, patch_, obstacle_;
     FrontView obstacle_at_rest_;
 };

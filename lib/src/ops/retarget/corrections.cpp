@@ -1,5 +1,6 @@
 #include "ops/retarget/corrections.hpp"
 
+#include "base/geometry/point_tree.hpp"
 #include "base/geometry/transform.hpp"
 #include "face/trace/joints.hpp"
 #include "model/rig/face_shapes.hpp"
@@ -40,12 +41,13 @@ std::vector<Vec3> loose_lining_shares(const Anatomy& head) {
 /// The vertices of pieces that take no part in the face, and those of the skin that they lie on, as where a
 /// face meets the neck of a separate body.
 std::vector<std::pair<std::uint32_t, std::uint32_t>> touching_vertices(const Anatomy& head) {
-    const Welding places = weld_by_position(head.at);
-    std::vector<int> skin_at(places.point_count, none);
-    for (const std::uint32_t v : head.skin_vertices) skin_at[places.point_of[v]] = static_cast<int>(v);
+    constexpr float rounding = 2e-4F;
+    const PointTree skin(head.at, head.skin_vertices);
     std::vector<std::pair<std::uint32_t, std::uint32_t>> pairs;
-    for (const std::uint32_t v : vertices_of(head, Tissue::other))
-        if (const int skin = skin_at[places.point_of[v]]; skin != none) pairs.emplace_back(v, skin);
+    for (std::uint32_t v = 0; v < head.at.size(); ++v)
+        if (head.mesh.island_of[v] != head.skin_island && head_region.contains(head.at[v]) &&
+            (head.tissues[v] == Tissue::other || head.tissues[v] == Tissue::skin))
+            for (const std::uint32_t twin : skin.within(head.at[v], rounding, 1)) pairs.emplace_back(v, twin);
     return pairs;
 }
 
