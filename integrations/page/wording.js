@@ -5,6 +5,7 @@ export function inPageTerms(said, profiles) {
   return said
     .replaceAll('`morphkit fix --unsafe`', 'Fix, with "the sculpting too" ticked,')
     .replaceAll('`morphkit fix`', 'Fix')
+    .replaceAll('`morphkit retarget --missing`', "The command line's `retarget`")
     .replace(/`compress --engine (\S+) --textures auto`/g, 'Compress for $1, with "textures too" ticked')
     .replace(/`compress --engine (\S+)`/g, 'Compress for $1')
     .replaceAll('--textures auto', 'ticking "textures too"')

@@ -6,9 +6,9 @@
 #include "base/core/numbers.hpp"
 #include "base/core/text.hpp"
 #include "model/rig/shape_poses.hpp"
+#include "model/rig/visibility.hpp"
 #include "ops/audit/audit.hpp"
 #include "report/loader_report.hpp"
-#include "model/rig/visibility.hpp"
 
 namespace morphkit {
 namespace {
