@@ -34,13 +34,12 @@ float changed_share(const FlatRig& rig, const Anatomy& face, const Asset& comple
 
 } // namespace
 
-SurfaceEdit::Loop Completion::sew(std::size_t outline, GraftRings rings, std::size_t edge_ring) {
+SurfaceEdit::Loop Completion::sew(std::size_t outline, const GraftRings& rings, std::size_t edge_ring) {
     const auto [upper, lower] = edges_of_ring(rings[edge_ring]);
     const std::array places{upper.front(), upper.back(), upper[upper.size() / 2], lower[lower.size() / 2]};
     for (std::size_t i = 0; i < places.size(); ++i)
         done.marks[outline_names[outline][i]] = work.face.frame.to_world(places[i]);
-    return grafts.back().sew(std::move(rings),
-                             [&](int material) { return textures.new_material_of(material); });
+    return grafts.back().sew(rings, [&](int material) { return textures.new_material_of(material); });
 }
 
 Completed complete_head(const Asset& head, const FlatRig& rig, const Anatomy& face, bool opens_shut_eyes) {

@@ -168,7 +168,7 @@ std::optional<Sphere> graft_lids(Completion& job, std::size_t side, const Edges&
     if (!graft.has_seam()) return std::nullopt;
     FittedLids lids = lid_rings(job.work, graft, edges, were_shut);
     const std::size_t edge_ring = lids.rings.size() - 3;
-    const SurfaceEdit::Loop socket = job.sew(side, std::move(lids.rings), edge_ring);
+    const SurfaceEdit::Loop socket = job.sew(side, lids.rings, edge_ring);
     job.work.skin.extrude(socket, std::vector(socket.size(), lids.ball.centre));
     for (std::size_t v = 0; v < lids.motions.size(); ++v) {
         LidMotion& motion = lids.motions[v];

@@ -205,7 +205,7 @@ void Graft::stitch(std::size_t ring_size) {
     }
 }
 
-SurfaceEdit::Loop Graft::sew(GraftRings rings, const std::function<int(int)>& new_material_of) {
+SurfaceEdit::Loop Graft::sew(const GraftRings& rings, const std::function<int(int)>& new_material_of) {
     constexpr float lender_radius = 0.015F;
     SurfaceEdit& skin = work_->skin;
     const FlatRig& rig = work_->rig;

@@ -51,7 +51,7 @@ public:
     float depth_at(Vec3 place) const { return under(place).point.in(work_->face.at).z; }
 
     /// Adds the rings and stitches them in. Returns the hole that the last one leaves.
-    SurfaceEdit::Loop sew(GraftRings rings, const std::function<int(int)>& new_material_of);
+    SurfaceEdit::Loop sew(const GraftRings& rings, const std::function<int(int)>& new_material_of);
 
     /// The rig's triangle that a hit of `under` is on.
     std::uint32_t triangle_of(const SurfaceHit& hit) const { return triangle_at_.at(hit.point.vertices); }

@@ -198,12 +198,12 @@ SurfaceEdit::Loop graft_lips(Completion& job, Mouth& mouth) {
                                                  std::clamp(below_nose, least_above, lip_reach.y),
                                                  lip_reach.z * mouth.size, Bounds{{0, 0.5F, 0}, {1, 1, 0}});
     if (!graft.has_seam()) return {};
-    GraftRings rings = lip_rings(graft);
+    const GraftRings rings = lip_rings(graft);
     const std::size_t edge_ring = rings.size() - 2;
     mouth.lips = edges_of_ring(rings[edge_ring]);
     mouth.centre = mouth.lips.centre();
     work.changes.emplace_back("gave the mouth new lips");
-    return job.sew(2, std::move(rings), edge_ring);
+    return job.sew(2, rings, edge_ring);
 }
 
 /// Ambient occlusion, which engines do not give: little light reaches past the front teeth.

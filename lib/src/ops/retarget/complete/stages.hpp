@@ -34,7 +34,7 @@ struct Completion {
     std::vector<GraftedLidVertex> lids; ///< Their `index` is the `SurfaceEdit`'s vertex, until it commits.
 
     /// Sews in the last graft, which is for one of `Anatomy::outlines`, and notes where its edges now are.
-    SurfaceEdit::Loop sew(std::size_t outline, GraftRings rings, std::size_t edge_ring);
+    SurfaceEdit::Loop sew(std::size_t outline, const GraftRings& rings, std::size_t edge_ring);
 };
 
 /// Each returns why it could not be done, or nothing.
