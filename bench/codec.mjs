@@ -41,10 +41,13 @@ async function filmHead() {
 async function timeDecoding() {
   const paths = ['/integrations/web/gltf-extension.js', '/node_modules/three/examples/jsm/loaders/GLTFLoader.js', '/node_modules/three/examples/jsm/libs/meshopt_decoder.module.js'];
   const [{ unfoldTargets }, { GLTFLoader }, { MeshoptDecoder }] = await Promise.all(paths.map((path) => import(path)));
-  const { parser } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).loadAsync('/rig.glb');
-  /** @type {number[][]} */
-  const numbers = (await parser.getDependencies('accessor')).map((/** @type {any} */ a) =>
-    Float32Array.from({ length: a.count * a.itemSize }, (_, i) => a.getComponent(Math.floor(i / a.itemSize), i % a.itemSize)));
+  // With no plug-in, the shapes' accessors cannot be read, and so no scene can.
+  const withoutScenes = (/** @type {any} */ { json }) => ({ name: 'without scenes', beforeRoot: () => void Object.assign(json, { scenes: [], animations: [] }) });
+  const { parser } = await new GLTFLoader().setMeshoptDecoder(MeshoptDecoder).register(withoutScenes).loadAsync('/rig.glb');
+  const accessors = await Promise.all([...parser.json.accessors.keys()].map((index) =>
+    Promise.resolve().then(() => parser.getDependency('accessor', index)).catch(() => null)));
+  const numbers = accessors.map((a) =>
+    a && Float32Array.from({ length: a.count * a.itemSize }, (_, i) => a.getComponent(Math.floor(i / a.itemSize), i % a.itemSize)));
   const start = performance.now();
   const contentOf = unfoldTargets(parser.json, {
     bytes: async (/** @type {number} */ view) => new Uint8Array(await parser.getDependency('bufferView', view)),
