@@ -51,6 +51,17 @@ Vec3 kept_inside(const Workpiece& work, const Mouth& mouth, Vec3 place, float fl
     return hit ? middle + way * std::max(hit->distance - flesh, hit->distance / 2) : place;
 }
 
+/// A lip may fall back steeply, as under a moustache. This takes a place of its lining back behind all the
+/// skin that shows from there to a little further from the parting.
+Vec3 kept_behind_lip(const Workpiece& work, Vec3 place, float side) {
+    constexpr float deepest_lip = 0.4F;
+    const float limit = place.z - deepest_lip;
+    for (const float beyond : {0.0F, 0.03F, 0.06F})
+        if (const auto skin = work.outer_skin.look(place.x, place.y + side * beyond); skin && skin->z > limit)
+            place.z = std::min(place.z, skin->z - flesh_over_lining / 2);
+    return place;
+}
+
 /// For each point of a hole, from -1 at its -X corner to 1 at the other, and 1 on the upper lip or -1 on the
 /// lower.
 std::vector<std::pair<float, float>> stations_of(std::span<const Vec3> hole) {
@@ -83,9 +94,11 @@ void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop, int
     for (const Vec3 curl : {Vec3{0.003F, 0.008F, 0.04F}, Vec3{0.015F, 0.055F, 0.07F}})
         add_ring(none, [&](Vec3 at, float across, float side) {
             const float lip_z = line_at(side > 0 ? mouth.lips.upper : mouth.lips.lower, at.x).z;
-            return Vec3{at.x + curl.x * across,
-                        at.y + curl.y * side * mouth.size * std::sqrt(1 - across * across),
-                        std::min(at.z, lip_z - curl.z * mouth.size)};
+            return kept_behind_lip(work,
+                                   {at.x + curl.x * across,
+                                    at.y + curl.y * side * mouth.size * std::sqrt(1 - across * across),
+                                    std::min(at.z, lip_z - curl.z * mouth.size)},
+                                   side);
         });
     const float widening = std::max(1.0F, mouth.lips.width() / (usual_mouth_width * mouth.size));
     for (const LiningRing& ring : lining_rings)
@@ -96,7 +109,7 @@ void add_lining(Workpiece& work, const Mouth& mouth, SurfaceEdit::Loop loop, int
                                              std::lerp(ring.middle_z, ring.corner_z, bend)} *
                                             mouth.size;
             place.z = std::min(place.z, at.z - lip_thickness * mouth.size);
-            return kept_inside(work, mouth, place, flesh_over_lining);
+            return kept_inside(work, mouth, kept_behind_lip(work, place, side), flesh_over_lining);
         });
     add_ring(material, [&](Vec3, float, float) {
         return kept_inside(work, mouth, mouth.centre + Vec3{0, 0, throat_z * mouth.size}, flesh_over_lining);
